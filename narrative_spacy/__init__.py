@@ -1,0 +1,26 @@
+"""Learn scripts from English text: event chains, narrative cloze and script induction."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from narrative_spacy.errors import NarrativeError
+
+if TYPE_CHECKING:
+    from narrative_spacy.components.pipeline import load
+    from narrative_spacy.display.document import render
+    from narrative_spacy.script_model import ScriptModel
+
+__all__ = ["NarrativeError", "ScriptModel", "load", "render"]
+
+# spaCy imports this package for every pipeline that it builds, so the heavy names load on first use.
+_HOMES = {
+    "load": "narrative_spacy.components.pipeline",
+    "render": "narrative_spacy.display.document",
+    "ScriptModel": "narrative_spacy.script_model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

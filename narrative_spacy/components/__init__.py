@@ -1,0 +1,1 @@
+"""Thin spaCy components and extensions."""

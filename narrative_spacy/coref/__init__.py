@@ -1,0 +1,1 @@
+"""Who is who: the built-in resolver, the coreferee adapter and the rules that they share."""

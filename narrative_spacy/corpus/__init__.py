@@ -1,0 +1,1 @@
+"""Text readers, chain files, shards, and the engines that run them."""

@@ -1,0 +1,1 @@
+"""HTML, plots and terminal tables."""

@@ -1,0 +1,1 @@
+"""The narrative cloze test: protocols, metrics and the papers' tables."""

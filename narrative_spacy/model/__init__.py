@@ -1,0 +1,1 @@
+"""Vocabulary, counts, itemsets, rules and storage. Arrays only: nothing here imports spaCy."""

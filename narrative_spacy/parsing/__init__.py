@@ -1,0 +1,1 @@
+"""The parser's side: a tidied copy of the text goes in, and plain lists come out."""

@@ -1,0 +1,102 @@
+"""A dependency parse as plain lists, which rules read many times faster than `Token` objects."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
+from spacy.tokens import Doc, Span
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.tidy import tidy
+
+_ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """The words of a parsed `Doc`, one entry a word in every list.
+
+    Whitespace is left out, so whatever reads a `Tree` treats wrapped and unwrapped text alike.
+    Word numbers are therefore not token numbers: `index` and `span` lead back to the `Doc`.
+    """
+
+    index: list[int]
+    text: list[str]
+    lower: list[str]
+    lemma: list[str]
+    """In lower case."""
+    pos: list[str]
+    tag: list[str]
+    dep: list[str]
+    head: list[int]
+    """A root is its own head."""
+    children: list[list[int]]
+    """In text order."""
+    spaced: list[bool]
+    sentence: list[int]
+    paragraph: list[int]
+    gaps: frozenset[int]
+    """The words typed as ___."""
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def dependents(self, word: int, deps: Container[str]) -> list[int]:
+        dep = self.dep
+        return [child for child in self.children[word] if dep[child] in deps]
+
+    def span(self, doc: Doc, start: int, end: int) -> Span:
+        """The tokens of the words from `start` up to `end`."""
+        return Span(doc, self.index[start], self.index[end - 1] + 1)
+
+    @classmethod
+    def of(cls, doc: Doc, reader: str = "this component") -> "Tree":
+        """Read `doc`. `reader` is named in the error for a `Doc` without a parse."""
+        words = tidy(doc)
+        count = len(words.index)
+        table = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
+        if count and not table[words.index, 2:6].any(axis=0).all():
+            raise NarrativeError(
+                f"{reader} needs tags, lemmas and a dependency parse: "
+                "put it after narrative_parser or an English spaCy pipeline"
+            )
+        keys, inverse = np.unique(table[words.index, :-1], return_inverse=True)
+        strings = doc.vocab.strings
+        names = np.array([strings[key] for key in keys.tolist()], object)
+        text, lower, lemma, pos, tag, dep = names[inverse.reshape(count, 6).T].tolist()
+
+        own = np.arange(count)
+        token_head = np.arange(len(doc)) + table[:, -1].astype(np.int64)
+        word_of = np.full(len(doc), -1)
+        word_of[words.index] = own
+        parent = token_head[words.index]
+        # An ordinary parser can hang a word on whitespace: take that token's own head.
+        while (stray := (word_of[parent] < 0) & (token_head[parent] != parent)).any():
+            parent[stray] = token_head[parent[stray]]
+        heads = np.where(word_of[parent] < 0, own, word_of[parent])
+        # A sentence ends at each word that no arc passes over.
+        reach = own.copy()
+        np.maximum.at(reach, np.minimum(own, heads), np.maximum(own, heads))
+        ends = np.maximum.accumulate(reach) == own
+
+        head = heads.tolist()
+        children: list[list[int]] = [[] for _ in head]
+        for word, governor in enumerate(head):
+            if word != governor:
+                children[governor].append(word)
+        return cls(
+            index=words.index.tolist(),
+            text=text,
+            lower=lower,
+            lemma=list(map(str.lower, lemma)),
+            pos=pos,
+            tag=tag,
+            dep=dep,
+            head=head,
+            children=children,
+            spaced=words.spaced.tolist(),
+            sentence=(np.cumsum(ends) - ends).tolist(),
+            paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
+            gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
+        )

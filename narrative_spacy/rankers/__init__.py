@@ -1,0 +1,1 @@
+"""Rankers score every candidate for a gap in a chain."""
