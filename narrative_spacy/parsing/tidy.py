@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import IS_SPACE, ORTH, SPACY
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 GAP = "___"
-_UNDERSCORE = np.uint64(hash_string("_"))
-_INVISIBLE = np.array([hash_string(mark) for mark in "\ufeff\u200b"], np.uint64)
-_HYPHENS = np.array([hash_string(mark) for mark in ("-", "--", "—")], np.uint64)
+_UNDERSCORE = np.uint64(get_string_id("_"))
+_INVISIBLE = np.array([get_string_id(mark) for mark in "\ufeff\u200b"], np.uint64)
+_HYPHENS = np.array([get_string_id(mark) for mark in ("-", "--", "—")], np.uint64)
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\n\r]*\r|[\f\u2029]")
 
 

@@ -1,0 +1,1 @@
+"""Timings, each against a peer in the same run."""
