@@ -1,0 +1,109 @@
+"""Mentions gathered into entities, each of one gender, one number and one name."""
+
+from dataclasses import dataclass, field
+
+from narrative_spacy.coref import words
+from narrative_spacy.coref.lexicon import ANIMAL, ANY_GENDER, NEUTER, PERSON
+from narrative_spacy.coref.mentions import GROUP, NOUN, Mention
+
+_YOUNG = frozenset({"baby", "child", "infant"})
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    """One without mentions is a speaker who is not yet identified."""
+
+    mentions: list[Mention] = field(default_factory=list)
+    gender: int = ANY_GENDER
+    plural: bool | None = None
+    animate: bool = True
+    name: tuple[str, ...] = ()
+    likely_gender: int = 0
+    either_pronoun: bool = False
+    """An animal or an infant, which can be "it" in one line and "he" in the next."""
+    merged_into: "Entity | None" = None
+
+    @classmethod
+    def of(cls, mention: Mention) -> "Entity":
+        noun = mention.kind == NOUN
+        return cls(
+            [mention],
+            mention.gender,
+            None if noun and mention.key in words.COLLECTIVES else mention.plural,
+            mention.category == PERSON or mention.category == ANIMAL,
+            mention.name,
+            mention.likely_gender,
+            noun and (mention.category == ANIMAL or mention.key in _YOUNG),
+        )
+
+    @property
+    def current(self) -> "Entity":
+        """The entity that this one is now part of."""
+        entity = self
+        while entity.merged_into:
+            entity = entity.merged_into
+        return entity
+
+    def shared_gender(self, other: "Entity") -> int:
+        if self.either_pronoun or other.either_pronoun:
+            own, theirs = (ANY_GENDER if e.gender == NEUTER else e.gender for e in (self, other))
+            return own & theirs
+        return self.gender & other.gender
+
+    def agrees(self, other: "Entity") -> bool:
+        """Whether the two can be one, by gender, number and name."""
+        if self.plural != other.plural and self.plural is not None and other.plural is not None:
+            return False
+        if self.name and other.name and not names_agree(self.name, other.name):
+            return False
+        return bool(self.gender & other.gender or self.shared_gender(other))
+
+
+def names_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether one name is the other with words left out: "Ida Brandt" and "Ida"."""
+    shorter, longer = (one, other) if len(one) <= len(other) else (other, one)
+    rest = iter(longer)
+    return all(part in rest for part in shorter)
+
+
+class Entities:
+    """A partition of a document's mentions that only ever joins entities which agree."""
+
+    def __init__(self, mentions: list[Mention]) -> None:
+        self.mentions = mentions
+        self.of = {mention: Entity.of(mention) for mention in mentions}
+        self.at = {mention.head: mention for mention in mentions if mention.kind != GROUP}
+
+    def link(self, one: Mention, other: Mention) -> bool:
+        return self.merge(self.of[one], self.of[other])
+
+    def merge(self, one: Entity, other: Entity) -> bool:
+        """Join the two unless they disagree, and say whether they are now one."""
+        if one is other:
+            return True
+        if not one.agrees(other):
+            return False
+        if len(one.mentions) < len(other.mentions):
+            one, other = other, one
+        one.gender = one.shared_gender(other)
+        if one.plural is None:
+            one.plural = other.plural
+        if len(other.name) > len(one.name):
+            one.name = other.name
+        one.animate |= other.animate
+        one.either_pronoun |= other.either_pronoun
+        one.likely_gender = one.likely_gender or other.likely_gender
+        one.mentions += other.mentions
+        other.merged_into = one
+        for mention in other.mentions:
+            self.of[mention] = one
+        return True
+
+    def clusters(self) -> list[list[int]]:
+        """The head words of each entity that is mentioned more than once."""
+        heads = (
+            sorted(mention.head for mention in entity.mentions if mention.kind != GROUP)
+            for entity in dict.fromkeys(self.of.values())
+            if len(entity.mentions) > 1
+        )
+        return [cluster for cluster in heads if len(cluster) > 1]

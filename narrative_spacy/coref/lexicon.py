@@ -1,0 +1,54 @@
+"""What is known of a word before any text is read: what it names, its gender and its vector."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from narrative_spacy.defaults import BUNDLED
+
+LEXICON_FILE = BUNDLED / "coref-lexicon.npz"
+
+MALE, FEMALE, NEUTER = 1, 2, 4
+ANY_GENDER = MALE | FEMALE | NEUTER
+"""Genders are bits, so that `&` gives what two mentions can both be."""
+
+ANIMAL, GROUP, PLACE, PERSON, TIME = 5, 14, 15, 18, 28
+CATEGORIES = 29
+"""Categories are the numbers of WordNet's lexicographer files for nouns, and 0 for none."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Lemmas are listed in lower case and names capitalised. Row 0 stands for any other word."""
+
+    rows: dict[str, int]
+    category: list[int]
+    gender: list[int]
+    """`MALE` or `FEMALE` for a first name, else 0."""
+    vectors: NDArray[np.int8]
+
+
+@cache
+def lexicon() -> Lexicon:
+    with np.load(LEXICON_FILE) as arrays:
+        words = arrays["words"].tobytes().decode().split("\n")
+        return Lexicon(
+            rows=dict(zip(words, range(len(words)), strict=True)),
+            category=arrays["category"].tolist(),
+            gender=arrays["gender"].tolist(),
+            vectors=arrays["vectors"],
+        )
+
+
+def is_animate(lemma: str) -> bool:
+    """Whether a common noun, in lower case, usually names a person or an animal."""
+    known = lexicon()
+    return known.category[known.rows.get(lemma, 0)] in (PERSON, ANIMAL)
+
+
+def name_gender(name: str) -> int:
+    """`MALE` or `FEMALE` for a first name in any letter case, or 0 if it is unknown or either."""
+    known = lexicon()
+    return known.gender[known.rows.get(name.capitalize(), 0)]

@@ -1,0 +1,200 @@
+"""Every word that can stand for someone or something, and what its own phrase says about it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from narrative_spacy.coref import words
+from narrative_spacy.coref.lexicon import (
+    ANIMAL,
+    ANY_GENDER,
+    FEMALE,
+    MALE,
+    NEUTER,
+    PERSON,
+    Lexicon,
+    lexicon,
+)
+from narrative_spacy.parsing.tree import Tree
+
+
+class Kind(IntEnum):
+    HE = 0
+    SHE = 1
+    IT = 2
+    THEY = 3
+    FIRST = 4
+    WE = 5
+    YOU = 6
+    NAME = 7
+    NOUN = 8
+    STAND_IN = 9
+    """ "this", "one", "somebody", "the two"."""
+    GROUP = 10
+    """ "Hans and Greta". It shares its head with its first member, so it is in no final cluster."""
+
+
+HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = map(int, Kind)
+
+_FAMILIES = {
+    "he": (HE, MALE, False),
+    "she": (SHE, FEMALE, False),
+    "it": (IT, NEUTER, False),
+    "they": (THEY, ANY_GENDER, True),
+    "i": (FIRST, ANY_GENDER, False),
+    "we": (WE, ANY_GENDER, True),
+    "you": (YOU, ANY_GENDER, None),
+}
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
+_NOUNS = frozenset({"NOUN", "PROPN"})
+_MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    head: int
+    kind: int
+    key: str
+    """A noun's lemma, a name's last word or a pronoun's subject form, in lower case."""
+    row: int = 0
+    """In the lexicon."""
+    gender: int = ANY_GENDER
+    """What it can be for certain: "she", "Mrs. Holt", "the king"."""
+    plural: bool | None = False
+    category: int = 0
+    likely_gender: int = 0
+    """What a first name suggests."""
+    determiner: str = ""
+    """ "the", "a", "this", "every", "own" after a possessor, or none."""
+    possessor: int = -1
+    modifiers: tuple[str, ...] = ()
+    name: tuple[str, ...] = ()
+    title: str = ""
+
+    @property
+    def animate(self) -> bool:
+        return self.category in (PERSON, ANIMAL)
+
+
+def find_mentions(tree: Tree) -> list[Mention]:
+    """The mentions in text order. A coordination follows its last member."""
+    known = lexicon()
+    mentions = []
+    last_members = {}
+    lower, dep, tag = tree.lower, tree.dep, tree.tag
+    for word, pos in enumerate(tree.pos):
+        family = words.PRONOUNS.get(lower[word])
+        if family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
+            kind, gender, plural = _FAMILIES[family]
+            category = 0 if kind in (IT, THEY) else PERSON
+            mention = Mention(word, kind, family, 0, gender, plural, category)
+        elif pos in _NOUNS:
+            if dep[word] == "compound" or not any(map(str.isalpha, lower[word])):
+                continue
+            mention = _nominal(tree, word, known)
+        elif dep[word] in _ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
+            mention = _nominal(tree, word, known)
+        else:
+            continue
+        mentions.append(mention)
+        if dep[word] == "conj":
+            first = word
+            while dep[first] == "conj" and tree.head[first] < first:
+                first = tree.head[first]
+            last_members[first] = word
+    if last_members:
+        mentions = _with_groups(tree, mentions, last_members)
+    return mentions
+
+
+def _with_groups(
+    tree: Tree, mentions: list[Mention], last_members: dict[int, int]
+) -> list[Mention]:
+    first_of = {last: first for first, last in last_members.items()}
+    seen: dict[int, Mention] = {}
+    result = []
+    for mention in mentions:
+        seen[mention.head] = mention
+        result.append(mention)
+        first = seen.get(first_of.get(mention.head, -1))
+        if first and "or" not in tree.lower[first.head : mention.head]:
+            key = f"{first.key} and {mention.key}"
+            result.append(
+                Mention(first.head, GROUP, key, mention.row, plural=True, category=first.category)
+            )
+    return result
+
+
+def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
+    lower, dep = tree.lower, tree.dep
+    key = tree.lemma[word]
+    plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in words.PLURALS
+    mention = Mention(word, NOUN, key, plural=plural)
+    modifiers = []
+    for child in tree.children[word]:
+        if child > word:
+            break
+        if dep[child] in _MODIFIERS:
+            modifiers.append(lower[child])
+        elif dep[child] == "det":
+            mention.determiner = words.DETERMINERS.get(lower[child], "")
+        elif dep[child] == "poss":
+            mention.determiner, mention.possessor = "own", child
+    mention.modifiers = tuple(modifiers)
+    mention.row = known.rows.get(key, 0)
+    mention.category = known.category[mention.row]
+    if _is_name(tree, mention, known):
+        _read_name(tree, mention, known)
+    elif key in words.STAND_INS or tree.pos[word] not in _NOUNS:
+        mention.kind, mention.key = STAND_IN, lower[word]
+        mention.plural = plural or None
+        mention.category = PERSON if key.endswith(("one", "body")) and key != "none" else 0
+    else:
+        mention.gender = words.NOUN_GENDERS.get(key, ANY_GENDER) if not plural else ANY_GENDER
+    return mention
+
+
+def _is_name(tree: Tree, mention: Mention, known: Lexicon) -> bool:
+    word = mention.head
+    text = tree.text[word]
+    if not text[0].isupper():
+        return False
+    if mention.determiner:
+        # "the King" and "the White Cat" are nouns, however they are tagged.
+        return tree.pos[word] == "PROPN" and not mention.animate
+    if tree.pos[word] == "PROPN":
+        return mention.key not in words.NOUN_GENDERS or bool(mention.modifiers)
+    # Taggers miss names that open a sentence: "Hans fled".
+    row = known.rows.get(text, 0)
+    return bool(known.gender[row]) and (not mention.row or tree.tag[word] == "NN")
+
+
+def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
+    start = mention.head
+    while start and tree.dep[start - 1] in ("compound", "nmod") and tree.head[start - 1] >= start:
+        if not tree.text[start - 1][0].isupper() and tree.lower[start - 1] not in words.TITLES:
+            break
+        start -= 1
+    if (
+        start
+        and tree.lower[start - 1].rstrip(".") in words.TITLES
+        and tree.text[start - 1].istitle()
+    ):
+        start -= 1
+    parts = [part.rstrip(".") for part in tree.lower[start : mention.head + 1]]
+    titled = [at for at, part in enumerate(parts[:-1]) if part in words.TITLES]
+    if titled:
+        mention.title, parts = parts[titled[-1]], parts[titled[-1] + 1 :]
+    mention.kind = NAME
+    mention.name = (*(part for part in parts[:-1] if part not in words.NAME_FILLERS), parts[-1])
+    mention.key = parts[-1]
+    mention.gender = words.NOUN_GENDERS.get(mention.title, ANY_GENDER)
+    first = known.rows.get(mention.name[0].capitalize(), 0)
+    if not mention.determiner and not mention.title:
+        mention.likely_gender = known.gender[first]
+    if mention.title or mention.likely_gender:
+        mention.category = PERSON
+        mention.row = first
+    else:
+        mention.row = known.rows.get(mention.key.capitalize(), mention.row)
+        mention.category = known.category[mention.row] or mention.category
+    mention.plural = bool(mention.plural and mention.determiner)

@@ -1,0 +1,1 @@
+"""Making the built-in resolver's lexicon and weights."""
