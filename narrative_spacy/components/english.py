@@ -1,0 +1,31 @@
+"""English, with the two changes that long and hard-wrapped texts need."""
+
+from spacy.lang.en import English, EnglishDefaults
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from narrative_spacy.errors import NarrativeError
+
+
+class _Defaults(EnglishDefaults):
+    # A line that breaks after "well-" must give the tokens that "well-known" gives.
+    suffixes = (*(EnglishDefaults.suffixes or ()), r"(?<=[^\W\d_])-")
+
+
+class NarrativeEnglish(English):
+    Defaults = _Defaults
+
+    def make_doc(self, text: str) -> Doc:
+        if len(text) > self.max_length:
+            raise NarrativeError(
+                f"the text has {len(text):,} characters, over nlp.max_length ({self.max_length:,}): "
+                "raise nlp.max_length, or run `narrative-spacy extract`, which takes whole books"
+            )
+        return super().make_doc(text)
+
+
+def narrative_english(nlp: Language) -> Language:
+    """The `after_creation` callback that gives a saved pipeline this class again."""
+    if isinstance(nlp, NarrativeEnglish):
+        return nlp
+    return NarrativeEnglish(nlp.vocab, meta=nlp.meta)

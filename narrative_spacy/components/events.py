@@ -1,0 +1,44 @@
+"""The `event_tagger` and `chain_extractor` components."""
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from narrative_spacy.coref.clusters import read_clusters
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.extraction import stored
+from narrative_spacy.extraction.chains import chains
+from narrative_spacy.extraction.events import predicates
+from narrative_spacy.parsing.tree import Tree
+
+
+class EventTagger:
+    """Find each main verb and the roles that words have in it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, doc: Doc) -> Doc:
+        stored.write(doc, "predicates", list(predicates(Tree.of(doc, self.name))))
+        return doc
+
+
+class ChainExtractor:
+    """Gather the events of each entity, by the clusters in `doc.spans`."""
+
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+        self._nlp = nlp
+
+    def __call__(self, doc: Doc) -> Doc:
+        found = stored.read(doc, "predicates", self.name)
+        clusters = read_clusters(doc)
+        if not clusters:
+            self._check_order()
+        stored.write(doc, "chains", chains(Tree.of(doc, self.name), found, clusters))
+        return doc
+
+    def _check_order(self) -> None:
+        names = self._nlp.pipe_names
+        for later in names[names.index(self.name) :] if self.name in names else ():
+            if self._nlp.get_pipe_meta(later).factory in ("narrative_coref", "narrative_coreferee"):
+                raise NarrativeError(f"{self.name} needs coreference: put it after {later}")

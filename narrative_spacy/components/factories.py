@@ -1,0 +1,83 @@
+"""spaCy's entry points. Every `Language()` imports this file, so each factory imports when run."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import registry
+
+from narrative_spacy import defaults
+
+
+@registry.callbacks("narrative_spacy.english.v1")
+def make_language_callback() -> Callable[[Language], Language]:
+    from narrative_spacy.components.english import narrative_english
+
+    return narrative_english
+
+
+@Language.factory(
+    "narrative_parser",
+    default_config={"pipeline": defaults.PARSER, "entities": False, "precision": "auto", "gpu": None},
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.dep", "token.head"],
+)
+def make_parser(nlp: Language, name: str, pipeline: str, entities: bool, precision: str, gpu: bool | None) -> Any:
+    from narrative_spacy.components.parser import NarrativeParser
+
+    return NarrativeParser(nlp, name, pipeline=pipeline, entities=entities, precision=precision, gpu=gpu)
+
+
+@Language.factory(
+    "narrative_coref",
+    default_config={"weights": None},
+    requires=["token.dep", "token.lemma"],
+    assigns=["doc.spans"],
+)
+def make_coref(nlp: Language, name: str, weights: str | None) -> Any:
+    from narrative_spacy.components.coref import NarrativeCoref
+
+    return NarrativeCoref(nlp, name, weights=weights)
+
+
+@Language.factory(
+    "narrative_coreferee",
+    default_config={"weights": None},
+    requires=["token.dep", "token.lemma"],
+    assigns=["doc.spans"],
+)
+def make_coreferee(nlp: Language, name: str, weights: str | None) -> Any:
+    from narrative_spacy.components.coreferee import NarrativeCoreferee
+
+    return NarrativeCoreferee(nlp, name, weights=weights)
+
+
+@Language.factory(
+    "event_tagger", requires=["token.dep", "token.lemma"], assigns=["doc._.narrative"]
+)
+def make_event_tagger(nlp: Language, name: str) -> Any:
+    from narrative_spacy.components.events import EventTagger
+
+    return EventTagger(name)
+
+
+@Language.factory(
+    "chain_extractor", requires=["doc._.narrative", "doc.spans"], assigns=["doc._.event_chains"]
+)
+def make_chain_extractor(nlp: Language, name: str) -> Any:
+    from narrative_spacy.components.events import ChainExtractor
+
+    return ChainExtractor(nlp, name)
+
+
+def make_script_model(): ...
+
+
+def _event_chains(doc: Doc) -> Any:
+    from narrative_spacy.extraction.views import event_chains
+
+    return event_chains(doc)
+
+
+Doc.set_extension("narrative", default=None, force=True)
+Doc.set_extension("event_chains", getter=_event_chains, force=True)

@@ -1,0 +1,61 @@
+"""The `narrative_parser` component."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from narrative_spacy.parsing.locate import pipeline_folder
+from narrative_spacy.parsing.parser import GROUP_WORDS, Parser, by_length
+
+
+class NarrativeParser:
+    """Tags, lemmas and dependencies from the spaCy `pipeline`, run on a tidied copy of the text.
+
+    A saved pipeline carries that parser with it, so it is opened only when first needed.
+    """
+
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        pipeline: str,
+        entities: bool,
+        precision: str,
+        gpu: bool | None,
+    ) -> None:
+        self.name = name
+        self._vocab = nlp.vocab
+        self._source = pipeline
+        self._settings: dict[str, Any] = {"entities": entities, "precision": precision, "gpu": gpu}
+        self._parser: Parser | None = None
+
+    def open(self) -> Parser:
+        if self._parser is None:
+            self._parser = Parser(pipeline_folder(self._source), self._vocab, **self._settings)
+        return self._parser
+
+    @property
+    def parser_meta(self) -> dict[str, Any]:
+        """The wrapped pipeline's `meta`."""
+        return self.open().pipeline.meta
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.open().parse([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
+        """Batches go by token count, whatever `batch_size` says."""
+        for batch in by_length(iter(docs), GROUP_WORDS):
+            self.open().parse(batch)
+            yield from batch
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.open().pipeline.to_disk(path, exclude=["vocab", "tokenizer"])
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NarrativeParser":
+        self._parser = Parser(Path(path), self._vocab, **self._settings)
+        return self

@@ -1,0 +1,42 @@
+"""`narrative_spacy.load`."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from narrative_spacy import defaults
+from narrative_spacy.components.english import NarrativeEnglish
+from narrative_spacy.errors import NarrativeError
+
+_RESOLVERS = {"builtin": "narrative_coref", "coreferee": "narrative_coreferee"}
+
+
+def load(
+    parser: str | Path = defaults.PARSER,
+    coref: str = defaults.COREF,
+    model: str | Path | None = defaults.BUNDLED_MODEL,
+    *,
+    coref_weights: str | Path | None = None,
+    precision: str = "auto",
+    gpu: bool | None = None,
+    **prediction: Any,
+) -> Language:
+    """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
+
+    `parser` is an installed English spaCy pipeline or its folder, `coref` is "builtin" or
+    "coreferee", and `model` is a script model's folder, or None to stop at the chains. Further
+    keywords are settings of the `script_model` component, such as `ranker` and `top`.
+    """
+    if coref not in _RESOLVERS:
+        raise NarrativeError(f"coref must be builtin or coreferee, not {coref!r}")
+    nlp = NarrativeEnglish.from_config(
+        {"nlp": {"after_creation": {"@callbacks": "narrative_spacy.english.v1"}}}
+    )
+    settings = {"entities": coref == "coreferee", "precision": precision, "gpu": gpu}
+    parsing: Any = nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
+    parsing.open()
+    nlp.add_pipe(_RESOLVERS[coref], config={"weights": coref_weights and str(coref_weights)})
+    nlp.add_pipe("event_tagger")
+    nlp.add_pipe("chain_extractor")
+    return nlp

@@ -1,0 +1,147 @@
+"""The subject and the voice of a verb, stated or understood."""
+
+from narrative_spacy.extraction import words
+from narrative_spacy.parsing.tree import Tree
+
+SUBJECTS = frozenset({"nsubj", "nsubjpass"})
+AUXILIARIES = frozenset({"aux", "auxpass"})
+_CLAUSAL_SUBJECTS = frozenset({"csubj", "csubjpass"})
+_MISTAKEN_SUBJECTS = frozenset({"dobj", "attr", "npadvmod"})
+_PASSIVE_MARKS = frozenset({"auxpass", "nsubjpass", "agent"})
+_FINITE = frozenset({"VBD", "VBZ", "VBP"})
+_BEFORE_SPEECH_TAG = frozenset({",", "!", "?", '"', "'", "”", "’", "--", "—"})
+
+
+def subjects(tree: Tree, verb: int) -> list[int]:
+    """The words that would stand before `verb` in a clause of its own."""
+    while True:
+        if own := tree.dependents(verb, SUBJECTS) or inverted_subjects(tree, verb):
+            return own
+        dep, head = tree.dep[verb], tree.head[verb]
+        if head == verb or tree.dependents(verb, _CLAUSAL_SUBJECTS):
+            return []
+        if dep in ("acl", "relcl"):
+            if not _is_infinitive(tree, verb):
+                return [head]  # "the soldier wounded by the giant"
+            if tree.dep[head] != "dobj":
+                return []
+            head = tree.head[head]  # "had a chance to win"
+        elif dep == "pcomp":  # "left without paying"
+            preposition, head = tree.lower[head], tree.head[head]
+            objects = tree.dependents(head, ("dobj",))
+            if objects and tree.lemma[head] in words.OBJECT_GERUND.get(preposition, ()):
+                return objects
+        elif dep in ("xcomp", "advcl", "ccomp"):
+            if controllers := _controlling_objects(tree, verb):
+                return controllers
+            if dep == "ccomp" and (verb < head or tree.lemma[head] in words.SPEECH):
+                return []  # '"Run!" he said' is an order
+            if _is_extraposed(tree, head):
+                return []
+        elif dep not in ("conj", "acomp", "oprd", "dep"):
+            return []
+        elif dep in ("conj", "dep") and _is_order(tree, verb):
+            return []
+        verb = head
+
+
+def inverted_subjects(tree: Tree, verb: int) -> list[int]:
+    """A subject after its verb, which parsers mistake: "said the king", "there lived a king"."""
+    if tree.tag[verb] not in _FINITE or not verb or tree.dependents(verb, SUBJECTS):
+        return []
+    after = [word for word in tree.dependents(verb, _MISTAKEN_SUBJECTS) if word > verb]
+    if not after:
+        return []
+    if tree.lower[verb - 1] == "there" or tree.dependents(verb, ("expl",)):
+        return after[:1]
+    if tree.lemma[verb] in words.SPEECH and tree.lower[verb - 1] in _BEFORE_SPEECH_TAG:
+        quoted = tree.lower[verb - 1] != "," or tree.dep[verb] != "conj"
+        return after[:1] if quoted else []
+    fronted = tree.dep[verb] == "ROOT" and tree.children[verb][0] < verb  # "Then came the wolf"
+    return after[:1] if fronted and tree.lemma[verb] in words.INTRANSITIVE else []
+
+
+def is_passive(tree: Tree, verb: int) -> bool:
+    while not tree.dependents(verb, _PASSIVE_MARKS):
+        dep = tree.dep[verb]
+        if tree.tag[verb] != "VBN" or tree.dependents(verb, ("aux", "dobj", "ccomp")):
+            return False
+        if tree.dependents(verb, SUBJECTS):
+            return dep == "ccomp" and tree.head[verb] < verb and _is_small_clause(tree, verb)
+        if dep != "conj":  # "Wounded, he fled"
+            return dep != "ROOT" and tree.lemma[verb] not in ("go", "come", "fall", "become")
+        verb = tree.head[verb]  # "was convicted and sentenced"
+        if tree.lemma[verb] == "be":  # "was ill and taken home"
+            return True
+    return True
+
+
+def raised_objects(tree: Tree, verb: int) -> list[int]:
+    """The object that a parser hands to the next clause: "told him to go", "saw her fall"."""
+    lemma = tree.lemma[verb]
+    if lemma == "want" or not (lemma in words.OBJECT_CONTROL or lemma in words.PERCEPTION):
+        return []
+    return [
+        subject
+        for clause in tree.dependents(verb, ("ccomp",))
+        if clause > verb and _is_small_clause(tree, clause)
+        for subject in tree.dependents(clause, SUBJECTS)
+    ]
+
+
+def is_semi_auxiliary(tree: Tree, verb: int) -> bool:
+    """ "had to go", "used to go", "was going to go"."""
+    return tree.lower[verb] in words.SEMI_AUXILIARIES and any(
+        tree.children[clause][:1] == [verb + 1] and tree.tag[verb + 1] == "TO"
+        for clause in tree.dependents(verb, ("xcomp",))
+    )
+
+
+def _is_infinitive(tree: Tree, verb: int) -> bool:
+    return any(tree.tag[child] == "TO" for child in tree.children[verb])
+
+
+def _is_small_clause(tree: Tree, verb: int) -> bool:
+    """Whether the clause has no tense of its own."""
+    if tree.tag[verb] not in ("VB", "VBG", "VBN") or tree.dependents(verb, ("mark",)):
+        return False
+    marks = tree.dependents(verb, AUXILIARIES)
+    return not marks or tree.tag[marks[0]] == "TO"
+
+
+def _controlling_objects(tree: Tree, verb: int) -> list[int]:
+    head = tree.head[verb]
+    objects = [
+        word
+        for word in tree.dependents(head, ("dobj", "dative"))
+        if head < word < verb and tree.pos[word] != "ADP"
+    ]
+    lemma = tree.lemma[head]
+    if _is_infinitive(tree, verb):  # "sent him to fetch it", but "took a knife to cut it"
+        controls = lemma in words.OBJECT_CONTROL or (
+            tree.dep[verb] != "advcl" and lemma not in words.SUBJECT_CONTROL
+        )
+    else:  # "found him sleeping", but "left the room, crying"
+        controls = lemma not in words.SUBJECT_CONTROL and (
+            tree.dep[verb] != "advcl" or (lemma in words.PERCEPTION and tree.lower[verb - 1] != ",")
+        )
+    return objects[:1] if controls else []
+
+
+def _is_extraposed(tree: Tree, head: int) -> bool:
+    """ "It was hard to leave": the "it" does not leave."""
+    copula = tree.head[head] if tree.dep[head] == "acomp" else head
+    return tree.lemma[copula] in ("be", "take") and any(
+        tree.lower[word] == "it" for word in tree.dependents(copula, SUBJECTS)
+    )
+
+
+def _is_order(tree: Tree, verb: int) -> bool:
+    """A bare verb that is joined to a clause in the past tense is not that subject's."""
+    head = tree.head[verb]
+    return (
+        tree.tag[verb] == "VB"
+        and tree.lemma[head] in words.SPEECH
+        and tree.tag[head] == "VBD"
+        and not tree.dependents(verb, AUXILIARIES)
+    )

@@ -1,0 +1,100 @@
+"""The entities of a text: clusters from any resolver, and a singleton for every other head."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from spacy.tokens import Span
+
+from narrative_spacy.extraction import words
+from narrative_spacy.extraction.events import conjuncts
+from narrative_spacy.parsing.phrases import phrase_start
+from narrative_spacy.parsing.tree import Tree
+
+_ARTICLES = frozenset({"a", "an", "the", "this", "that", "these", "those"})
+_LONGEST_NAME = 6
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    heads: list[int] = field(default_factory=list)
+    """The head word of each mention."""
+    mentions: list[tuple[int, int]] = field(default_factory=list)
+    """Token ranges."""
+    coordination: int | None = None
+    """The first noun of a mention such as "Hans and Greta"."""
+
+
+class Entities:
+    def __init__(self, tree: Tree, clusters: Iterable[Iterable[Span]]) -> None:
+        self.tree = tree
+        self.clusters: list[Entity] = []
+        self._of: dict[int, Entity] = {}
+        owners = []
+        for spans in clusters:
+            entity = Entity()
+            self.clusters.append(entity)
+            for span in sorted(spans, key=lambda span: span.start):
+                start, end = (bisect_left(tree.index, edge) for edge in (span.start, span.end))
+                if start == end:
+                    continue
+                head = _head(tree, start, end)
+                joined = conjuncts(tree, head) if end > head + 1 else []
+                if len(joined) > 1 and joined[1] < end:
+                    entity.coordination = head
+                    continue
+                entity.heads.append(head)
+                entity.mentions.append((span.start, span.end))
+                owners.append((end - start, head, entity))
+        # Where mentions share a head, the shortest owns it.
+        for _, head, entity in sorted(owners, key=lambda owner: -owner[0]):
+            self._of[head] = entity
+
+    def at(self, head: int) -> Entity | None:
+        """The entity that the phrase with this head refers to, if it refers to one."""
+        if head in self._of:
+            return self._of[head]
+        tree = self.tree
+        for other in tree.dependents(head, ("appos",)):  # "his brother Tom"
+            if other in self._of and tree.pos[other] == "PROPN":
+                return self._of[other]
+        if tree.lower[head] in words.EMPTY_PRONOUNS and tree.pos[head] != "ADJ":
+            return None
+        extent = tree.index[phrase_start(tree, head)], tree.index[head] + 1
+        entity = self._of[head] = Entity([head], [extent])
+        return entity
+
+
+def describe(tree: Tree, entity: Entity) -> tuple[str, str]:
+    """A name for readers ("Ida Brandt", "old miller", "I") and a head word for models."""
+    heads = entity.heads
+    nouns = [head for head in heads if tree.pos[head] != "PRON"]
+    if not nouns:
+        pronoun = tree.lower[heads[0]]
+        name = words.NOMINATIVE.get(pronoun, pronoun)
+        return name, name.lower()
+    if len(nouns) == 1:
+        return _phrase(tree, nouns[0]), tree.lemma[nouns[0]]
+    names = [head for head in nouns if tree.pos[head] == "PROPN"]
+    best = names if 4 * len(names) >= len(nouns) else nouns
+    phrases = [_phrase(tree, head) for head in best]
+    name = Counter(phrases).most_common(1)[0][0]
+    return name, tree.lemma[best[phrases.index(name)]]
+
+
+def _head(tree: Tree, start: int, end: int) -> int:
+    outward = [
+        word
+        for word in range(start, end)
+        if not start <= tree.head[word] < end or tree.head[word] == word
+    ]
+    return next((word for word in outward if tree.pos[word] != "PUNCT"), outward[0])
+
+
+def _phrase(tree: Tree, head: int) -> str:
+    start = max(phrase_start(tree, head), head + 1 - _LONGEST_NAME)
+    while start < head and (tree.lower[start] in _ARTICLES or tree.pos[start] == "PUNCT"):
+        start += 1
+    before = "".join(tree.text[word] + " " * tree.spaced[word] for word in range(start, head))
+    return before + tree.text[head]

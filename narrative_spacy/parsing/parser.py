@@ -1,0 +1,100 @@
+"""Parse texts of any length and layout with an ordinary spaCy pipeline."""
+
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from spacy.util import get_model_meta, load_config, load_model_from_path
+from spacy.vocab import Vocab
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing import word_rules
+from narrative_spacy.parsing.hardware import Hardware
+from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
+from narrative_spacy.parsing.tidy import tidy
+
+GROUP_WORDS = 20_000
+"""Pieces are parsed about this many words at a time, which bounds memory."""
+_BATCH_WORDS = {False: 4000, True: 1000}  # by whether the network is a transformer
+_GPU_BATCH_WORDS = 10_000
+
+
+class Parser:
+    """The pipeline saved in `folder`, loaded into `vocab` with only the components in use."""
+
+    def __init__(
+        self,
+        folder: Path,
+        vocab: Vocab,
+        *,
+        entities: bool,
+        precision: str,
+        gpu: bool | None,
+    ) -> None:
+        config = load_config(folder / "config.cfg", interpolate=False)
+        factories = {block.get("factory") for block in config["components"].values()}
+        if config["nlp"]["lang"] != "en" or "parser" not in factories:
+            raise NarrativeError(f"{folder}: not an English pipeline with a dependency parser")
+        if "curated_transformer" in factories and not find_spec("spacy_curated_transformers"):
+            raise NarrativeError(
+                f"{folder.name} needs PyTorch: run `make setup-trf`, or install the extra [trf]"
+            )
+        self._entities = entities
+        self._hardware = Hardware(
+            transformer=bool(factories & {"curated_transformer", "transformer"}),
+            precision=precision,
+            gpu=gpu,
+        )
+        unused = ["senter", "tokenizer"] + ([] if entities else ["ner"])
+        if not (folder / "vocab").exists():  # saved inside one of our pipelines, which holds it
+            unused.append("vocab")
+        with self._hardware.device():
+            self.pipeline = load_model_from_path(
+                folder, meta=get_model_meta(folder), vocab=vocab, exclude=unused
+            )
+        self._hardware.tune(self.pipeline)
+        stock = self.pipeline.meta["name"].startswith("core_web_")
+        self._word_rules = word_rules.WordRules(self.pipeline) if stock else None
+
+    def parse(self, docs: Sequence[Doc]) -> None:
+        """Annotate `docs` in place."""
+        words = [tidy(doc) for doc in docs]
+        pieces = (piece for doc, kept in zip(docs, words, strict=True) for piece in cut(doc, kept))
+        with self._hardware.running():
+            tables = [self._annotate(group) for group in by_length(pieces, GROUP_WORDS)]
+        if tables:
+            ends = np.cumsum([len(kept.index) for kept in words])
+            each = np.split(np.concatenate(tables), ends[:-1])
+            for doc, kept, rows in zip(docs, words, each, strict=True):
+                copy_back(doc, kept, rows, entities=self._entities)
+
+    def _annotate(self, pieces: list[Doc]) -> NDArray[np.uint64]:
+        skipped = word_rules.COMPONENTS if self._word_rules else ()
+        limit = _GPU_BATCH_WORDS if self._hardware.gpu else _BATCH_WORDS[self._hardware.transformer]
+        # Pieces of one length need no padding.
+        for batch in by_length(iter(sorted(pieces, key=len)), limit):
+            for _ in self.pipeline.pipe(batch, batch_size=len(batch), disable=skipped):
+                pass
+            for piece in batch:  # the networks' outputs are most of a piece's memory
+                piece.tensor = np.zeros((0,), np.float32)
+                piece.user_data.clear()
+        if self._word_rules:
+            return self._word_rules.annotate(pieces)
+        return np.concatenate([piece.to_array(ANNOTATIONS) for piece in pieces])
+
+
+def by_length(docs: Iterator[Doc], tokens: int) -> Iterator[list[Doc]]:
+    """Batches in order, each closed once it holds `tokens`. An empty `Doc` counts as one."""
+    batch: list[Doc] = []
+    size = 0
+    for doc in docs:
+        batch.append(doc)
+        size += max(len(doc), 1)
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,104 @@
+"""Cut a tidied copy of a text into pieces for the parser, and copy their annotations back."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, NORM, ORTH, POS, SENT_START, TAG
+from spacy.strings import get_string_id
+from spacy.tokens import Doc
+
+from narrative_spacy.parsing.placeholders import placeholder
+from narrative_spacy.parsing.tidy import GAP, Tidy
+
+PIECE_WORDS = 96
+"""Sentences are packed up to this length, which about fills one window of en_core_web_trf."""
+LONGEST_PIECE = 1000
+"""Text with no full stop is cut here."""
+
+ANNOTATIONS = [TAG, POS, MORPH, LEMMA, DEP, HEAD, ENT_IOB, ENT_TYPE]
+_LEMMA, _HEAD, _ENT_IOB = (ANNOTATIONS.index(name) for name in (LEMMA, HEAD, ENT_IOB))
+_INSIDE, _OUTSIDE = 1, 2
+_FULL_STOP = get_string_id(".")
+_CLOSERS = frozenset(map(get_string_id, "\"'”’)]"))
+
+
+def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
+    """Pieces that hold each of the `words` once, in order. None crosses a paragraph's end."""
+    if not len(words.index):
+        return
+    tokens = doc.to_array([ORTH, NORM, SENT_START])
+    table = tokens[words.index]
+    # Sentence starts that the user has set are kept; one on whitespace passes to the next word.
+    preset = np.searchsorted(words.index, np.flatnonzero(tokens[:, 2] == 1))
+    table[preset[preset < len(table)], 2] = 1
+    for gap in np.flatnonzero(words.is_gap).tolist():
+        before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
+        table[gap, :2] = doc.vocab.strings.add(placeholder(before))
+    orths, spaces = table[:, 0].tolist(), words.spaced.tolist()
+    paragraphs = [*np.flatnonzero(words.opens_paragraph).tolist(), len(orths)]
+    starts = [
+        start
+        for first, end in pairwise(paragraphs)
+        for start in _piece_starts(table[:, 2], orths, spaces, first, end)
+    ]
+    table[starts, 2] = 1
+    for start, end in pairwise([*starts, len(orths)]):
+        piece = Doc(doc.vocab, orths[start:end], spaces[start:end])
+        yield piece.from_array([NORM, SENT_START], table[start:end, 1:])
+
+
+def _piece_starts(
+    preset: NDArray[np.uint64], orths: list[int], spaces: list[bool], first: int, end: int
+) -> list[int]:
+    if end - first <= PIECE_WORDS:
+        return [first]
+    flags = preset[first:end].astype(np.int64).tolist()
+    sentences = [
+        word
+        for word, flag in enumerate(flags, first)
+        if flag == 1 or (flag == 0 and spaces[word - 1] and _follows_full_stop(orths, word))
+    ]
+    starts = [first]
+    for sentence, sentence_end in pairwise([*sentences, end]):
+        if sentence > starts[-1] and sentence_end - starts[-1] > PIECE_WORDS:
+            starts.append(sentence)
+    return [cut for a, b in pairwise([*starts, end]) for cut in range(a, b, LONGEST_PIECE)]
+
+
+def _follows_full_stop(orths: list[int], word: int) -> bool:
+    last = word - 2 if orths[word - 1] in _CLOSERS else word - 1
+    return orths[last] == _FULL_STOP
+
+
+def copy_back(doc: Doc, words: Tidy, rows: NDArray[np.uint64], *, entities: bool) -> None:
+    """Annotate `doc` from `rows`, the `ANNOTATIONS` of its `words`."""
+    if not len(rows):
+        return
+    rows[words.is_gap, _LEMMA] = doc.vocab.strings.add(GAP)
+    if len(rows) < len(doc):
+        rows = _spread(doc, words.index, rows)
+    kept = len(ANNOTATIONS) if entities else _ENT_IOB
+    doc.from_array(ANNOTATIONS[:kept], rows[:, :kept])
+
+
+def _spread(doc: Doc, index: NDArray[np.intp], rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """One row a token. Whitespace and underscores hang on the word before them."""
+    table = np.zeros((len(doc), rows.shape[1]), np.uint64)
+    table[index] = rows
+    offsets = table[:, _HEAD].view(np.int64)
+    offsets[index] = index[np.arange(len(index)) + offsets[index]] - index
+    others = np.setdiff1d(np.arange(len(doc)), index, assume_unique=True)
+    following = np.searchsorted(index, others)
+    orth, is_space = doc.to_array([ORTH, "IS_SPACE"])[others].T
+    add, morph = doc.vocab.strings.add, doc.vocab.morphology.add("")
+    mark = [add("NFP"), add("PUNCT"), morph, 0, add("punct"), 0, _OUTSIDE, 0]
+    space = [add("_SP"), add("SPACE"), morph, 0, add("dep"), 0, _OUTSIDE, 0]
+    table[others] = np.array([mark, space], np.uint64)[is_space]
+    table[others, _LEMMA] = orth
+    offsets[others] = index[np.maximum(following - 1, 0)] - others
+    # A line break inside a name belongs to the name.
+    inside = np.append(rows[:, _ENT_IOB] == _INSIDE, False)[following]
+    table[others[inside], _ENT_IOB:] = rows[following[inside], _ENT_IOB:]
+    return table
