@@ -1,0 +1,103 @@
+"""Between `Chains` and Arrow tables with the columns of a shard."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.events import WORD_FIELDS, Event
+from narrative_spacy.model.ragged import owners, places, run_starts
+
+ORDER = ("document", "chain", "position")
+TYPE_FIELDS = Event._fields[:4]
+Rows = pa.Table | pa.RecordBatch
+
+
+def needed_columns(*, words: bool) -> list[str]:
+    """The columns that `chains_from_arrow` reads."""
+    return [*ORDER, "doc_id", "fingerprint", *(Event._fields if words else TYPE_FIELDS)]
+
+
+def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:
+    """Chains from a table or a stream of batches. `words` keeps the particles and arguments."""
+    if isinstance(rows, pa.Table | pa.RecordBatch):
+        rows = [rows]
+    return Chains.concatenate(_chains(table, words) for table in whole_documents(rows))
+
+
+def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
+    """The same rows, cut only between documents."""
+    rest = []
+    for batch in batches:
+        if batch.num_rows:
+            table = pa.concat_tables([*rest, pa.table(batch)])
+            last = run_starts(table["document"].to_numpy())[-1]
+            rest = [table.slice(last)]
+            if last:
+                yield table.slice(0, last)
+    yield from rest
+
+
+def _chains(table: pa.Table, words: bool) -> Chains:
+    document, chain, position = (table[name].to_numpy() for name in ORDER)
+    order = np.lexsort((position, chain, document))
+    if (np.diff(order) != 1).any():
+        table, document, chain = table.take(order), document[order], chain[order]
+    starts, firsts = run_starts(document, chain), run_starts(document)
+    events = np.zeros(len(table), np.int64)
+    for name in TYPE_FIELDS:
+        codes, values = _codes(table[name])
+        events = _codes(pa.chunked_array([events * len(values) + codes]))[0].astype(np.int64)
+    examples = np.empty(events.max() + 1, np.int64)
+    examples[events] = np.arange(len(events))
+    return Chains(
+        types=list(zip(*(_objects(table[n].take(examples)) for n in TYPE_FIELDS), strict=True)),
+        events=events.astype(np.int32),
+        offsets=np.append(starts, len(table)),
+        documents=np.searchsorted(firsts, starts, side="right") - 1,
+        doc_ids=_objects(table["doc_id"].take(firsts)),
+        fingerprints=_objects(table["fingerprint"].take(firsts)),
+        words=np.column_stack([_objects(table[name]) for name in WORD_FIELDS]) if words else None,
+    )
+
+
+def _codes(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
+    return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def _objects(column: pa.ChunkedArray) -> np.ndarray:
+    """Python strings or None, one object for each distinct value."""
+    codes, values = _codes(column)
+    return np.array(values.to_pylist(), object)[codes]
+
+
+def table_from_chains(chains: Chains) -> pa.Table:
+    """The verbs and roles of `chains`, in a table whose other optional columns are null."""
+    chain = owners(chains.offsets)
+    document = chains.documents[chain]
+    verbs, deps = ([kind[field] for kind in chains.types] for field in range(2))
+    return with_all_columns(
+        pa.table(
+            {
+                "document": document,
+                "doc_id": pa.array(chains.doc_ids, pa.string()).take(document),
+                "chain": places(chains.documents)[chain],
+                "position": places(chain),
+                "verb": pa.array(verbs, pa.string()).take(chains.events),
+                "dep": pa.array(deps, pa.string()).take(chains.events),
+            }
+        )
+    )
+
+
+def with_all_columns(table: pa.Table) -> pa.Table:
+    """`table` in the shard schema, with nulls for the columns that it lacks."""
+    columns = [
+        table[field.name] if field.name in table.column_names else pa.nulls(len(table), field.type)
+        for field in SCHEMA
+    ]
+    return pa.table(columns, names=SCHEMA.names).cast(SCHEMA)

@@ -1,0 +1,118 @@
+"""The narrative cloze test."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from tqdm import tqdm
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.evaluation.ranking import draw_rivals, rank_answers
+from narrative_spacy.evaluation.results import Results
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.protocols import held_out_chains
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.ragged import offsets_of, owners, ranges
+from narrative_spacy.model.settings import Selection
+from narrative_spacy.model.vocabulary import UNKNOWN
+
+if TYPE_CHECKING:
+    from narrative_spacy.script_model import ScriptModel
+
+
+@dataclass(frozen=True, eq=False)
+class ClozeTests:
+    """Test `i` holds out `chains.events[held_out[i]]`. The events are a model's ids, or UNKNOWN."""
+
+    chains: Chains
+    held_out: np.ndarray
+
+    def __post_init__(self) -> None:
+        if not len(self.held_out):
+            raise NarrativeError(
+                "no tests: no test chain has two events left under the model's roles and protocol"
+            )
+
+    def __len__(self) -> int:
+        return len(self.held_out)
+
+    def batches(self, size: int, *, words: bool) -> Iterator[tuple[slice, Queries]]:
+        """The tests as rankers see them: without the held-out event and unknown ones."""
+        known = self.chains.events != UNKNOWN
+        context = self.chains.keep_events(known)
+        extras = context.words_or_blanks() if words else None
+        chain = owners(self.chains.offsets)[self.held_out]
+        starts, gaps = context.offsets[chain], offsets_of(known)[self.held_out]
+        resumes = gaps + known[self.held_out]
+        firsts = np.column_stack([starts, resumes])
+        lengths = np.column_stack([gaps - starts, context.offsets[chain + 1] - resumes])
+        for start in range(0, len(self), size):
+            tests = slice(start, start + size)
+            rows = ranges(firsts[tests].ravel(), lengths[tests].ravel())
+            yield (
+                tests,
+                Queries(
+                    context.events[rows],
+                    offsets_of(lengths[tests].sum(axis=1)),
+                    lengths[tests, 0].copy(),
+                    None if extras is None else extras[rows],
+                ),
+            )
+
+
+def cloze_tests(
+    model: "ScriptModel",
+    chains: Chains | Iterable[Iterable[Sequence]],
+    *,
+    selection: Selection = "all",
+    sample: int | None = None,
+    seed: int = 0,
+) -> ClozeTests:
+    """One test for each event that the model's protocol keeps, or a seeded `sample` of them."""
+    if not isinstance(chains, Chains):
+        chains = Chains.from_lists(chains)
+    chains = held_out_chains(chains, model.settings, model.vocabulary, selection)
+    held_out = np.arange(len(chains.events))
+    if len(held_out):
+        chains = chains.in_content_order()
+    if sample is not None and sample < len(held_out):
+        held_out = np.sort(np.random.default_rng(seed).choice(held_out, sample, replace=False))
+    return ClozeTests(chains, held_out)
+
+
+def evaluate(
+    model: "ScriptModel",
+    tests: ClozeTests | Chains | Iterable[Iterable[Sequence]],
+    rankers: Iterable[str] | None = None,
+    *,
+    seed: int = 0,
+) -> Results:
+    """Rank each test's answer with `unigram` and `rankers` (by default all that were trained)."""
+    names = model.rankers if rankers is None else [rankers] if isinstance(rankers, str) else rankers
+    scorers = {name: model.ranker(name) for name in ("unigram", *names)}
+    if not isinstance(tests, ClozeTests):
+        tests = cloze_tests(model, tests)
+    chains, novel = tests.chains, model.settings.protocol == "novel"
+    answers, chain = chains.events[tests.held_out], owners(chains.offsets)[tests.held_out]
+    rivals = draw_rivals(chains, chain, answers, model.vocabulary.counts, novel=novel, seed=seed)
+    ranks, choices = {}, {}
+    for name, scorer in scorers.items():
+        ranks[name], choices[name] = np.empty(len(tests)), np.empty(len(tests))
+        with tqdm(total=len(tests), desc=name, unit="test", disable=None, leave=False) as bar:
+            for rows, queries in tests.batches(scorer.batch_size, words=scorer.needs_words):
+                scores = model.score(scorer, queries)
+                outcome = rank_answers(scores, answers[rows], rivals[rows])
+                ranks[name][rows], choices[name][rows] = outcome
+                bar.update(len(queries))
+        if np.isnan(ranks[name]).any():
+            raise NarrativeError(f"ranker {name!r} gave a score that is not a number")
+    return Results(
+        protocol=model.settings.protocol,
+        vocabulary=len(model.vocabulary),
+        documents=chains.documents[chain],
+        lengths=chains.lengths[chain] - 1,
+        answers=answers,
+        ranks=ranks,
+        choices=choices,
+    )

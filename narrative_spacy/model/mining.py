@@ -1,0 +1,159 @@
+"""Frequent itemsets and weighted support (Belyy and Van Durme, sections 2.1 and 4.1)."""
+
+from math import comb, sqrt
+
+import numpy as np
+from numba import njit
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.itemsets import PAD, Itemsets
+from narrative_spacy.model.settings import Settings
+
+# The paper's corpus and support, from which the default support is scaled.
+PAPER_CHAINS, PAPER_SUPPORT = 1_300_000, 100
+DEFAULT_ITEMSETS = 150_000
+
+
+def mine(chains: Chains, settings: Settings) -> Itemsets:
+    """The itemsets of two or more events that reach the support that `settings` give or imply."""
+    size = len(chains.types)
+    items, offsets = _transactions(chains.events, chains.offsets)
+    support, limit = settings.min_support, settings.max_itemsets
+    if support is None:
+        support = max(1, round(PAPER_SUPPORT * sqrt(len(chains) / PAPER_CHAINS)))
+        limit = min(limit, DEFAULT_ITEMSETS)
+    support = min(support, len(chains) + 1)
+    tree, enough = _search(items, offsets, size, support, settings.max_size, limit)
+    if enough > support:
+        if settings.min_support is not None:
+            raise NarrativeError(
+                f"a support of {support} gives more than {limit:,} itemsets; "
+                f"use --min-support {enough} or more, or a lower --max-size"
+            )
+        tree, support = _search(items, offsets, size, enough, settings.max_size, limit)
+    members, supports = _unfold(tree)
+    weighted = weighted_support(items, offsets, size, members.shape[1])
+    return Itemsets(members, supports, weighted, np.array(settings.min_support or support))
+
+
+def weighted_support(items: np.ndarray, offsets: np.ndarray, size: int, orders: int) -> np.ndarray:
+    """(events, orders) wsup_n(e) of Lemma 1, in floats: long chains overflow any integer."""
+    lengths = np.diff(offsets)
+    distinct = np.flatnonzero(np.bincount(lengths))
+    # Whole counts by transaction length first, so that rounding cannot depend on the input's order.
+    tally = _tally(items, offsets, np.searchsorted(distinct, lengths), size)
+    weighted = np.zeros((size, orders))
+    for length, counts in zip(distinct.tolist(), tally, strict=True):
+        weighted += np.outer(counts, [float(comb(length - 1, n)) for n in range(orders)])
+    return weighted
+
+
+def _unfold(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The padded members and the support of each node below the first level, smallest set first."""
+    parent, item, support = tree.T
+    levels, level = [], np.flatnonzero(parent == PAD)
+    members, row = item[level, None], np.empty(len(tree), np.int64)
+    while len(level):
+        row[:] = PAD
+        row[level] = np.arange(len(level))
+        level = np.flatnonzero((parent != PAD) & (row[parent] != PAD))
+        members = np.column_stack([members[row[parent[level]]], item[level]])
+        levels.append((members, support[level]))
+    width = max(len(levels), 2)
+    padded = [np.empty((0, width), np.int32)] + [
+        np.pad(members, ((0, 0), (0, width - members.shape[1])), constant_values=PAD)
+        for members, _ in levels[:-1]
+    ]
+    return np.concatenate(padded), np.concatenate([support[:0]] + [found for _, found in levels])
+
+
+@njit(cache=True)
+def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each chain's distinct events in rising order, and their offsets."""
+    items, bounds = np.empty_like(events), np.zeros_like(offsets)
+    last_chain = np.full(events.max() + 1, -1, np.int32)
+    end = 0
+    for chain in range(len(offsets) - 1):
+        start = end
+        for index in range(offsets[chain], offsets[chain + 1]):
+            event = events[index]
+            if last_chain[event] != chain:
+                last_chain[event] = chain
+                # An insertion without branches, which random events would mispredict.
+                for place in range(start, end):
+                    items[place], event = min(items[place], event), max(items[place], event)
+                items[end] = event
+                end += 1
+        bounds[chain + 1] = end
+    return items[:end], bounds
+
+
+@njit(cache=True)
+def _tally(items: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, size: int) -> np.ndarray:
+    tally = np.zeros((kinds.max() + 1, size), np.int32)
+    for chain in range(len(kinds)):
+        for place in range(offsets[chain], offsets[chain + 1]):
+            tally[kinds[chain], items[place]] += 1
+    return tally
+
+
+@njit(cache=True)
+def _search(
+    items: np.ndarray, offsets: np.ndarray, size: int, support: int, max_size: int, limit: int
+) -> tuple[np.ndarray, int]:
+    """Depth-first search over projected databases, as in LCM (Uno et al. 2004).
+
+    A set grows by events with lower ids, so its database is a list of transaction prefixes.
+    Returns the sets as (parent, event, support) rows, and the least support at or above `support`
+    that gives at most `limit` sets of two or more. The rows are whole only if the two are equal:
+    past the limit the threshold rises, and the search goes on only to find where it stops.
+    """
+    tree = np.empty((size + limit, 3), np.int32)
+    histogram = np.zeros(len(offsets) + 1, np.int64)
+    counts, cursor = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    spans = np.empty((len(offsets) - 1, 2), np.uint32)
+    for chain in range(len(spans)):
+        spans[chain, 0], spans[chain, 1] = offsets[chain], offsets[chain + 1]
+    nodes = alive = 0
+    stack = [(PAD, 0, size, items, spans)]
+    while stack:
+        parent, depth, bound, items, spans = stack.pop()
+        if len(spans) < support:
+            continue
+        for span in range(len(spans)):
+            for place in range(spans[span, 0], spans[span, 1]):
+                counts[items[place]] += 1
+        total = 0
+        for event in range(bound):
+            cursor[event] = total if counts[event] >= support else PAD
+            total += counts[event] if counts[event] >= support else 0
+        deeper = total if depth + 1 < max_size else 0
+        kept, prefixes = np.empty(deeper, np.int32), np.empty((deeper, 2), np.uint32)
+        end = 0
+        for span in range(len(spans) if deeper else 0):
+            start = end
+            for place in range(spans[span, 0], spans[span, 1]):
+                event = items[place]
+                if cursor[event] != PAD:
+                    prefixes[cursor[event], 0], prefixes[cursor[event], 1] = start, end
+                    cursor[event] += 1
+                    kept[end] = event
+                    end += 1
+        for event in range(bound - 1, -1, -1):
+            count, counts[event] = counts[event], 0
+            if count < support:
+                continue
+            if nodes < len(tree):
+                tree[nodes, 0], tree[nodes, 1], tree[nodes, 2] = parent, event, count
+            if deeper:
+                own = prefixes[cursor[event] - count : cursor[event]]
+                stack.append((nodes, depth + 1, event, kept, own))
+            nodes += 1
+            if depth:
+                histogram[count] += 1
+                alive += 1
+        while alive > limit:
+            alive -= histogram[support]
+            support += 1
+    return tree[:nodes], support

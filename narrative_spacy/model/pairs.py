@@ -1,0 +1,79 @@
+"""Counting pairs of events."""
+
+import numpy as np
+from numba import njit
+
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.ragged import offsets_of
+from narrative_spacy.model.settings import WHOLE_CHAIN
+
+
+def count_pairs(
+    chains: Chains, *, skip: int = WHOLE_CHAIN, once: bool = False, ordered: bool = True
+) -> dict[str, np.ndarray]:
+    """C(a, b) as the `indptr`, `indices` and `data` of a sparse matrix with a row for each a.
+
+    C(a, b) counts a before b with at most `skip` events between (Jans et al., section 3.2).
+    With `once` it counts the chains in which that happens, and without `ordered` the chains that
+    hold both of two different events (Belyy and Van Durme, section 3.1).
+    """
+    size = len(chains.types)
+    longest = int(chains.lengths.max())
+    reach = longest if skip == WHOLE_CHAIN else min(skip + 1, longest)
+    # The chains in one array, each between two separators.
+    text = np.insert(chains.events, chains.offsets, -1)
+    starts = offsets_of(np.bincount(chains.events, minlength=size))
+    rows = _count(text, starts, reach, once, ordered)
+    return {
+        "indptr": offsets_of([row.shape[1] for row in rows]),
+        "indices": _narrow(np.concatenate([row[0] for row in rows])),
+        "data": _narrow(np.concatenate([row[1] for row in rows])),
+    }
+
+
+def _narrow(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
+
+
+@njit(cache=True)
+def _count(
+    text: np.ndarray, starts: np.ndarray, reach: int, once: bool, ordered: bool
+) -> list[np.ndarray]:
+    """For each event, a (2, partners) array of its partners in rising order and their counts."""
+    size = len(starts) - 1
+    cursor = starts.copy()
+    occurrences = np.empty(starts[-1], np.uint32)
+    for place in range(len(text)):
+        if text[place] >= 0:
+            occurrences[cursor[text[place]]] = place
+            cursor[text[place]] += 1
+    counts = np.zeros(size, np.int64)
+    last_visit = np.full(size, -1, np.int64)
+    rows = []
+    for event in range(size):
+        partners = done = 0
+        for visit in range(starts[event], starts[event + 1]):
+            place = np.int64(occurrences[visit])
+            if once and place < done:
+                continue
+            if not ordered:
+                last_visit[event] = visit
+                while text[place] >= 0:
+                    place -= 1
+            done = place + 1
+            while done <= place + reach and text[done] >= 0:
+                other = text[done]
+                if not once or last_visit[other] != visit:
+                    last_visit[other] = visit
+                    partners += counts[other] == 0
+                    counts[other] += 1
+                done += 1
+        row = np.empty((2, partners), np.uint32)
+        other = found = 0
+        while found < partners:
+            row[0, found], row[1, found] = other, counts[other]
+            found += counts[other] > 0
+            counts[other] = 0
+            other += 1
+        rows.append(row)
+    return rows

@@ -1,0 +1,96 @@
+"""Which events and chains count, in training and in tests."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.events import EventKey
+from narrative_spacy.model.ragged import owners, run_starts
+from narrative_spacy.model.settings import Selection, Settings
+from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
+
+LONG = 5
+DROPPED_BY_NOVEL = 10
+
+
+def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabulary]:
+    """The chains to learn from, as ids in their vocabulary."""
+    chains = _at_least_two(keyed(chains, settings))
+    if not len(chains):
+        raise NarrativeError(
+            f"no training chain has two events with the roles {', '.join(settings.roles)}"
+        )
+    dropped = []
+    if settings.protocol == "novel":
+        dropped = _vocabulary(chains).events[:DROPPED_BY_NOVEL]
+    chains = _under_protocol(_select(chains, settings.selection), settings, dropped)
+    if settings.min_count > 1:
+        common = np.bincount(chains.events) >= settings.min_count
+        chains = _at_least_two(chains.keep_events(common[chains.events]))
+    if not len(chains):
+        raise NarrativeError(
+            f"no training chain is left under protocol {settings.protocol!r}, selection "
+            f"{settings.selection!r} and min_count {settings.min_count}; relax one, or add text"
+        )
+    vocabulary = _vocabulary(chains, dropped)
+    return encoded(chains, vocabulary), vocabulary
+
+
+def held_out_chains(
+    chains: Chains, settings: Settings, vocabulary: Vocabulary, selection: Selection = "all"
+) -> Chains:
+    """The chains to test on, as ids in `vocabulary` or UNKNOWN."""
+    chains = _select(_at_least_two(keyed(chains, settings)), selection)
+    return encoded(_under_protocol(chains, settings, vocabulary.dropped), vocabulary)
+
+
+def keyed(chains: Chains, settings: Settings) -> Chains:
+    """Events as the (verb, dep) that a model counts, without those in other roles."""
+    index: dict[EventKey, int] = {}
+    keys = (settings.key(*kind) for kind in chains.types)
+    ids = [index.setdefault(key, len(index)) if key else UNKNOWN for key in keys]
+    events = np.array(ids, np.int32)[chains.events]
+    return replace(chains, types=list(index), events=events).keep_events(events != UNKNOWN)
+
+
+def encoded(chains: Chains, vocabulary: Vocabulary) -> Chains:
+    """Keyed chains as ids in `vocabulary` or UNKNOWN."""
+    events = vocabulary.encode(chains.types)[chains.events]
+    return replace(chains, types=vocabulary.events, events=events)
+
+
+def _at_least_two(chains: Chains) -> Chains:
+    enough = chains.lengths >= 2
+    return chains if enough.all() else chains.take(enough)
+
+
+def _select(chains: Chains, selection: Selection) -> Chains:
+    """Jans et al., section 3.1. Of a document's equally long chains, the first is the longest."""
+    if selection == "long":
+        return chains.take(chains.lengths >= LONG)
+    if selection == "longest":
+        order = np.lexsort((-chains.lengths, chains.documents))
+        return chains.take(order[run_starts(chains.documents[order])])
+    return chains
+
+
+def _under_protocol(chains: Chains, settings: Settings, dropped: Collection[EventKey]) -> Chains:
+    if settings.protocol == "all":
+        return chains
+    pairs = owners(chains.offsets) * len(chains.types) + chains.events
+    first = np.zeros(len(pairs), bool)
+    first[np.unique(pairs, return_index=True)[1]] = True
+    wanted = np.array([kind not in dropped for kind in chains.types], bool)
+    return _at_least_two(chains.keep_events(first & wanted[chains.events]))
+
+
+def _vocabulary(chains: Chains, dropped: Collection[EventKey] = ()) -> Vocabulary:
+    counts = np.bincount(chains.events, minlength=len(chains.types)).tolist()
+    ranked = sorted((-count, kind) for count, kind in zip(counts, chains.types, strict=True))
+    ranked = [(count, kind) for count, kind in ranked if count]
+    return Vocabulary(
+        [kind for _, kind in ranked], -np.array([count for count, _ in ranked]), dropped
+    )

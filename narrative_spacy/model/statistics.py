@@ -1,0 +1,85 @@
+"""The counts behind a model, each made once."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.itemsets import Itemsets
+from narrative_spacy.model.settings import WHOLE_CHAIN, Settings
+from narrative_spacy.model.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Arrays = dict[str, np.ndarray]
+
+
+class Statistics:
+    """A vocabulary and named tables of counts.
+
+    A freshly trained model counts any table on first use. A loaded one has no training chains,
+    so it has only the tables that were saved. Numba and SciPy load only when they are needed.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, tables: dict[str, Arrays], chains: Chains | None = None
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.tables = tables
+        self._chains = chains
+
+    @cached_property
+    def chains(self) -> Chains:
+        """The training chains as vocabulary ids, in an order that only their content decides."""
+        return self._training("training chains").in_content_order()
+
+    def pair_arrays(self, settings: Settings, *, ordered: bool = True) -> Arrays:
+        """The `indptr`, `indices` and `data` of C(a, b). Skip-grams are always `ordered`."""
+        once = settings.counting == "chains"
+        skip, ordered = (WHOLE_CHAIN, ordered) if once else (settings.skip, True)
+        name = "skipgrams-whole" if skip == WHOLE_CHAIN else f"skipgrams-{skip}"
+        if once:
+            name = "chains-ordered" if ordered else "chains-unordered"
+
+        def count(chains: Chains) -> Arrays:
+            from narrative_spacy.model.pairs import count_pairs
+
+            return count_pairs(chains, skip=skip, once=once, ordered=ordered)
+
+        return self._table(name, count)
+
+    def pairs(self, settings: Settings, *, ordered: bool = True) -> "csr_array":
+        """(events, events) C(a, b) for a before b or, if not `ordered`, in either order."""
+        from scipy.sparse import csr_array
+
+        table, size = self.pair_arrays(settings, ordered=ordered), len(self.vocabulary)
+        indices, indptr = table["indices"].astype(np.int32), table["indptr"].astype(np.int32)
+        counts = csr_array((table["data"].astype(np.float64), indices, indptr), (size, size))
+        return counts if ordered or settings.counting == "chains" else counts + counts.T
+
+    def itemsets(self, settings: Settings) -> Itemsets:
+        """The frequent itemsets."""
+
+        def count(chains: Chains) -> Arrays:
+            from narrative_spacy.model.mining import mine
+
+            return mine(chains, settings)._asdict()
+
+        name = f"itemsets-support-{settings.min_support or 'auto'}-size-{settings.max_size}"
+        return Itemsets(**self._table(name, count))
+
+    def _table(self, name: str, count: Callable[[Chains], Arrays]) -> Arrays:
+        if name not in self.tables:
+            self.tables[name] = count(self._training(f"table {name!r}"))
+        return self.tables[name]
+
+    def _training(self, wanted: str) -> Chains:
+        if self._chains is None:
+            raise NarrativeError(
+                f"the model was saved with no {wanted}; train it with this ranker and its settings"
+            )
+        return self._chains

@@ -1,0 +1,92 @@
+"""Script induction as association rule mining."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.itemsets import PAD, interesting_rules
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.ragged import offsets_of
+from narrative_spacy.model.settings import Settings
+from narrative_spacy.model.statistics import Arrays, Statistics
+from narrative_spacy.rankers.base import Ranker, Reasons
+from narrative_spacy.rankers.cover import LongRules, choose, index_rules
+from narrative_spacy.rankers.pairwise import distinct, look_up, sum_rows, unsigned
+
+
+class ArmRanker(Ranker):
+    """Belyy and Van Durme, Eq. 10: minus the cost of the context's cover, plus a prior."""
+
+    @classmethod
+    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
+        itemsets = statistics.itemsets(settings)
+        if not len(itemsets.support):
+            if settings.min_support is not None:
+                raise NarrativeError(
+                    f"a support of {settings.min_support} leaves no rules; "
+                    "lower --min-support, or leave it out to have it follow the corpus"
+                )
+        elif not len(interesting_rules(itemsets, settings.min_interest).support):
+            raise NarrativeError(
+                f"an interestingness of {settings.min_interest} leaves no rules; "
+                "lower --min-interest"
+            )
+        return {}
+
+    @cached_property
+    def _rules(self) -> tuple[csr_array, LongRules]:
+        itemsets = self.statistics.itemsets(self.settings)
+        rules = interesting_rules(itemsets, self.settings.min_interest)
+        if self.settings.binary:
+            rules = rules.take(rules.sizes == 1)
+        return index_rules(rules, len(self.vocabulary))
+
+    def _sets(self, queries: Queries) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The contexts as sets: each element's query and event, and the offsets."""
+        owners, events = distinct(queries.owners, queries.events, len(self.vocabulary))
+        return owners, events, offsets_of(np.bincount(owners, minlength=len(queries)))
+
+    def prior_weights(self, queries: Queries) -> np.ndarray:
+        """The factor of ln P(e): 0 in Eq. 5, the gap's position in Eq. 6, and 1 in Eq. 7."""
+        if self.settings.prior == "position":
+            return queries.positions.astype(np.float64)
+        return np.full(len(queries), float(self.settings.prior == "posterior"))
+
+    def score(self, queries: Queries) -> np.ndarray:
+        single, longer = self._rules
+        size = len(self.vocabulary)
+        _, events, offsets = self._sets(queries)
+        uncovered = np.full(size, -np.log(size + 1))
+        prior = np.log(self.vocabulary.probabilities)[None]
+        weights = self.prior_weights(queries)[:, None]
+        scores = sum_rows(events, offsets, uncovered, prior, weights, *unsigned(single))
+        choose(events, offsets, longer, scores, False)
+        return scores
+
+    def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
+        """The rules of each cover, weighted by what they save over leaving events uncovered."""
+        single, longer = self._rules
+        size, top = len(self.vocabulary), candidates.shape[1]
+        owners, events, offsets = self._sets(queries)
+        wanted = np.full((len(queries), size), -np.inf)
+        np.put_along_axis(wanted, candidates, 0, axis=1)
+        chosen = np.array(choose(events, offsets, longer, wanted, True), np.int64)
+        asked, rules = chosen.reshape(-1, 2).T
+        places = (candidates[asked] == longer.consequents[rules, None]).argmax(axis=1)
+        members = longer.antecedents[rules]
+
+        gains = look_up(*unsigned(single), events, owners, candidates)
+        rule, column = np.nonzero(members != PAD)
+        taken = np.searchsorted(owners * size + events, asked[rule] * size + members[rule, column])
+        gains[taken, places[rule]] = 0
+        term, place = np.nonzero(gains)
+        alone = np.full((len(term), members.shape[1]), PAD)
+        alone[:, 0] = events[term]
+        return Reasons(
+            np.concatenate([asked * top + places, owners[term] * top + place]),
+            np.concatenate([members, alone]),
+            np.concatenate([longer.gains[rules], gains[term, place]]),
+        )

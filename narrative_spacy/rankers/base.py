@@ -1,0 +1,59 @@
+"""The interface of a ranker."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.settings import Settings
+from narrative_spacy.model.statistics import Arrays, Statistics
+
+# Scores are computed for this many (query, candidate) cells at a time, so that they stay in cache.
+BATCH_CELLS = 1 << 20
+
+
+class Reasons(NamedTuple):
+    """Evidence for candidates, one row a reason, in any order.
+
+    candidates: (reasons,) indices into the flattened (queries, top) candidates.
+    events: (reasons, width) the ids of the context events, padded with -1.
+    weights: (reasons,) how much each raised its candidate.
+    """
+
+    candidates: np.ndarray
+    events: np.ndarray
+    weights: np.ndarray
+
+
+class Ranker(ABC):
+    """Scores every event of the vocabulary as the filler of a gap. Only `score` is required."""
+
+    needs_words: ClassVar[bool] = False
+
+    def __init__(self, statistics: Statistics, settings: Settings, arrays: Arrays) -> None:
+        self.statistics = statistics
+        self.vocabulary = statistics.vocabulary
+        self.settings = settings
+        self.arrays = arrays
+
+    @classmethod
+    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
+        """Learn from `statistics.chains`, and return the arrays to keep as `self.arrays`.
+
+        The tables that this asks `statistics` for are saved with the model too.
+        """
+        return {}
+
+    @abstractmethod
+    def score(self, queries: Queries) -> np.ndarray:
+        """(queries, vocabulary) floats, higher for likelier events, in a new array."""
+
+    def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
+        """The evidence for (queries, top) candidate ids."""
+        return Reasons(np.empty(0, np.int64), np.empty((0, 1), np.int64), np.empty(0))
+
+    @property
+    def batch_size(self) -> int:
+        """The most queries that `score` is given at once."""
+        return max(1, BATCH_CELLS // len(self.vocabulary))

@@ -1,0 +1,155 @@
+"""What the rankers that add one term for each context event share."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array, vstack
+
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.ragged import offsets_of
+from narrative_spacy.model.settings import Settings
+from narrative_spacy.model.statistics import Arrays, Statistics
+from narrative_spacy.rankers.base import Ranker, Reasons
+from narrative_spacy.rankers.conditional import LogTable, backoff_support
+
+
+class PairRanker(Ranker):
+    """Scores e as the sum over the context of a term for (c, e)."""
+
+    ordered: ClassVar[bool] = True
+
+    @classmethod
+    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
+        statistics.pair_arrays(settings, ordered=cls.ordered)
+        backoff_support(statistics, settings)
+        return {}
+
+    @abstractmethod
+    def terms(self, counts: csr_array) -> list[LogTable]:
+        """The terms by (c, e): if `ordered`, for c before the gap and for c after it."""
+
+    @cached_property
+    def _table(self) -> LogTable:
+        """The terms stacked: row c + |E| is for c after the gap, and `columns` has a row a side."""
+        sides = self.terms(self.statistics.pairs(self.settings, ordered=self.ordered))
+        rows, columns, gains = zip(*sides, strict=True)
+        return LogTable(np.concatenate(rows), np.stack(columns), vstack(gains, format="csr"))
+
+    def _rows(self, queries: Queries) -> tuple[np.ndarray, np.ndarray]:
+        """The query and the table row of each term."""
+        size = len(self.vocabulary)
+        if self.ordered:
+            return queries.owners, queries.events + size * (queries.distances > 0)
+        if self.settings.counting == "chains":  # a chain is a set
+            return distinct(queries.owners, queries.events, size)
+        return queries.owners, queries.events.astype(np.int64)
+
+    def score(self, queries: Queries) -> np.ndarray:
+        owners, rows = self._rows(queries)
+        offsets = offsets_of(np.bincount(owners, minlength=len(queries)))
+        constants, columns, gains = self._table
+        cells = owners * len(columns) + rows // len(self.vocabulary)
+        terms = np.bincount(cells, minlength=len(queries) * len(columns)).astype(np.float64)
+        weights = terms.reshape(len(queries), len(columns))
+        return sum_rows(rows, offsets, constants, columns, weights, *unsigned(gains))
+
+    def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
+        """Each context event that was counted with the candidate, weighted by what that added."""
+        owners, rows = self._rows(queries)
+        size, top = len(self.vocabulary), candidates.shape[1]
+        gains = look_up(*unsigned(self._table.gains), rows, owners, candidates)
+        keys, merged = np.unique(owners * size + rows % size, return_inverse=True)
+        cells = (merged[:, None] * top + np.arange(top)).ravel()
+        weights = np.bincount(cells, gains.ravel(), len(keys) * top)
+        found = np.flatnonzero(weights)
+        owners, events = np.divmod(keys[found // top], size)
+        return Reasons(owners * top + found % top, events[:, None], weights[found])
+
+
+def distinct(owners: np.ndarray, events: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct (query, event) pairs, in rising order."""
+    return np.divmod(np.unique(owners * size + events), size)
+
+
+def unsigned(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A matrix's arrays for a kernel, where unsigned indices spare the check for negative ones."""
+    indptr, indices = (
+        part.astype(np.int32, copy=False).view(np.uint32)
+        for part in (matrix.indptr, matrix.indices)
+    )
+    return indptr, indices, matrix.data
+
+
+@njit(cache=True)
+def sum_rows(
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    constants: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    gains: np.ndarray,
+) -> np.ndarray:
+    """(queries, events) `weights @ columns`, plus the constants and gains of each query's `rows`.
+
+    Successive tests of one chain differ in a row or two, so where that is less work the last
+    query's sum is updated: a test then costs the same however long its chain is.
+    """
+    size = columns.shape[1]
+    scores = np.empty((len(offsets) - 1, size))
+    total, change = np.zeros(size), np.zeros(len(constants), np.int64)
+    previous = 0
+    for query in range(len(scores)):
+        start, end = offsets[query], offsets[query + 1]
+        constant = 0.0
+        for row in rows[start:end]:
+            change[row] += 1
+            constant += constants[row]
+        shared = 0
+        for row in rows[previous:start]:
+            shared += change[row] > 0
+            change[row] -= 1
+        if shared <= start - previous - shared:
+            total[:] = 0
+            for row in rows[previous:start]:
+                change[row] += 1
+        for row in rows[previous:end]:
+            times, change[row] = change[row], 0
+            if times:
+                for cell in range(indptr[row], indptr[row + 1]):
+                    total[indices[cell]] += times * gains[cell]
+        out = scores[query]
+        for side in range(len(columns)):
+            weight, column = weights[query, side], columns[side]
+            for event in range(size):
+                base = out[event] if side else total[event] + constant
+                out[event] = base + weight * column[event]
+        previous = start
+    return scores
+
+
+@njit(cache=True)
+def look_up(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    gains: np.ndarray,
+    rows: np.ndarray,
+    owners: np.ndarray,
+    candidates: np.ndarray,
+) -> np.ndarray:
+    """(rows, top) the gain of each row for each of its query's candidates."""
+    found = np.zeros((len(rows), candidates.shape[1]))
+    for term, row in enumerate(rows):
+        for place, event in enumerate(candidates[owners[term]]):
+            low, end = np.int64(indptr[row]), np.int64(indptr[row + 1])
+            high = min(end, low + event)
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if indices[middle] < event else (low, middle)
+            if low < end and indices[low] == event:
+                found[term, place] = gains[low]
+    return found

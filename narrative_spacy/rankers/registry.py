@@ -1,0 +1,51 @@
+"""Rankers by name: ours, and any that a user or another package registers."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from runpy import run_path
+from typing import TYPE_CHECKING
+
+import catalogue
+
+from narrative_spacy.errors import NarrativeError
+
+if TYPE_CHECKING:
+    from narrative_spacy.rankers.base import Ranker
+
+# In spaCy's namespace without importing spaCy. Entry points: spacy_narrative_rankers.
+rankers = catalogue.Registry(("spacy", "narrative_rankers"), entry_points=True)
+
+# Imported on first use, since most of them load Numba.
+BUILT_IN = {
+    "unigram": ("unigram", "UnigramRanker"),
+    "pmi": ("pmi", "PmiRanker"),
+    "ordered-pmi": ("pmi", "OrderedPmiRanker"),
+    "bigram": ("bigram", "BigramRanker"),
+    "arm": ("arm", "ArmRanker"),
+}
+if find_spec(
+    "narrative_spacy.rankers.learned.ranker"
+    if (Path(__file__).parent / "learned").is_dir()
+    else "no_learned_yet"
+):
+    BUILT_IN["learned"] = ("learned.ranker", "LearnedRanker")
+
+
+def ranker_class(name: str) -> "type[Ranker]":
+    """The ranker called `name`."""
+    if name in BUILT_IN:
+        module, attribute = BUILT_IN[name]
+        return getattr(import_module(f"{__package__}.{module}"), attribute)
+    if name not in rankers:
+        names = ", ".join([*BUILT_IN, *sorted(rankers.get_all())])
+        raise NarrativeError(
+            f"unknown ranker {name!r}; choose from {names}, or load your own with --code"
+        )
+    return rankers.get(name)
+
+
+def run_code(path: Path | None) -> None:
+    """Run a user's Python file, which registers rankers."""
+    if path is not None:
+        run_path(str(path))

@@ -1,0 +1,73 @@
+"""From a ranker's scores to the best candidates and their evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from narrative_spacy.model.events import CandidateRow, Query
+from narrative_spacy.model.itemsets import PAD
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.ragged import places
+from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.rankers.base import Ranker
+
+# The best events are mostly common ones, so this many of those give a bar that few others pass.
+COMMON = 256
+DECIMALS = 8
+
+
+def rule_out(scores: np.ndarray, queries: Sequence[Query], vocabulary: Vocabulary) -> None:
+    """Give minus infinity to the events that each query's `dep` and `exclude` rule out."""
+    other_roles: dict[str, np.ndarray] = {}
+    excluded: dict[int, np.ndarray] = {}  # by identity: queries often share one collection
+    for row, (_, _, dep, exclude) in zip(scores, queries, strict=True):
+        if dep is not None:
+            if dep not in other_roles:
+                other_roles[dep] = np.where(vocabulary.deps == dep, 0, -np.inf).astype(row.dtype)
+            row += other_roles[dep]
+        if exclude:
+            if id(exclude) not in excluded:
+                ids = vocabulary.encode(map(tuple, exclude))
+                excluded[id(exclude)] = ids[ids >= 0]
+            row[excluded[id(exclude)]] = -np.inf
+
+
+def best(scores: np.ndarray, top: int) -> np.ndarray:
+    """(queries, top) the ids with the highest finite scores, or PAD. Ties go to the commoner."""
+    top = min(top, scores.shape[1])
+    head = scores[:, : max(COMMON, top)]
+    bar = np.partition(head, -top, axis=1)[:, -top, None]
+    passed = scores > bar
+    passed[:, : head.shape[1]] |= (head == bar) & (bar > -np.inf)
+    rows, events = np.divmod(np.flatnonzero(passed), scores.shape[1])
+    order = np.lexsort((-scores[rows, events], rows))
+    rank = places(rows)
+    kept = rank < top
+    found = np.full((len(scores), top), PAD)
+    found[rows[kept], rank[kept]] = events[order[kept]]
+    return found
+
+
+def shortlist(
+    ranker: Ranker, queries: Queries, scores: np.ndarray, top: int, evidence: int | None
+) -> list[list[CandidateRow]]:
+    """Each query's `top` candidates, with at most `evidence` reasons each, strongest first."""
+    names = ranker.vocabulary.events
+    found = best(scores, top)
+    ids = np.where(found == PAD, np.maximum(found[:, :1], 0), found)
+    reasons: list[list] = [[] for _ in range(ids.size)]
+    if evidence != 0:
+        owners, events, weights = ranker.explain(queries, ids)
+        order = np.lexsort((-np.round(weights, DECIMALS), owners))
+        if evidence is not None:
+            order = order[places(owners[order]) < evidence]
+        columns = owners[order].tolist(), events[order].tolist(), weights[order].tolist()
+        for owner, members, weight in zip(*columns, strict=True):
+            reasons[owner].append([[list(names[e]) for e in members if e != PAD], weight])
+    values = np.take_along_axis(scores, ids, axis=1).ravel().tolist()
+    rows = [
+        [*names[event], value, why]
+        for event, value, why in zip(ids.ravel().tolist(), values, reasons, strict=True)
+    ]
+    starts, counts = range(0, ids.size, ids.shape[1]), (found != PAD).sum(axis=1).tolist()
+    return [rows[start : start + count] for start, count in zip(starts, counts, strict=True)]
