@@ -1,0 +1,1 @@
+"""An extraction as resumable jobs, one a shard, and the engines that run them."""

@@ -1,0 +1,69 @@
+"""What an extraction's result depends on, found without importing spaCy."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from importlib import metadata, util
+from pathlib import Path
+from typing import Any
+
+from narrative_spacy import defaults
+from narrative_spacy.corpus.texts.inputs import InputFile
+
+
+def digest(paths: Iterable[Path]) -> str:
+    hasher = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                hasher.update(block)
+    return hasher.hexdigest()[:32]
+
+
+def input_identity(file: InputFile) -> list[str]:
+    try:
+        return [file.name, digest([file.path])]
+    except OSError:  # the reader lists it as a failure
+        return [file.name, "unreadable"]
+
+
+def pipeline_identity(parser: str, coref: str) -> dict[str, str]:
+    weights = [
+        path
+        for path in defaults.BUNDLED.glob("coref*")
+        if path.name.startswith("coreferee") == (coref == "coreferee")
+    ]
+    return {
+        "narrative-spacy": metadata.version("narrative-spacy"),
+        "spacy": metadata.version("spacy"),
+        "parser": _parser_identity(parser),
+        "coref": coref,
+        "coref weights": digest(_files(weights)),
+    }
+
+
+def _parser_identity(parser: str) -> str:
+    spec = util.find_spec(parser) if parser.isidentifier() else None
+    if spec and spec.origin and (meta := Path(spec.origin).with_name("meta.json")).is_file():
+        return f"{parser} {json.loads(meta.read_bytes())['version']}"
+    # A pipeline that is trained again keeps its folder and its version.
+    return digest(_files([Path(parser)])) if Path(parser, "config.cfg").is_file() else parser
+
+
+def _files(roots: Iterable[Path]) -> list[Path]:
+    return sorted(path for root in roots for path in (root, *root.rglob("*")) if path.is_file())
+
+
+def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    """The first thing that sets two extractions apart, in words."""
+    for key, value in new["settings"].items():
+        if (before := old["settings"].get(key)) != value:
+            return f"{key} was {before!r} and is now {value!r}"
+    if old["inputs"] == new["inputs"]:
+        return None
+    old_files, new_files = ({*map(tuple, side["inputs"])} for side in (old, new))
+    if added := sorted(new_files - old_files):
+        return f"{added[0][0]} is new or has changed"
+    if removed := sorted(old_files - new_files):
+        return f"{removed[0][0]} is no longer among the inputs"
+    return "the inputs are in another order or number"
