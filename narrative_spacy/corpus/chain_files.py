@@ -1,36 +1,151 @@
 """Reading chains from shard folders and from Parquet, Nachos and JSON Lines files."""
 
 import gzip
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from os import PathLike
 from pathlib import Path
-from typing import TextIO
 
+import numpy as np
 import pyarrow as pa
+from tqdm import tqdm
 
+from narrative_spacy.corpus.chain_jsonl import read_jsonl
 from narrative_spacy.corpus.chain_tables import (
     chains_from_arrow,
+    in_order,
     needed_columns,
+    table_from_chains,
     whole_documents,
     with_all_columns,
 )
-from narrative_spacy.corpus.nachos import read_nachos
+from narrative_spacy.corpus.decoding import DAMAGED, decode
+from narrative_spacy.corpus.nachos import read_cloze, read_nachos
+from narrative_spacy.corpus.shard_format import FORMAT_VERSION, SCHEMA, VERSION_KEY
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.ragged import run_starts
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+BLOCK_CHARACTERS = 1 << 22
+BATCH_ROWS = 1 << 17
+_HEAD = 1 << 16
+_CLOZE = re.compile("^<CLOZE>", re.IGNORECASE | re.MULTILINE)
+_JSON = re.compile(r"\s*[{\[]")
 
 
-def read_chains(paths, *, words: bool = False) -> Chains:
-    """The chains of files and folders."""
+def read_chains(paths: Paths, *, words: bool = False) -> Chains:
+    """The chains of files and shard folders. `words` keeps the events' particles and arguments."""
+    parts = _parts(paths, needed_columns(words=words))
+    return Chains.concatenate(
+        part if isinstance(part, Chains) else chains_from_arrow(part, words=words)
+        for _, part in parts
+    )
+
+
+def read_tables(paths: Paths) -> Iterator[pa.Table]:
+    """Every column, in tables of whole documents, which are numbered anew from 0."""
+    documents = 0
+    for file, part in _parts(paths, SCHEMA.names):
+        if isinstance(part, Chains) and part.tested is not None:
+            raise NarrativeError(f"{file}: holds cloze tests, which only `evaluate` reads")
+        table = table_from_chains(part) if isinstance(part, Chains) else part
+        if len(table):
+            distinct, numbers = np.unique(table["document"].to_numpy(), return_inverse=True)
+            yield table.set_column(0, SCHEMA.field("document"), pa.array(numbers + documents))
+            documents += len(distinct)
+
+
+def chain_files(paths: Paths) -> list[Path]:
+    """The files that `paths` name, each once."""
+    files: dict[Path, Path] = {}
+    for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
+        for file in _shards(path) if path.is_dir() else [path]:
+            if not file.exists():
+                raise NarrativeError(f"{file}: no such file or folder")
+            files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def _shards(folder: Path) -> list[Path]:
+    from narrative_spacy.corpus.jobs.folder import check_finished
+
+    check_finished(folder)
+    shards = sorted(folder.glob("[!_.]*.parquet"))
+    if not shards:
+        advice = "make them with `narrative-spacy extract`, or name chain files"
+        if (folder / "train").is_dir():
+            advice = f"name one part of the split, such as {folder / 'train'}"
+        raise NarrativeError(f"{folder}: holds no chain shards; {advice}")
+    return shards
+
+
+def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains | pa.Table]]:
+    """Whole documents, in the form that their file gives most cheaply."""
+    for file in tqdm(chain_files(paths), "reading", unit="file", disable=None, leave=False):
+        try:
+            with file.open("rb") as stream:
+                magic = stream.peek(4)[:4]
+                is_shard = magic == b"PAR1" or file.suffix.lower() == ".parquet"
+                parts = _parquet(file, columns) if is_shard else _text(stream, magic, file)
+                yield from ((file, part) for part in parts)
+        except NarrativeError:
+            raise
+        except (*DAMAGED, ValueError, OverflowError, pa.ArrowException, OSError) as error:
+            cause = " ".join(str(error).split())
+            raise NarrativeError(f"{file}: cannot be read as chains: {cause}") from error
+
+
+def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
     import pyarrow.parquet as pq
 
-    if isinstance(paths, str | Path):
-        paths = [paths]
-    parts = []
-    for path in map(Path, paths):
-        for file in sorted(path.glob("[!_.]*.parquet")) if path.is_dir() else [path]:
-            if file.suffix == ".parquet":
-                batches = pq.ParquetFile(file).iter_batches(columns=needed_columns(words=words))
-                parts.append(chains_from_arrow(batches, words=words))
-            else:
-                with (gzip.open if file.suffix == ".gz" else open)(file, "rt") as text:
-                    parts += read_nachos(text, file)
-    return Chains.concatenate(parts)
+    with pq.ParquetFile(file) as shard:
+        schema = shard.schema_arrow
+        version = int((schema.metadata or {}).get(VERSION_KEY, FORMAT_VERSION))
+        if version != FORMAT_VERSION:
+            raise NarrativeError(
+                f"{file}: shard format {version} is not format {FORMAT_VERSION}; "
+                "upgrade narrative-spacy, or extract again"
+            )
+        missing = [f.name for f in SCHEMA if not f.nullable and f.name not in schema.names]
+        if missing:
+            raise NarrativeError(f"{file}: not a chain shard: it lacks {', '.join(missing)}")
+        columns = [name for name in columns if name in schema.names]
+        documents = shard.read(["document"])["document"].to_numpy()
+        runs = documents[run_starts(documents)]
+        if len(runs) == len(np.unique(runs)):
+            batches = shard.iter_batches(BATCH_ROWS, columns=columns)
+            yield from whole_documents(with_all_columns(pa.table(batch)) for batch in batches)
+        else:  # saved again in another order
+            yield in_order(with_all_columns(shard.read(columns)))
+
+
+def _text(stream: io.BufferedReader, magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:
+    blocks = _blocks(gzip.GzipFile(fileobj=stream) if magic[:2] == b"\x1f\x8b" else stream, file)
+    first = next(blocks, "")
+    blocks = chain([first], blocks)
+    lines = (line for block in blocks for line in io.StringIO(block))
+    if _JSON.match(first):
+        yield from whole_documents(read_jsonl(lines, file))
+    elif _CLOZE.search(first, 0, _HEAD):
+        yield read_cloze(lines, file)
+    else:
+        yield from read_nachos(blocks, file)
+
+
+def _blocks(stream: io.BufferedReader | gzip.GzipFile, file: Path) -> Iterator[str]:
+    """Decoded text in blocks of whole lines."""
+    # Only to find the line ends, which UTF-16 writes as two bytes.
+    width = json.detect_encoding(stream.peek(4)[:4])
+    with io.TextIOWrapper(stream, width, errors="surrogateescape") as text:
+        while block := text.read(BLOCK_CHARACTERS):
+            end = text.readline(BLOCK_CHARACTERS)
+            if len(end) == BLOCK_CHARACTERS:
+                raise NarrativeError(f"{file}: has a line of over {len(end):,} characters")
+            block += end
+            plain = block.isascii()
+            yield block if plain else decode(block.encode("utf-8", "surrogateescape"), file)

@@ -24,28 +24,31 @@ def needed_columns(*, words: bool) -> list[str]:
 def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:
     """Chains from a table or a stream of batches. `words` keeps the particles and arguments."""
     if isinstance(rows, pa.Table | pa.RecordBatch):
-        rows = [rows]
+        rows = [in_order(pa.table(rows))]
     return Chains.concatenate(_chains(table, words) for table in whole_documents(rows))
 
 
 def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
-    """The same rows, cut only between documents."""
-    rest = []
+    """The same rows, cut only between documents, and in order within each table."""
+    rest: list[pa.Table] = []
     for batch in batches:
         if batch.num_rows:
             table = pa.concat_tables([*rest, pa.table(batch)])
             last = run_starts(table["document"].to_numpy())[-1]
             rest = [table.slice(last)]
             if last:
-                yield table.slice(0, last)
-    yield from rest
+                yield in_order(table.slice(0, last))
+    yield from map(in_order, rest)
+
+
+def in_order(table: pa.Table) -> pa.Table:
+    """The rows by document, chain and position."""
+    order = np.lexsort([table[name].to_numpy() for name in reversed(ORDER)])
+    return table if (np.diff(order) == 1).all() else table.take(order)
 
 
 def _chains(table: pa.Table, words: bool) -> Chains:
-    document, chain, position = (table[name].to_numpy() for name in ORDER)
-    order = np.lexsort((position, chain, document))
-    if (np.diff(order) != 1).any():
-        table, document, chain = table.take(order), document[order], chain[order]
+    document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts, firsts = run_starts(document, chain), run_starts(document)
     events = np.zeros(len(table), np.int64)
     for name in TYPE_FIELDS:
@@ -92,6 +95,16 @@ def table_from_chains(chains: Chains) -> pa.Table:
             }
         )
     )
+
+
+def event_names(table: pa.Table, joint: str) -> pa.Array:
+    """Each row's verb and role as one string."""
+    return pc.binary_join_element_wise(table["verb"], table["dep"], joint).combine_chunks()
+
+
+def joined(strings: pa.Array, starts: np.ndarray) -> pa.Array:
+    """The runs of `strings` that begin at `starts`, each joined by spaces."""
+    return pc.binary_join(pa.ListArray.from_arrays(np.append(starts, len(strings)), strings), " ")
 
 
 def with_all_columns(table: pa.Table) -> pa.Table:

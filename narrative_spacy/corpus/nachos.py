@@ -1,40 +1,47 @@
 """The text formats of Nachos (Rudinger et al. 2015): chain files and cloze-test files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from narrative_spacy.corpus.chain_tables import event_names, joined
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.ragged import offsets_of, run_starts
 
 DOCNAME, ARROW = "<DOCNAME>", "->"
-BLOCK = 1 << 23  # characters read at a time
 _CLOZE_LINE = re.compile(r"<(DOCNAME|ANSWER|INSERT_INDEX|CLOZE)>(.*)", re.IGNORECASE)
+_UP_TO_LAST_DOCUMENT = re.compile(f".*^(?={DOCNAME})", re.IGNORECASE | re.DOTALL | re.MULTILINE)
 
 
-def read_nachos(text: TextIO, path: Path) -> Iterator[Chains]:
-    """Whole documents, a block at a time. A chain before any <DOCNAME> is a document of its own."""
-    first_line, rest = 1, ""
-    while block := text.read(max(BLOCK, len(rest))):
-        block = rest + block + text.readline()
-        # The last document may go on in the next block.
-        names = (block.rfind(f"\n{name}") for name in (DOCNAME, DOCNAME.lower()))
-        cut = max(names) + 1
-        if cut:
-            yield _parse(block[:cut], path, first_line)
-            first_line += block.count("\n", 0, cut)
-        rest = block[cut:]
-    yield _parse(rest, path, first_line)
+def read_nachos(blocks: Iterable[str], path: Path) -> Iterator[Chains]:
+    """Whole documents from blocks of lines. A chain before any <DOCNAME> is its own document."""
+    first_line = 1
+    for text in _whole_documents(blocks):
+        lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+        yield _parse(lines, path, first_line, plain=text.isascii())
+        first_line += len(lines) - 1
 
 
-def _parse(block: str, path: Path, first_line: int) -> Chains:
-    lines = pc.split_pattern(pa.array([block], pa.large_string()), "\n").flatten()
+def _whole_documents(blocks: Iterable[str]) -> Iterator[str]:
+    unfinished: list[str] = []
+    for block in blocks:
+        if match := _UP_TO_LAST_DOCUMENT.match(block):
+            yield "".join([*unfinished, block[: match.end()]])
+            unfinished = [block[match.end() :]]
+        elif unfinished:
+            unfinished.append(block)
+        else:
+            yield block
+    yield "".join(unfinished)
+
+
+def _parse(lines: pa.Array, path: Path, first_line: int, *, plain: bool) -> Chains:
     tagged = _mask(pc.starts_with(lines, "<"))
     tags = lines.filter(tagged)
     opens = _mask(pc.equal(pc.ascii_upper(pc.utf8_slice_codeunits(tags, 0, len(DOCNAME))), DOCNAME))
@@ -45,7 +52,7 @@ def _parse(block: str, path: Path, first_line: int) -> Chains:
     filled = pc.binary_length(trimmed).to_numpy() > 0
     is_chain = filled & ~tagged & ~_mask(pc.starts_with(lines, "###"))
     chain_lines = np.flatnonzero(is_chain)
-    split = pc.ascii_split_whitespace if block.isascii() else pc.utf8_split_whitespace
+    split = pc.ascii_split_whitespace if plain else pc.utf8_split_whitespace
     tokens = split(trimmed.filter(is_chain))
     encoded = pc.dictionary_encode(tokens.flatten())
     events = encoded.indices.to_numpy()
@@ -89,26 +96,27 @@ def write_nachos(table: pa.Table) -> str:
     """Whole documents as Nachos text. Whitespace inside an event becomes an underscore."""
     document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts = run_starts(document, chain)
-    events = pc.binary_join_element_wise(table["verb"], table["dep"], ARROW).combine_chunks()
-    events = pc.replace_substring_regex(events, r"[\s\pZ\pC]", "_")
-    lines = pc.binary_join(pa.ListArray.from_arrays(np.append(starts, len(table)), events), " ")
+    events = pc.replace_substring_regex(event_names(table, ARROW), r"[\s\pZ\pC]", "_")
     # A space keeps a verb such as "<3" from hiding its line.
-    lines = pc.replace_substring_regex(lines, "^(<|###)", r" \1").to_pylist()
+    lines = pc.replace_substring_regex(joined(events, starts), "^(<|###)", r" \1").to_pylist()
     firsts = run_starts(document[starts])
     for first, name in zip(firsts, table["doc_id"].take(starts[firsts]).to_pylist(), strict=True):
         lines[first] = f"{DOCNAME}{' '.join(name.split())}\n{lines[first]}"
     return "".join(f"{line}\n" for line in lines)
 
 
-def read_cloze(text: TextIO, path: Path) -> Iterator[tuple[int, list[tuple[str, str]], int]]:
-    """Each test's document number, its chain with the answer put back, and the answer's index."""
-    document, fields = 0, {}
-    for number, line in enumerate(text, 1):
+def read_cloze(lines: Iterable[str], path: Path) -> Chains:
+    """A chain for each test, with the answer put back and marked as `tested`."""
+    chains: list[list] = []
+    documents, indices, names = [], [], [""]
+    fields: dict[str, str] = {}
+    for number, line in enumerate(lines, 1):
         match = _CLOZE_LINE.match(line)
         if not match:
             continue
         tag, value = match[1].upper(), match[2].strip()
-        document += tag == "DOCNAME"
+        if tag == "DOCNAME":
+            names.append(value)
         fields[tag] = value
         if tag != "CLOZE":
             continue
@@ -122,5 +130,18 @@ def read_cloze(text: TextIO, path: Path) -> Iterator[tuple[int, list[tuple[str, 
         events = [_event(token) for token in tokens]
         if None in events:
             raise _malformed(path, number, tokens[events.index(None)])
-        yield document, events, int(index)  # type: ignore[misc]
+        chains.append(events)
+        documents.append(len(names) - 1)
+        indices.append(int(index))
         fields = {}
+    found = Chains.from_lists(chains)
+    tested = np.zeros(len(found.events), bool)
+    tested[found.offsets[:-1] + np.array(indices, np.int64)] = True
+    return replace(
+        found,
+        documents=np.array(documents, np.int64),
+        doc_ids=np.array(names, object),
+        fingerprints=np.full(len(names), None),
+        words=None,
+        tested=tested,
+    )

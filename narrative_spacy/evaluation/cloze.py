@@ -73,9 +73,8 @@ def cloze_tests(
     if not isinstance(chains, Chains):
         chains = Chains.from_lists(chains)
     chains = held_out_chains(chains, model.settings, model.vocabulary, selection)
-    held_out = np.arange(len(chains.events))
-    if len(held_out):
-        chains = chains.in_content_order()
+    chains = chains.in_content_order()
+    held_out = np.flatnonzero(chains.tested_or_all())
     if sample is not None and sample < len(held_out):
         held_out = np.sort(np.random.default_rng(seed).choice(held_out, sample, replace=False))
     return ClozeTests(chains, held_out)

@@ -20,6 +20,7 @@ class Chains:
     events: (events,) int32 indices into `types`.
     documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
     words: (events, 4) str or None: particle, subject, object, oblique. None unless asked for.
+    tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
     """
 
     types: Sequence[tuple]
@@ -29,6 +30,7 @@ class Chains:
     doc_ids: np.ndarray
     fingerprints: np.ndarray
     words: np.ndarray | None = None
+    tested: np.ndarray | None = None
 
     @classmethod
     def from_lists(cls, chains: Iterable[Iterable[Sequence]]) -> "Chains":
@@ -68,6 +70,8 @@ class Chains:
             for name in ("events", "documents", "doc_ids", "fingerprints")
         }
         worded = any(part.words is not None for part in moved)
+        if any(part.tested is not None for part in moved):
+            columns["tested"] = np.concatenate([part.tested_or_all() for part in moved])
         return cls(
             types=list(index),
             offsets=offsets_of(np.concatenate([part.lengths for part in moved])),
@@ -91,6 +95,10 @@ class Chains:
             return np.full((len(self.events), len(WORD_FIELDS)), None)
         return self.words
 
+    def tested_or_all(self) -> np.ndarray:
+        """`tested`, or True for every event of plain chains."""
+        return np.ones(len(self.events), bool) if self.tested is None else self.tested
+
     def to_lists(self) -> list[list[tuple[str, str]]]:
         """Each chain as (verb, dep) pairs."""
         flat = [self.types[event][:2] for event in self.events.tolist()]
@@ -109,9 +117,13 @@ class Chains:
         return self._with_rows(kept, offsets_of(kept)[self.offsets], self.documents)
 
     def _with_rows(self, rows: np.ndarray, offsets: np.ndarray, documents: np.ndarray) -> "Chains":
-        words = None if self.words is None else self.words[rows]
         return replace(
-            self, events=self.events[rows], offsets=offsets, documents=documents, words=words
+            self,
+            events=self.events[rows],
+            offsets=offsets,
+            documents=documents,
+            words=None if self.words is None else self.words[rows],
+            tested=None if self.tested is None else self.tested[rows],
         )
 
     def in_content_order(self) -> "Chains":

@@ -1,6 +1,6 @@
 """Frequent itemsets and weighted support (Belyy and Van Durme, sections 2.1 and 4.1)."""
 
-from math import comb, sqrt
+from math import comb
 
 import numpy as np
 from numba import njit
@@ -10,8 +10,8 @@ from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.itemsets import PAD, Itemsets
 from narrative_spacy.model.settings import Settings
 
-# The paper's corpus and support, from which the default support is scaled.
-PAPER_CHAINS, PAPER_SUPPORT = 1_300_000, 100
+# The default support is 2, plus 1 for every so many chains: the paper's 100 at its 1.3M.
+LEAST_SUPPORT, CHAINS_A_STEP = 2, 13_250
 DEFAULT_ITEMSETS = 150_000
 
 
@@ -21,10 +21,13 @@ def mine(chains: Chains, settings: Settings) -> Itemsets:
     items, offsets = _transactions(chains.events, chains.offsets)
     support, limit = settings.min_support, settings.max_itemsets
     if support is None:
-        support = max(1, round(PAPER_SUPPORT * sqrt(len(chains) / PAPER_CHAINS)))
+        support = LEAST_SUPPORT + len(chains) // CHAINS_A_STEP
         limit = min(limit, DEFAULT_ITEMSETS)
     support = min(support, len(chains) + 1)
     tree, enough = _search(items, offsets, size, support, settings.max_size, limit)
+    if settings.min_support is None and support == LEAST_SUPPORT and (tree[:, 0] == PAD).all():
+        support = 1  # a handful of stories, in which no pair comes twice
+        tree, enough = _search(items, offsets, size, support, settings.max_size, limit)
     if enough > support:
         if settings.min_support is not None:
             raise NarrativeError(

@@ -18,6 +18,8 @@ DROPPED_BY_NOVEL = 10
 
 def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabulary]:
     """The chains to learn from, as ids in their vocabulary."""
+    if chains.tested is not None:
+        raise NarrativeError("a file of cloze tests is for evaluation; train on a chain file")
     chains = _at_least_two(keyed(chains, settings))
     if not len(chains):
         raise NarrativeError(

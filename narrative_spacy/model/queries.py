@@ -17,7 +17,7 @@ _NO_WORDS = (None,) * len(WORD_FIELDS)
 
 @dataclass(frozen=True, eq=False)
 class Queries:
-    """Context `i` is `events[offsets[i]:offsets[i + 1]]`, with `positions[i]` events before its gap.
+    """Context `i` is `events[offsets[i]:offsets[i + 1]]`, with a gap at `positions[i]`.
 
     events: int32 vocabulary ids. Unknown events and the held-out event are not among them.
     words: (events, 4) str or None, as in `Chains.words`; None unless the ranker `needs_words`.

@@ -47,7 +47,7 @@ class Settings:
     counting: Counting = "skipgrams"
     skip: int = 2
     smoothing: Smoothing = "unigram"
-    strength: float = 300.0
+    strength: float = 1000.0
     floor: float = 0.001
     prune_support: bool = True
     prune_interest: bool = True

@@ -1,5 +1,6 @@
 """Rankers by name: ours, and any that a user or another package registers."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,6 +44,12 @@ def ranker_class(name: str) -> "type[Ranker]":
             f"unknown ranker {name!r}; choose from {names}, or load your own with --code"
         )
     return rankers.get(name)
+
+
+def needs_words(names: Iterable[str]) -> bool:
+    """Whether any of the rankers reads particles and arguments."""
+    classes = [ranker_class(name) for name in names]
+    return any(ranker.needs_words for ranker in classes)
 
 
 def run_code(path: Path | None) -> None:

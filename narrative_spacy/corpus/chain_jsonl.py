@@ -1,0 +1,76 @@
+"""Chains as JSON Lines: one line a chain, with every column of a shard."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.errors import NarrativeError
+
+CHAIN_FIELDS = ("document", "doc_id", "source", "fingerprint", "chain", "character")
+EVENT_FIELDS = tuple(name for name in SCHEMA.names if name not in (*CHAIN_FIELDS, "position"))
+_ROWS = 20_000
+_PYTHON_TYPES = {
+    field.name: {pa.string(): str, pa.bool_(): bool}.get(field.type, int) for field in SCHEMA
+}
+
+
+def write_jsonl(table: pa.Table) -> str:
+    """Whole chains as lines. Fields that are null are left out."""
+    lines = []
+    for _, group in groupby(table.to_pylist(), lambda row: (row["document"], row["chain"])):
+        rows = list(group)
+        events = [_present(row, EVENT_FIELDS) for row in rows]
+        record = _present(rows[0], CHAIN_FIELDS) | {"events": events}
+        lines.append(json.dumps(record, ensure_ascii=False) + "\n")
+    return "".join(lines)
+
+
+def _present(row: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: row[name] for name in names if row.get(name) is not None}
+
+
+def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
+    """Shard rows. Successive lines with the same `document` and `doc_id` are one document."""
+    rows: list[dict[str, Any]] = []
+    document, chain, previous = -1, 0, None
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            owner = record.get("document"), record.get("doc_id")
+            chain += 1
+            if owner != previous or owner == (None, None):
+                document, chain, previous = document + 1, 0, owner
+            doc_id = str(record.get("doc_id", f"line-{number}"))
+            shared = {"chain": chain} | _present(record, CHAIN_FIELDS)
+            shared |= {"document": document, "doc_id": doc_id}
+            for position, event in enumerate(record["events"]):
+                rows.append(_checked(shared | _event(event) | {"position": position}))
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise NarrativeError(
+                f'{path}:{number}: expected a chain like {{"events": [{{"verb": "eat", '
+                f'"dep": "nsubj"}}]}} ({type(error).__name__}: {error})'
+            ) from error
+        if len(rows) >= _ROWS:
+            yield pa.Table.from_pylist(rows, SCHEMA)
+            rows = []
+    yield pa.Table.from_pylist(rows, SCHEMA)
+
+
+def _event(event: Any) -> dict[str, Any]:
+    if isinstance(event, list):
+        event = dict(zip(("verb", "dep"), event, strict=True))
+    return _present(event, EVENT_FIELDS) | {"verb": event["verb"], "dep": event["dep"]}
+
+
+def _checked(row: dict[str, Any]) -> dict[str, Any]:
+    for name, value in row.items():
+        if not isinstance(value, _PYTHON_TYPES[name]):
+            raise TypeError(f"{name} must be {_PYTHON_TYPES[name].__name__}")
+    return row

@@ -1,0 +1,73 @@
+"""Splitting chains by document into training, development and test parts."""
+
+import json
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from narrative_spacy.atomic import check_replaceable, new_folder
+from narrative_spacy.corpus.chain_files import Paths, chain_files, read_tables
+from narrative_spacy.corpus.chain_tables import event_names, joined
+from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.ragged import run_starts
+
+PARTS = ("train", "dev", "test")
+MARKER = "_split.json"
+SHARD = "chains-000000.parquet"
+
+
+def split_chains(
+    paths: Paths, output: str | Path, *, dev: float = 0.1, test: float = 0.1, seed: int = 0
+) -> dict[str, int]:
+    """Write the shard folders train, dev and test in `output`, and return their document counts.
+
+    A document's part depends on its content and the seed, not on the order of the input.
+    """
+    output, files = Path(output), chain_files(paths)
+    if not (dev >= 0 and test >= 0 and dev + test < 1):
+        raise NarrativeError(f"dev and test must be shares that sum below 1, not {dev} and {test}")
+    if any(output.resolve() in file.resolve().parents for file in files):
+        raise NarrativeError(f"{output}: holds an input; choose another folder")
+    check_replaceable(output, MARKER)
+    digests = b"".join(_digests(table, seed) for table in read_tables(files))
+    parts = _assign(np.frombuffer(digests, "<u8"), dev, test)
+    counts = dict(zip(PARTS, np.bincount(parts, minlength=len(PARTS)).tolist(), strict=True))
+    with new_folder(output, MARKER) as folder:
+        writers = []
+        for name in PARTS:
+            (folder / name).mkdir()
+            writers.append(pq.ParquetWriter(folder / name / SHARD, SCHEMA, compression="zstd"))
+        with writers[0], writers[1], writers[2]:
+            for table in read_tables(files):
+                part = parts[table["document"].to_numpy()]
+                for number in np.unique(part):
+                    writers[number].write_table(table.filter(part == number))
+        record = {"dev": dev, "test": test, "seed": seed, "documents": counts}
+        (folder / MARKER).write_text(json.dumps(record) + "\n")
+    return counts
+
+
+def _digests(table: pa.Table, seed: int) -> bytes:
+    """Eight bytes a document, from its text's fingerprint or, failing that, from its events."""
+    starts = run_starts(table["document"].to_numpy())
+    keys = table["fingerprint"].take(starts).to_pylist()
+    if not all(keys):
+        events = joined(event_names(table, "/"), starts).to_pylist()
+        keys = [key or content for key, content in zip(keys, events, strict=True)]
+    return b"".join(blake2b(f"{seed} {key}".encode(), digest_size=8).digest() for key in keys)
+
+
+def _assign(digests: np.ndarray, dev: float, test: float) -> np.ndarray:
+    """Each document's index into PARTS. A part with a share gets at least one document."""
+    distinct, ranks = np.unique(digests, return_inverse=True)
+    sizes = [max(1, round(share * len(distinct))) if share else 0 for share in (dev, test)]
+    if sum(sizes) >= len(distinct):
+        raise NarrativeError(
+            f"too few documents to split: {len(distinct)} with chains, reprints aside, "
+            f"and dev and test take {sum(sizes)}"
+        )
+    return np.repeat(np.arange(len(PARTS)), [len(distinct) - sum(sizes), *sizes])[ranks]
