@@ -1,0 +1,139 @@
+"""Plain stand-ins for `Doc` and `Token`, with just what coreferee reads of them.
+
+coreferee spends most of its time on building `Token` objects and looking up their extensions. On
+these it runs unchanged and many times faster, never sees whitespace, and leaves its working notes
+here and not on the user's `Doc`.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from spacy.attrs import ENT_TYPE, LEMMA, MORPH
+from spacy.morphology import Morphology
+from spacy.tokens import Doc
+
+from narrative_spacy.parsing.tree import Tree
+
+WINDOW = 2000
+"""A passage ends with the sentence that gives it this many new words."""
+OVERLAP = 10
+"""Sentences repeated from the passage before: twice as far as coreferee looks back."""
+LONGEST_SENTENCE = 200
+"""Longer ones are cut, since coreferee's cost is cubic in a sentence's length."""
+
+
+class Morph(frozenset[str]):
+    """A `MorphAnalysis`: a set of features such as "Number=Sing"."""
+
+    def __init__(self, features: Any) -> None:
+        self._values: dict[str, list[str]] = {}
+        for feature in sorted(self):
+            field, _, value = feature.partition("=")
+            self._values.setdefault(field, []).append(value)
+
+    def get(self, field: str) -> list[str]:
+        return self._values.get(field, [])
+
+
+@cache
+def _morph(features: str) -> Morph:
+    fields = Morphology.feats_to_dict(features).items()
+    return Morph(f"{field}={value}" for field, values in fields for value in values.split(","))
+
+
+class Word:
+    """A `Token`. It is its own `_`, so `word._.coref_chains` is a plain attribute."""
+
+    __slots__ = (
+        "_", "ancestors", "children", "coref_chains", "dep_", "doc", "ent_type_", "head", "i",
+        "lemma_", "morph", "pos_", "sent", "subtree", "tag_", "text",
+    )  # fmt: skip
+    _: "Word"
+    coref_chains: Any
+    doc: "Passage"
+    sent: "Sentence"
+    i: int
+    text: str
+    lemma_: str
+    pos_: str
+    tag_: str
+    dep_: str
+    ent_type_: str
+    morph: Morph
+    head: "Word"
+    children: list["Word"]
+    ancestors: list["Word"]
+    subtree: list["Word"]
+
+    def __lt__(self, other: "Word") -> bool:
+        return self.i < other.i
+
+
+class Sentence(list[Word]):
+    """A sentence's `Span`."""
+
+    start: int
+    end: int
+
+
+class Passage(list[Word]):
+    """A `Doc` of the given sentences of a tree. Its word `i` is the tree's word `offset + i`."""
+
+    coref_chains: Any
+
+    def __init__(self, doc: Doc, tree: Tree, labels: list[list[int]], sentences: list[range]):
+        self._ = self
+        self.offset = sentences[0].start
+        self.sents: list[Sentence] = []
+        strings = doc.vocab.strings
+        for numbers in sentences:
+            sentence = Sentence(Word() for _ in numbers)
+            sentence.start, sentence.end = len(self), len(self) + len(numbers)
+            for number, word in zip(numbers, sentence, strict=True):
+                lemma, morph, entity = labels[number]
+                word._, word.doc, word.sent, word.i = word, self, sentence, number - self.offset
+                word.text, word.lemma_ = tree.text[number], strings[lemma]
+                word.pos_, word.tag_ = tree.pos[number], tree.tag[number]
+                word.morph, word.ent_type_ = _morph(strings[morph]), strings[entity]
+                word.children, word.ancestors, word.subtree = [], [], []
+                head = tree.head[number] if tree.head[number] in numbers else number
+                word.head = sentence[head - numbers.start]
+                word.dep_ = "ROOT" if head == number else tree.dep[number]
+            _join(sentence)
+            self.sents.append(sentence)
+            self.extend(sentence)
+
+
+def _join(sentence: Sentence) -> None:
+    """Fill in children, ancestors and subtrees from the heads."""
+    for word in sentence:
+        if word.head is not word:
+            word.head.children.append(word)
+        word.subtree.append(word)
+        above = word
+        while above.head is not above:
+            above = above.head
+            word.ancestors.append(above)
+            above.subtree.append(word)
+
+
+def passages(doc: Doc, tree: Tree) -> Iterator[tuple[Passage, int]]:
+    """Overlapping passages that cover `tree`, each with the place of its first new word."""
+    labels = doc.to_array([LEMMA, MORPH, ENT_TYPE]).reshape(-1, 3)[tree.index].tolist()
+    sentences: list[range] = []
+    done = 0
+    for sentence in _sentences(tree):
+        sentences.append(sentence)
+        if sentence.stop - done >= WINDOW or sentence.stop == len(tree):
+            yield Passage(doc, tree, labels, sentences), done - sentences[0].start
+            sentences, done = sentences[-OVERLAP:], sentence.stop
+
+
+def _sentences(tree: Tree) -> Iterator[range]:
+    for _, group in groupby(range(len(tree)), tree.sentence.__getitem__):
+        words = list(group)
+        end = words[-1] + 1
+        for start in words[::LONGEST_SENTENCE]:
+            yield range(start, min(start + LONGEST_SENTENCE, end))

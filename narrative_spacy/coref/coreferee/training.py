@@ -1,0 +1,108 @@
+"""Train coreferee's network on parsed texts with gold coreference.
+
+Two things differ from coreferee's own trainer. Any mention of the right entity is a right answer,
+not only the nearest. And no word vectors go in, so the weights need no particular pipeline.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from coreferee.tendencies import ENSEMBLE_SIZE, generate_feature_table
+from numpy.typing import NDArray
+from spacy.lang.en import English
+from spacy.tokens import Doc
+from thinc.api import Adam, Linear, Model, Relu, chain, fix_random_seed
+from tqdm import tqdm
+
+from narrative_spacy.coref.coreferee.network import LAYERS, softmax, stack_layers
+from narrative_spacy.coref.coreferee.pairs import Floats, Pairs, candidates_in, describe
+from narrative_spacy.coref.coreferee.passage import Passage, passages
+from narrative_spacy.coref.coreferee.rules import Rules
+from narrative_spacy.coref.coreferee.weights import Weights
+from narrative_spacy.coref.mentions import GROUP, find_mentions
+from narrative_spacy.coref.training.corpora import Annotated
+from narrative_spacy.coref.training.gold import gold_entities
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.tree import Tree
+
+EPOCHS = 4
+HIDDEN = 128
+DROPOUT = 0.3
+BATCH = 32
+RATE = 0.002
+
+
+@dataclass(frozen=True)
+class _Question:
+    """One pronoun: which of its candidates are right?"""
+
+    pairs: Pairs
+    rows: slice
+    right: NDArray[np.bool_]
+
+    def inputs(self) -> Floats:
+        pairs, rows = self.pairs, self.rows
+        sides = (pairs.mentions[side[rows]] for side in (pairs.pronoun, pairs.antecedent))
+        return np.hstack([*sides, pairs.between[rows]])
+
+
+def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Weights:
+    """Each text is a parsed `Doc` and the annotation that it was made from."""
+    marked = [one for doc, gold in texts for one in _mark(doc, gold)]
+    features = vars(generate_feature_table([passage for passage, _ in marked], English()))
+    questions = []
+    for passage, answers in marked:
+        pairs = describe(passage, features, None)
+        for start, right in zip(pairs.starts, answers, strict=True):
+            if right.any():
+                questions.append(_Question(pairs, slice(start, start + len(right)), right))
+    return fit(questions, features, seed)
+
+
+def fit(questions: list[_Question], features: dict[str, list[str]], seed: int) -> Weights:
+    if not questions:
+        raise NarrativeError("no third-person pronoun in the texts has a marked antecedent")
+    # Flags go in as they are, and counts and distances on the same scale.
+    sample = np.vstack([one.inputs() for one in questions[:: len(questions) // 500 + 1]])
+    scale = 1 / np.maximum(sample.std(axis=0), 1)
+    fix_random_seed(seed)
+    rng = np.random.default_rng(seed)
+    members = tqdm(range(ENSEMBLE_SIZE), "training", unit="network", disable=None)
+    arrays = stack_layers([_fit_member(questions, scale, rng) for _ in members], LAYERS)
+    arrays["first"] *= scale[:, None]
+    return Weights(features, arrays)
+
+
+def _mark(doc: Doc, gold: Annotated) -> Iterator[tuple[Passage, list[NDArray[np.bool_]]]]:
+    """The passages that have pronouns, and for each pronoun which candidates are right."""
+    tree = Tree.of(doc)
+    found = gold_entities(gold, tree, find_mentions(tree))
+    entities = {(mention.head, mention.kind == GROUP): name for mention, name in found.items()}
+    for passage, first_new in passages(doc, tree):
+        Rules(passage)
+        answers = []
+        for word, candidates in candidates_in(passage):
+            answer = entities.get((passage.offset + word.i, False)) if word.i >= first_new else None
+            keys = ((passage.offset + one.root_index, len(one) > 1) for one in candidates)
+            answers.append(np.array([entities.get(key, "") == answer for key in keys]))
+        if answers:
+            yield passage, answers
+
+
+def _fit_member(questions: list[_Question], scale: Floats, rng: np.random.Generator) -> Model:
+    """Maximise the summed probability of each pronoun's right candidates."""
+    model: Model = chain(Relu(HIDDEN, len(scale), dropout=DROPOUT), Relu(20, HIDDEN), Linear(1, 20))
+    model.initialize()
+    optimizer = Adam(RATE)
+    for epoch in range(EPOCHS):
+        optimizer.learn_rate = RATE * (1 - epoch / EPOCHS)
+        for numbers in np.array_split(rng.permutation(len(questions)), len(questions) // BATCH + 1):
+            batch = [questions[number] for number in numbers]
+            starts = np.cumsum([0] + [len(one.right) for one in batch[:-1]])
+            right = np.concatenate([one.right for one in batch])
+            scores, backprop = model.begin_update(np.vstack([q.inputs() for q in batch]) * scale)
+            wanted = softmax(np.where(right, scores.T, -np.inf), starts)
+            backprop((softmax(scores.T, starts) - wanted).T / len(batch))
+            model.finish_update(optimizer)
+    return model
