@@ -1,0 +1,35 @@
+"""HTML from the templates beside this file. They escape every value."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from narrative_spacy.display.plain import counted
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#c7b800")
+
+
+class Html(str):
+    """A string that Jupyter shows as HTML."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def fill(template: str, **values: Any) -> Html:
+    return Html(_environment().get_template(template).render(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["counted"] = counted
+    return environment
