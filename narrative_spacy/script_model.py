@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from narrative_spacy import defaults
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import Chains, as_event
 from narrative_spacy.model.events import Candidate, CandidateRow, EventKey, Query
@@ -17,9 +19,14 @@ from narrative_spacy.model.settings import FIXED, Settings
 from narrative_spacy.model.statistics import Arrays, Statistics
 from narrative_spacy.model.storage import read_model, write_model
 from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.parsing.vectors import mean_vectors
 from narrative_spacy.rankers.base import Ranker
+from narrative_spacy.rankers.filters import Filters
 from narrative_spacy.rankers.registry import BUILT_IN, ranker_class
 from narrative_spacy.rankers.shortlist import rule_out, shortlist
+
+if TYPE_CHECKING:
+    from narrative_spacy.rankers.learned.ranker import LearnedRanker
 
 PREFERRED_RANKERS = ("learned", "arm", "bigram")
 
@@ -52,12 +59,13 @@ class ScriptModel:
         chosen = Settings().changed(**settings)
         names = BUILT_IN if rankers is None else [rankers] if isinstance(rankers, str) else rankers
         classes = {name: ranker_class(name) for name in ("unigram", *names)}
+        fit_options = {name: _resolved(name, (options or {}).get(name, {})) for name in classes}
         if not isinstance(chains, Chains):
             chains = Chains.from_lists(chains)
         chains, vocabulary = training_chains(chains, chosen)
         statistics = Statistics(vocabulary, {}, chains)
         fitted = {
-            name: ranker.fit(statistics, chosen, **(options or {}).get(name, {}))
+            name: ranker.fit(statistics, chosen, **fit_options[name])
             for name, ranker in classes.items()
         }
         return cls(statistics, chosen, fitted)
@@ -126,7 +134,7 @@ class ScriptModel:
 
     def _fit_late(self, name: str, ranker: type[Ranker]) -> Arrays:
         try:
-            return ranker.fit(self.statistics, self.settings)
+            return ranker.fit(self.statistics, self.settings, **_resolved(name, {}))
         except NarrativeError as error:
             raise NarrativeError(f"ranker {name!r}: {error}") from error
 
@@ -150,14 +158,25 @@ class ScriptModel:
         dep: str | None = None,
         exclude: Collection[EventKey] = (),
         evidence: int | None = None,
+        repeats: bool = False,
+        stop_verbs: Collection[str] | None = None,
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
         Context events that the model does not know are passed over. `dep` limits the candidates
         to a role, `exclude` rules events out, and `evidence` limits the reasons given for each.
+        The context's own verbs are left out unless `repeats`, and so are `stop_verbs`: by default
+        say, go, have and their like.
         """
         query = Query([as_event(event) for event in context], position, dep, exclude)
-        [rows] = self.predict_batch([query], ranker=ranker, top=top, evidence=evidence)
+        [rows] = self.predict_batch(
+            [query],
+            ranker=ranker,
+            top=top,
+            evidence=evidence,
+            repeats=repeats,
+            stop_verbs=stop_verbs,
+        )
         return [Candidate.from_row(row) for row in rows]
 
     def predict_batch(
@@ -167,11 +186,14 @@ class ScriptModel:
         ranker: str | None = None,
         top: int = 10,
         evidence: int | None = 3,
+        repeats: bool = False,
+        stop_verbs: Collection[str] | None = None,
     ) -> list[list[CandidateRow]]:
         """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads."""
         if top < 1:
             raise NarrativeError(f"top must be at least 1, not {top}")
         scorer, results = self.ranker(ranker), []
+        filters = Filters(self.vocabulary, repeats=repeats, stop_verbs=stop_verbs)
         for start in range(0, len(queries), scorer.batch_size):
             batch = queries[start : start + scorer.batch_size]
             encoded = Queries.encode(
@@ -179,8 +201,28 @@ class ScriptModel:
             )
             scores = self.score(scorer, encoded)
             rule_out(scores, batch, self.vocabulary)
+            filters.apply(scores, encoded)
             results += shortlist(scorer, encoded, scores, top, evidence)
         return results
+
+    def surprise_batch(self, chains: Sequence[Sequence[Sequence]]) -> list[list[float | None]]:
+        """Each event's surprise in bits, -log2 P(event | earlier events), under `learned`.
+
+        It is None for events that the model passes over, and for all if it has no `learned`.
+        """
+        found: list[list[float | None]] = [[None] * len(chain) for chain in chains]
+        if "learned" in self._fitted:
+            queries = [Query(chain) for chain in chains]
+            encoded = Queries.encode(queries, self.settings, self.vocabulary, words=True)
+            bits = cast("LearnedRanker", self.ranker("learned")).surprise(encoded)
+            columns = np.array([encoded.owners, encoded.places]).tolist()
+            for chain, place, value in zip(*columns, bits.tolist(), strict=True):
+                found[chain][place] = value
+        return found
+
+    def surprise(self, chain: Iterable[Any]) -> list[float | None]:
+        """`surprise_batch` for one chain."""
+        return self.surprise_batch([[as_event(event) for event in chain]])[0]
 
     def score(self, ranker: Ranker, queries: Queries) -> np.ndarray:
         """(queries, vocabulary) scores, with minus infinity for what the protocol rules out."""
@@ -194,3 +236,16 @@ class ScriptModel:
         if self.settings.protocol == "novel":
             scores[queries.owners, queries.events] = -np.inf
         return scores
+
+
+def _resolved(ranker: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options with what `learned` names opened: a pipeline's `vectors`, a model to `start_from`."""
+    if ranker != "learned":
+        return dict(options)
+    found = {"vectors": defaults.PARSER, **options}
+    if found["vectors"] is not None:
+        found["vectors"] = partial(mean_vectors, str(found["vectors"]))
+    if (parent := found.get("start_from")) is not None:
+        model = parent if isinstance(parent, ScriptModel) else ScriptModel.load(parent)
+        found["start_from"] = model.ranker("learned")
+    return found

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from narrative_spacy import defaults
 from narrative_spacy.cli.options import ChainFiles
 from narrative_spacy.model.settings import Settings
 
@@ -24,7 +25,7 @@ def given_settings(context: typer.Context) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-PAIRS, RULES = "Pair rankers", "Rules"
+PAIRS, RULES, LEARNED = "Pair rankers", "Rules", "Learned ranker"
 
 Rankers = Annotated[
     list[str] | None,
@@ -92,6 +93,18 @@ def train(
     ] = None,
     prior: Prior = None,
     binary: Binary = None,
+    vectors: Annotated[
+        str,
+        typer.Option(help="A spaCy pipeline with word vectors, or none.", rich_help_panel=LEARNED),
+    ] = defaults.PARSER,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(help="A model whose weights to start from.", rich_help_panel=LEARNED),
+    ] = None,
+    rounds: Annotated[
+        int, typer.Option(min=1, help="The most rounds of training.", rich_help_panel=LEARNED)
+    ] = defaults.ROUNDS,
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.", rich_help_panel=LEARNED)] = 0,
 ) -> None:
     """Train a script model on chains."""
     from narrative_spacy.atomic import check_replaceable
@@ -105,8 +118,13 @@ def train(
     check_replaceable(output, MANIFEST)
     run_code(code)
     names = rankers or list(BUILT_IN)
+    pipeline = None if vectors.lower() == "none" else vectors
+    learned = {"vectors": pipeline, "start_from": start_from, "rounds": rounds, "seed": seed}
     model = ScriptModel.train(
-        read_chains(chains, words=needs_words(names)), rankers=names, **settings
+        read_chains(chains, words=needs_words(names)),
+        rankers=names,
+        options={"learned": learned},
+        **settings,
     )
     model.save(output)
     events = model.vocabulary.counts

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 EventKey = tuple[str, str]  # (verb, dep)
-# A prediction as JSON-safe lists: [verb, dep, score, [[[[verb, dep], ...], weight], ...]].
-CandidateRow = list
+# A prediction as JSON-safe values: (verb, dep, score, ((events, weight), ...)).
+CandidateRow = tuple
 
 
 class Event(NamedTuple):

@@ -21,12 +21,14 @@ class Queries:
 
     events: int32 vocabulary ids. Unknown events and the held-out event are not among them.
     words: (events, 4) str or None, as in `Chains.words`; None unless the ranker `needs_words`.
+    places: (events,) each one's index in the context that `encode` was given.
     """
 
     events: np.ndarray
     offsets: np.ndarray
     positions: np.ndarray
     words: np.ndarray | None = None
+    places: np.ndarray | None = None
 
     @classmethod
     def encode(
@@ -35,7 +37,7 @@ class Queries:
         """Contexts as the model's training would have kept them."""
         events: list[int] = []
         extras: list[tuple] = []
-        lengths, positions = [], []
+        lengths, positions, places = [], [], []
         key, lookup, novel = settings.key, vocabulary.ids.get, settings.protocol == "novel"
         for context, position, _, _ in queries:
             if position is None:
@@ -50,6 +52,7 @@ class Queries:
                     continue
                 seen.add(number)
                 events.append(number)
+                places.append(place)
                 before += place < position
                 if words:
                     extras.append((*event[3:], *_NO_WORDS)[: len(_NO_WORDS)])
@@ -60,6 +63,7 @@ class Queries:
             offsets_of(lengths),
             np.array(positions, np.int64),
             np.array(extras, object).reshape(-1, len(_NO_WORDS)) if words else None,
+            np.array(places, np.int64),
         )
 
     def __len__(self) -> int:

@@ -44,6 +44,26 @@ class Vocabulary(Sequence[EventKey]):
         return self.counts / self.counts.sum()
 
     @cached_property
+    def singletons(self) -> list[tuple[EventKey]]:
+        """Each event as a set of one, for evidence to share."""
+        return [(event,) for event in self.events]
+
+    @cached_property
     def deps(self) -> np.ndarray:
         """(events,) each event's role."""
         return np.array([dep for _, dep in self.events])
+
+    @cached_property
+    def by_verb(self) -> dict[str, list[int]]:
+        """Each verb's events."""
+        found: dict[str, list[int]] = {}
+        for number, (verb, _) in enumerate(self.events):
+            found.setdefault(verb, []).append(number)
+        return found
+
+    @cached_property
+    def same_verb(self) -> np.ndarray:
+        """(events, most roles of a verb) the events with each one's verb, repeated to fill a row."""
+        groups = [self.by_verb[verb] for verb, _ in self.events]
+        width = max(map(len, groups))
+        return np.array([(group * width)[:width] for group in groups], np.int32)

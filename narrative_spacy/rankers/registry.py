@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from runpy import run_path
 from typing import TYPE_CHECKING
@@ -24,13 +23,8 @@ BUILT_IN = {
     "ordered-pmi": ("pmi", "OrderedPmiRanker"),
     "bigram": ("bigram", "BigramRanker"),
     "arm": ("arm", "ArmRanker"),
+    "learned": ("learned.ranker", "LearnedRanker"),
 }
-if find_spec(
-    "narrative_spacy.rankers.learned.ranker"
-    if (Path(__file__).parent / "learned").is_dir()
-    else "no_learned_yet"
-):
-    BUILT_IN["learned"] = ("learned.ranker", "LearnedRanker")
 
 
 def ranker_class(name: str) -> "type[Ranker]":

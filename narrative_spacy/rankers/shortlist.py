@@ -1,13 +1,14 @@
 """From a ranker's scores to the best candidates and their evidence."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from narrative_spacy.model.events import CandidateRow, Query
+from narrative_spacy.model.events import CandidateRow, EventKey, Query
 from narrative_spacy.model.itemsets import PAD
 from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.ragged import places
+from narrative_spacy.model.ragged import offsets_of, places
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.base import Ranker
 
@@ -55,19 +56,31 @@ def shortlist(
     names = ranker.vocabulary.events
     found = best(scores, top)
     ids = np.where(found == PAD, np.maximum(found[:, :1], 0), found)
-    reasons: list[list] = [[] for _ in range(ids.size)]
+    reasons: list[tuple] = []
+    counts = np.zeros(ids.size, np.int64)
     if evidence != 0:
         owners, events, weights = ranker.explain(queries, ids)
         order = np.lexsort((-np.round(weights, DECIMALS), owners))
         if evidence is not None:
             order = order[places(owners[order]) < evidence]
-        columns = owners[order].tolist(), events[order].tolist(), weights[order].tolist()
-        for owner, members, weight in zip(*columns, strict=True):
-            reasons[owner].append([[list(names[e]) for e in members if e != PAD], weight])
+        named = _named(events[order], ranker.vocabulary)
+        reasons = list(zip(named, weights[order].tolist(), strict=True))
+        counts = np.bincount(owners[order], minlength=ids.size)
+    # Tuples, because the garbage collector spends more on this many lists than it takes to rank.
+    whys = [tuple(reasons[start:end]) for start, end in pairwise(offsets_of(counts).tolist())]
     values = np.take_along_axis(scores, ids, axis=1).ravel().tolist()
     rows = [
-        [*names[event], value, why]
-        for event, value, why in zip(ids.ravel().tolist(), values, reasons, strict=True)
+        (*names[event], value, why)
+        for event, value, why in zip(ids.ravel().tolist(), values, whys, strict=True)
     ]
-    starts, counts = range(0, ids.size, ids.shape[1]), (found != PAD).sum(axis=1).tolist()
-    return [rows[start : start + count] for start, count in zip(starts, counts, strict=True)]
+    starts, sizes = range(0, ids.size, ids.shape[1]), (found != PAD).sum(axis=1).tolist()
+    return [rows[start : start + size] for start, size in zip(starts, sizes, strict=True)]
+
+
+def _named(events: np.ndarray, vocabulary: Vocabulary) -> list[tuple[EventKey, ...]]:
+    """Padded rows of ids as (verb, dep) pairs."""
+    named = [vocabulary.singletons[event] for event in events[:, 0].tolist()]
+    longer = np.flatnonzero((events[:, 1:] != PAD).any(axis=1))
+    for row, members in zip(longer.tolist(), events[longer].tolist(), strict=True):
+        named[row] = tuple(vocabulary.events[event] for event in members if event != PAD)
+    return named
