@@ -1,0 +1,36 @@
+"""What a prediction leaves out, so that it says something. The cloze test never does."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from narrative_spacy.model.queries import Queries
+from narrative_spacy.model.vocabulary import Vocabulary
+
+# Verbs that fit after anything: light and reporting verbs, and those that lean on another verb.
+STOP_VERBS = frozenset(
+    """
+    be have do go come get make take give put let keep use
+    say tell ask answer reply add see look hear know think feel seem mean
+    want need like wish try decide begin start continue become happen
+    """.split()  # noqa: SIM905
+)
+
+
+class Filters:
+    """Rules out `stop_verbs` (by default `STOP_VERBS`) and, unless `repeats`, the context's verbs."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, *, repeats: bool, stop_verbs: Collection[str] | None
+    ) -> None:
+        if isinstance(stop_verbs, str):
+            stop_verbs = stop_verbs.replace(",", " ").split()
+        verbs = STOP_VERBS if stop_verbs is None else {verb.lower() for verb in stop_verbs}
+        self._stopped = [event for verb in verbs for event in vocabulary.by_verb.get(verb, ())]
+        self._same_verb = None if repeats else vocabulary.same_verb
+
+    def apply(self, scores: np.ndarray, queries: Queries) -> None:
+        """Give minus infinity to what is ruled out among (queries, vocabulary) `scores`."""
+        scores[:, self._stopped] = -np.inf
+        if self._same_verb is not None:
+            scores[queries.owners[:, None], self._same_verb[queries.events]] = -np.inf

@@ -1,0 +1,1 @@
+"""The `learned` ranker: a small attention model over event and word embeddings."""

@@ -1,0 +1,114 @@
+"""The network that reads the events around a gap, and its gradients.
+
+Attention heads pool the context into one state, whose product with an event's answer embedding
+is that event's logit. Two pointers add to the same softmax: one votes for each context event
+again, and one for its verb in the other role. B is the batch, S the slots and D the width.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from narrative_spacy.model.statistics import Arrays
+
+REACH = 12  # the events read on each side of a gap
+DISTANCES = np.r_[-REACH:0, 1 : REACH + 1]
+WIDTH = 64
+HIDDEN = 128
+HEADS = 4
+POINTERS = 2
+EMPTY = -1
+
+
+class Reading(NamedTuple):
+    """What the network made of a batch, with the steps that its gradients need."""
+
+    slots: np.ndarray  # (B, S) rows of the inputs, or EMPTY
+    context: np.ndarray  # (B, S, D)
+    attention: np.ndarray  # (B, HEADS, S)
+    pooled: np.ndarray  # (B, HEADS * D)
+    mixed: np.ndarray  # (B, D)
+    hidden: np.ndarray  # (B, HIDDEN)
+    state: np.ndarray  # (B, D)
+    votes: np.ndarray  # (B, POINTERS, S) each pointer's exp(logit)
+
+
+def initial_weights(random: np.random.Generator) -> Arrays:
+    """Weights with one head on the last events, one on the next ones, and two on all."""
+    far = np.abs(DISTANCES)
+    near = [np.where(side * DISTANCES > 0, 1 - far, -4) for side in (-1, 1)]
+    wide = [-0.3 * np.log(far), -0.6 * np.log(far)]
+    weights = {
+        "distance": np.vstack([*near, *wide, np.full((POINTERS, len(DISTANCES)), -4)]),
+        "salience": random.normal(0, 0.01, (WIDTH, HEADS + POINTERS)),
+        "mix": np.tile(np.eye(WIDTH) / 2, (HEADS, 1)),
+        "mix_bias": np.zeros(WIDTH),
+        "up": random.normal(0, WIDTH**-0.5, (WIDTH, HIDDEN)),
+        "up_bias": np.zeros(HIDDEN),
+        "down": random.normal(0, 0.02, (HIDDEN, WIDTH)),
+        "gate": np.zeros((WIDTH, POINTERS)),
+    }
+    return {name: array.astype(np.float32) for name, array in weights.items()}
+
+
+def read(
+    weights: Arrays, inputs: np.ndarray, slots: np.ndarray, dropout: np.ndarray | float = 1.0
+) -> Reading:
+    """Read contexts whose `slots` lie at the first S `DISTANCES`.
+
+    `inputs` holds the (events, D) embeddings, and a last row of zeros for the EMPTY slots.
+    """
+    context = inputs[slots]
+    logits = (inputs @ weights["salience"])[slots].transpose(0, 2, 1)
+    shares = np.exp(logits + weights["distance"][:, : slots.shape[1]]) * (slots != EMPTY)[:, None]
+    # The 1 lets a head attend to nothing, so that a short context says less than a long one.
+    attention = shares[:, :HEADS] / (1 + shares[:, :HEADS].sum(axis=2, keepdims=True))
+    pooled = (attention @ context).reshape(len(slots), -1) * dropout
+    mixed = pooled @ weights["mix"] + weights["mix_bias"]
+    hidden = np.maximum(mixed @ weights["up"] + weights["up_bias"], 0)
+    state = mixed + hidden @ weights["down"]
+    votes = shares[:, HEADS:] * np.exp(state @ weights["gate"])[:, :, None]
+    return Reading(slots, context, attention, pooled, mixed, hidden, state, votes)
+
+
+def gradients(
+    weights: Arrays, reading: Reading, dropout: np.ndarray, d_state: np.ndarray, d_votes: np.ndarray
+) -> tuple[Arrays, np.ndarray]:
+    """The gradients of the weights and of the (B, S, D) context, given the state's and log votes'."""
+    slots, context, attention, pooled, mixed, hidden, state, _ = reading
+    d_gate = d_votes.sum(axis=2)
+    d_state = d_state + d_gate @ weights["gate"].T
+    d_hidden = (d_state @ weights["down"].T) * (hidden > 0)
+    d_mixed = d_state + d_hidden @ weights["up"].T
+    d_pooled = ((d_mixed @ weights["mix"].T) * dropout).reshape(len(slots), HEADS, -1)
+    pulls = attention * (d_pooled @ context.transpose(0, 2, 1))
+    d_logits = np.hstack([pulls - attention * pulls.sum(axis=2, keepdims=True), d_votes])
+    salience = np.broadcast_to(weights["salience"].T, (len(slots), *weights["salience"].T.shape))
+    d_context = np.hstack([attention, d_logits]).transpose(0, 2, 1) @ np.hstack(
+        [d_pooled, salience]
+    )
+    found = {
+        "distance": d_logits.sum(axis=0),
+        "salience": np.tensordot(context, d_logits, axes=([0, 1], [0, 2])),
+        "mix": pooled.T @ d_mixed,
+        "mix_bias": d_mixed.sum(axis=0),
+        "up": mixed.T @ d_hidden,
+        "up_bias": d_hidden.sum(axis=0),
+        "down": hidden.T @ d_state,
+        "gate": state.T @ d_gate,
+    }
+    return found, d_context
+
+
+def contributions(weights: Arrays, reading: Reading, answers: np.ndarray) -> np.ndarray:
+    """(B, top, S) each slot's part of the logits of (B, top, D) answer embeddings.
+
+    With the attention and the active hidden units held, a logit is a sum over the slots.
+    """
+    size, top, width = answers.shape
+    flat = answers.reshape(-1, width)
+    active = np.repeat(reading.hidden > 0, top, axis=0)
+    d_mixed = flat + ((flat @ weights["down"].T) * active) @ weights["up"].T
+    d_pooled = (d_mixed @ weights["mix"].T).reshape(size, top * HEADS, width)
+    by_head = (d_pooled @ reading.context.transpose(0, 2, 1)).reshape(size, top, HEADS, -1)
+    return np.einsum("bths,bhs->bts", by_head, reading.attention)
