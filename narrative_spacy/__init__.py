@@ -8,12 +8,14 @@ from narrative_spacy.errors import NarrativeError
 if TYPE_CHECKING:
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.display.document import render
+    from narrative_spacy.extract_corpus import extract
     from narrative_spacy.script_model import ScriptModel
 
-__all__ = ["NarrativeError", "ScriptModel", "load", "render"]
+__all__ = ["NarrativeError", "ScriptModel", "extract", "load", "render"]
 
 # spaCy imports this package for every pipeline that it builds, so the heavy names load on first use.
 _HOMES = {
+    "extract": "narrative_spacy.extract_corpus",
     "load": "narrative_spacy.components.pipeline",
     "render": "narrative_spacy.display.document",
     "ScriptModel": "narrative_spacy.script_model",

@@ -9,7 +9,8 @@ from narrative_spacy.errors import NarrativeError
 
 class _Defaults(EnglishDefaults):
     # A line that breaks after "well-" must give the tokens that "well-known" gives.
-    suffixes = (*(EnglishDefaults.suffixes or ()), r"(?<=[^\W\d_])-")
+    suffixes = (*(EnglishDefaults.suffixes or ()), r"(?<=[^\W\d_])--?")
+    prefixes = (*(EnglishDefaults.prefixes or ()), r"--(?=[^\W\d_])")
 
 
 class NarrativeEnglish(English):

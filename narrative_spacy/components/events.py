@@ -8,6 +8,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction import stored
 from narrative_spacy.extraction.chains import chains
 from narrative_spacy.extraction.events import predicates
+from narrative_spacy.extraction.stages import RESOLVERS
 from narrative_spacy.parsing.tree import Tree
 
 
@@ -40,5 +41,5 @@ class ChainExtractor:
     def _check_order(self) -> None:
         names = self._nlp.pipe_names
         for later in names[names.index(self.name) :] if self.name in names else ():
-            if self._nlp.get_pipe_meta(later).factory in ("narrative_coref", "narrative_coreferee"):
+            if self._nlp.get_pipe_meta(later).factory in RESOLVERS:
                 raise NarrativeError(f"{self.name} needs coreference: put it after {later}")

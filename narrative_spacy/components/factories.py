@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from narrative_spacy import defaults
+from narrative_spacy.rankers.registry import rankers
 
 
 @registry.callbacks("narrative_spacy.english.v1")
@@ -19,13 +20,22 @@ def make_language_callback() -> Callable[[Language], Language]:
 
 @Language.factory(
     "narrative_parser",
-    default_config={"pipeline": defaults.PARSER, "entities": False, "precision": "auto", "gpu": None},
+    default_config={
+        "pipeline": defaults.PARSER,
+        "entities": False,
+        "precision": "auto",
+        "gpu": None,
+    },
     assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.dep", "token.head"],
 )
-def make_parser(nlp: Language, name: str, pipeline: str, entities: bool, precision: str, gpu: bool | None) -> Any:
+def make_parser(
+    nlp: Language, name: str, pipeline: str, entities: bool, precision: str, gpu: bool | None
+) -> Any:
     from narrative_spacy.components.parser import NarrativeParser
 
-    return NarrativeParser(nlp, name, pipeline=pipeline, entities=entities, precision=precision, gpu=gpu)
+    return NarrativeParser(
+        nlp, name, pipeline=pipeline, entities=entities, precision=precision, gpu=gpu
+    )
 
 
 @Language.factory(
@@ -70,7 +80,19 @@ def make_chain_extractor(nlp: Language, name: str) -> Any:
     return ChainExtractor(nlp, name)
 
 
-def make_script_model(): ...
+@Language.factory(
+    "script_model",
+    default_config={"model": None, "ranker": None, "top": 10, "evidence": 3},
+    requires=["doc._.event_chains"],
+    assigns=["doc._.cloze_predictions"],
+    default_score_weights={"cloze_recall@50": 0.5, "cloze_mrr": 0.5, "cloze_average_rank": None},
+)
+def make_script_model(
+    nlp: Language, name: str, model: str | None, ranker: str | None, top: int, evidence: int
+) -> Any:
+    from narrative_spacy.components.script_model import ScriptModelComponent
+
+    return ScriptModelComponent(nlp, name, model=model, ranker=ranker, top=top, evidence=evidence)
 
 
 def _event_chains(doc: Doc) -> Any:
@@ -79,5 +101,13 @@ def _event_chains(doc: Doc) -> Any:
     return event_chains(doc)
 
 
+def _cloze_predictions(doc: Doc) -> Any:
+    from narrative_spacy.extraction.views import cloze_predictions
+
+    return cloze_predictions(doc)
+
+
 Doc.set_extension("narrative", default=None, force=True)
 Doc.set_extension("event_chains", getter=_event_chains, force=True)
+Doc.set_extension("cloze_predictions", getter=_cloze_predictions, force=True)
+registry.narrative_rankers = rankers  # type: ignore[attr-defined]

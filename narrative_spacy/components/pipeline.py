@@ -39,4 +39,8 @@ def load(
     nlp.add_pipe(_RESOLVERS[coref], config={"weights": coref_weights and str(coref_weights)})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
+    if model is not None:
+        folder = None if model == defaults.BUNDLED_MODEL else str(model)
+        predicting: Any = nlp.add_pipe("script_model", config={"model": folder, **prediction})
+        predicting.script_model.ranker(prediction.get("ranker"))
     return nlp

@@ -1,14 +1,14 @@
 """The subject and the voice of a verb, stated or understood."""
 
+from narrative_spacy.coref.lexicon import is_animate
 from narrative_spacy.extraction import words
+from narrative_spacy.parsing.repairs import FINITE, SUBJECTS
 from narrative_spacy.parsing.tree import Tree
 
-SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 AUXILIARIES = frozenset({"aux", "auxpass"})
 _CLAUSAL_SUBJECTS = frozenset({"csubj", "csubjpass"})
 _MISTAKEN_SUBJECTS = frozenset({"dobj", "attr", "npadvmod"})
 _PASSIVE_MARKS = frozenset({"auxpass", "nsubjpass", "agent"})
-_FINITE = frozenset({"VBD", "VBZ", "VBP"})
 _BEFORE_SPEECH_TAG = frozenset({",", "!", "?", '"', "'", "”", "’", "--", "—"})
 
 
@@ -20,10 +20,14 @@ def subjects(tree: Tree, verb: int) -> list[int]:
         dep, head = tree.dep[verb], tree.head[verb]
         if head == verb or tree.dependents(verb, _CLAUSAL_SUBJECTS):
             return []
+        if _is_order(tree, verb):
+            return []
         if dep in ("acl", "relcl"):
-            if not _is_infinitive(tree, verb):
+            if not _is_infinitive(tree, verb) and tree.lemma[head] not in words.EFFORTS:
                 return [head]  # "the soldier wounded by the giant"
-            if tree.dep[head] != "dobj":
+            if tree.dep[head] == "pobj" and tree.lemma[head] in words.EFFORTS:
+                head = tree.head[head]  # "in order to win"
+            elif tree.dep[head] not in ("dobj", "npadvmod", "advmod"):
                 return []
             head = tree.head[head]  # "had a chance to win"
         elif dep == "pcomp":  # "left without paying"
@@ -34,20 +38,16 @@ def subjects(tree: Tree, verb: int) -> list[int]:
         elif dep in ("xcomp", "advcl", "ccomp"):
             if controllers := _controlling_objects(tree, verb):
                 return controllers
-            if dep == "ccomp" and (verb < head or tree.lemma[head] in words.SPEECH):
-                return []  # '"Run!" he said' is an order
-            if _is_extraposed(tree, head):
+            if (dep == "ccomp" and verb < head) or _is_extraposed(tree, head):
                 return []
         elif dep not in ("conj", "acomp", "oprd", "dep"):
-            return []
-        elif dep in ("conj", "dep") and _is_order(tree, verb):
             return []
         verb = head
 
 
 def inverted_subjects(tree: Tree, verb: int) -> list[int]:
     """A subject after its verb, which parsers mistake: "said the king", "there lived a king"."""
-    if tree.tag[verb] not in _FINITE or not verb or tree.dependents(verb, SUBJECTS):
+    if tree.tag[verb] not in FINITE or not verb or tree.dependents(verb, SUBJECTS):
         return []
     after = [word for word in tree.dependents(verb, _MISTAKEN_SUBJECTS) if word > verb]
     if not after:
@@ -62,6 +62,8 @@ def inverted_subjects(tree: Tree, verb: int) -> list[int]:
 
 
 def is_passive(tree: Tree, verb: int) -> bool:
+    if tree.lemma[verb] in words.NEVER_PASSIVE:  # "he was gone"
+        return False
     while not tree.dependents(verb, _PASSIVE_MARKS):
         dep = tree.dep[verb]
         if tree.tag[verb] != "VBN" or tree.dependents(verb, ("aux", "dobj", "ccomp")):
@@ -69,9 +71,9 @@ def is_passive(tree: Tree, verb: int) -> bool:
         if tree.dependents(verb, SUBJECTS):
             return dep == "ccomp" and tree.head[verb] < verb and _is_small_clause(tree, verb)
         if dep != "conj":  # "Wounded, he fled"
-            return dep != "ROOT" and tree.lemma[verb] not in ("go", "come", "fall", "become")
+            return dep != "ROOT"
         verb = tree.head[verb]  # "was convicted and sentenced"
-        if tree.lemma[verb] == "be":  # "was ill and taken home"
+        if tree.lemma[verb] == "be" or tree.dep[verb] == "acomp":  # "was ill and taken home"
             return True
     return True
 
@@ -79,7 +81,7 @@ def is_passive(tree: Tree, verb: int) -> bool:
 def raised_objects(tree: Tree, verb: int) -> list[int]:
     """The object that a parser hands to the next clause: "told him to go", "saw her fall"."""
     lemma = tree.lemma[verb]
-    if lemma == "want" or not (lemma in words.OBJECT_CONTROL or lemma in words.PERCEPTION):
+    if lemma not in words.OBJECT_CONTROL and lemma not in words.PERCEPTION:
         return []
     return [
         subject
@@ -118,14 +120,21 @@ def _controlling_objects(tree: Tree, verb: int) -> list[int]:
     ]
     lemma = tree.lemma[head]
     if _is_infinitive(tree, verb):  # "sent him to fetch it", but "took a knife to cut it"
-        controls = lemma in words.OBJECT_CONTROL or (
-            tree.dep[verb] != "advcl" and lemma not in words.SUBJECT_CONTROL
+        things = all(not _may_act(tree, word) for word in objects)  # "needed shoes to wear"
+        controls = lemma in words.OBJECT_CONTROL or not (
+            tree.dep[verb] == "advcl" or lemma in words.SUBJECT_CONTROL or things
         )
     else:  # "found him sleeping", but "left the room, crying"
+        if any(tree.lemma[word] in words.EFFORTS for word in objects):
+            return []
         controls = lemma not in words.SUBJECT_CONTROL and (
             tree.dep[verb] != "advcl" or (lemma in words.PERCEPTION and tree.lower[verb - 1] != ",")
         )
     return objects[:1] if controls else []
+
+
+def _may_act(tree: Tree, word: int) -> bool:
+    return tree.pos[word] != "NOUN" or is_animate(tree.lemma[word])
 
 
 def _is_extraposed(tree: Tree, head: int) -> bool:
@@ -137,11 +146,11 @@ def _is_extraposed(tree: Tree, head: int) -> bool:
 
 
 def _is_order(tree: Tree, verb: int) -> bool:
-    """A bare verb that is joined to a clause in the past tense is not that subject's."""
+    """Whether `verb` is reported speech with no subject of its own: '"Run!" he said'."""
     head = tree.head[verb]
     return (
-        tree.tag[verb] == "VB"
+        tree.tag[verb] in ("VB", "VBP")
         and tree.lemma[head] in words.SPEECH
-        and tree.tag[head] == "VBD"
-        and not tree.dependents(verb, AUXILIARIES)
+        and tree.tag[head] in ("VBD", "VBZ", "VBG")
+        and not _is_infinitive(tree, verb)
     )

@@ -10,6 +10,7 @@ from spacy.tokens import Span
 from narrative_spacy.extraction import words
 from narrative_spacy.extraction.events import conjuncts
 from narrative_spacy.parsing.phrases import phrase_start
+from narrative_spacy.parsing.repairs import NOMINAL
 from narrative_spacy.parsing.tree import Tree
 
 _ARTICLES = frozenset({"a", "an", "the", "this", "that", "these", "those"})
@@ -89,7 +90,7 @@ def _head(tree: Tree, start: int, end: int) -> int:
         for word in range(start, end)
         if not start <= tree.head[word] < end or tree.head[word] == word
     ]
-    return next((word for word in outward if tree.pos[word] != "PUNCT"), outward[0])
+    return next((word for word in outward if tree.pos[word] in NOMINAL), outward[-1])
 
 
 def _phrase(tree: Tree, head: int) -> str:

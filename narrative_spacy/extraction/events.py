@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from narrative_spacy.extraction import clauses, words
+from narrative_spacy.parsing.repairs import NOMINAL, SUBJECTS
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 
 Role = tuple[str, int]
 
 _NOT_PREDICATES = frozenset({"aux", "auxpass", "amod", "compound", "nmod", "prep", "det"})
-NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 _COORDINATORS = frozenset({"and", "or", ",", "then"})
 
 
@@ -73,7 +73,7 @@ def _is_nominal(tree: Tree, word: int) -> bool:
     if tree.pos[word] in NOMINAL:
         return True
     return tree.pos[word] in ("ADJ", "NUM", "X") and (
-        tree.dep[word] in clauses.SUBJECTS or bool(tree.dependents(word, ("det",)))
+        tree.dep[word] in SUBJECTS or bool(tree.dependents(word, ("det",)))
     )
 
 
@@ -110,7 +110,7 @@ def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:
         if not tree.lower[word].isalpha():
             continue
         name = f"{prefix}_{tree.lower[word]}"
-        if not tree.children[word] and tree.dep[verb] == "relcl" and word > verb:
+        if not tree.children[word] and word > verb and _has_open_relative(tree, verb):
             yield name, tree.head[verb]  # "the house he lived in"
         for child in tree.children[word]:
             if tree.dep[child] == "pobj":
@@ -119,6 +119,13 @@ def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:
                 pending.append((child, name if tree.lower[child] == "of" else "prep"))
             elif tree.dep[child] == "conj" and tree.pos[child] == "ADP":
                 pending.append((child, "prep"))
+
+
+def _has_open_relative(tree: Tree, verb: int) -> bool:
+    """Whether `verb` heads a relative clause whose noun is not its subject."""
+    return tree.dep[verb] == "relcl" and any(
+        tree.lower[word] not in words.RELATIVE_PRONOUNS for word in tree.dependents(verb, SUBJECTS)
+    )
 
 
 def _shared(tree: Tree, verb: int, dep: str) -> list[int]:
@@ -164,7 +171,8 @@ def _referents(tree: Tree, word: int) -> list[int]:
         while tree.dep[clause] not in ("relcl", "ROOT") and tree.head[clause] != clause:
             clause = tree.head[clause]
         if tree.dep[clause] == "relcl" and tree.head[clause] < word:
-            return [tree.head[clause]]
+            noun = tree.head[clause]
+            return [noun] if _is_nominal(tree, noun) else []  # not "he won, which pleased her"
     elif tree.lower[word] in words.QUANTIFIERS:  # "both of them"
         for preposition in tree.dependents(word, ("prep",)):
             word = next(iter(tree.dependents(preposition, ("pobj",))), word)
@@ -192,9 +200,7 @@ def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
             if tree.lower[word] == "neither" or tree.lower[word - 1 : word + 1] == ["no", "longer"]:
                 return True
         head = tree.head[verb]
-        if tree.dep[verb] == "xcomp" and clauses.is_semi_auxiliary(tree, head):
-            verb = head
-        elif tree.dep[verb] == "conj" and _shares_negation(tree, verb):
+        if (tree.dep[verb] == "xcomp" and clauses.is_semi_auxiliary(tree, head)) or (tree.dep[verb] == "conj" and _shares_negation(tree, verb)):
             verb = head
         else:
             return False
@@ -208,7 +214,7 @@ def _is_nobody(tree: Tree, word: int) -> bool:
 
 def _shares_negation(tree: Tree, verb: int) -> bool:
     """ "did not eat or drink", but not "did not eat, but drank"."""
-    if tree.dependents(verb, clauses.SUBJECTS | clauses.AUXILIARIES):
+    if tree.dependents(verb, SUBJECTS | clauses.AUXILIARIES):
         return False
     joiners = {tree.lower[word] for word in tree.dependents(tree.head[verb], ("cc",))}
     return bool(joiners & {"or", "nor"}) or ("but" not in joiners and tree.tag[verb] == "VB")

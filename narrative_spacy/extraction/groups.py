@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from narrative_spacy.coref.lexicon import FEMALE, MALE, is_animate, name_gender
 from narrative_spacy.extraction import clauses, words
 from narrative_spacy.extraction.entities import Entities, Entity
-from narrative_spacy.extraction.events import NOMINAL, conjuncts
+from narrative_spacy.extraction.events import conjuncts
+from narrative_spacy.parsing.repairs import NOMINAL
 from narrative_spacy.parsing.tree import Tree
 
 _LOOK_BACK = 2
@@ -65,7 +66,9 @@ def _infer(entities: Entities, pronoun: int, arguments: Sequence[int]) -> list[E
         return []
 
     pair: list[Entity] = []  # "Tom married Mary. They moved."
-    for head in reversed(arguments[bisect_left(arguments, first) : bisect_left(arguments, pronoun)]):
+    for head in reversed(
+        arguments[bisect_left(arguments, first) : bisect_left(arguments, pronoun)]
+    ):
         entity = entities.at(head)
         if entity is None or entity in pair or entity in outsiders:
             continue

@@ -8,7 +8,11 @@ from narrative_spacy.errors import NarrativeError
 
 EXTENSION = "narrative"
 _KEY = ("._.", EXTENSION, None, None)
-_WRITERS = {"predicates": "event_tagger", "chains": "chain_extractor", "predictions": "script_model"}
+_WRITERS = {
+    "predicates": "event_tagger",
+    "chains": "chain_extractor",
+    "predictions": "script_model",
+}
 
 
 def has(doc: Doc, part: str) -> bool:

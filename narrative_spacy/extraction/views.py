@@ -1,12 +1,12 @@
 """The typed views behind `doc._.event_chains` and `doc._.cloze_predictions`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from narrative_spacy.extraction import stored
+from narrative_spacy.model.events import Candidate
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,19 @@ class Chain:
     events: list[Event]
 
 
+@dataclass(frozen=True, slots=True)
+class Cloze:
+    """A gap before `chain.events[position]`, and the events that could fill it, best first."""
+
+    chain: Chain
+    position: int
+    token: Token | None
+    """The first underscore of a typed ___, or None for the gap at a chain's end."""
+    dep: str | None
+    """The role that the entity has in a typed ___."""
+    candidates: list[Candidate]
+
+
 def event_chains(doc: Doc) -> list[Chain]:
     return [
         Chain(
@@ -47,3 +60,44 @@ def event_chains(doc: Doc) -> list[Chain]:
         )
         for chain in stored.read(doc, "chains", "doc._.event_chains")
     ]
+
+
+def cloze_predictions(doc: Doc) -> list[Cloze]:
+    clozes = stored.read(doc, "predictions", "doc._.cloze_predictions")["clozes"]
+    chains = event_chains(doc)
+    return [
+        Cloze(
+            chains[cloze["chain"]],
+            cloze["position"],
+            None if cloze["token"] is None else doc[cloze["token"]],
+            cloze["dep"],
+            [Candidate.from_row(row) for row in cloze["candidates"]],
+        )
+        for cloze in clozes
+    ]
+
+
+def as_json(doc: Doc) -> dict[str, Any]:
+    """Both views under their own field names. A cloze's `chain` is an index into the chains."""
+    clozes = cloze_predictions(doc)
+    numbers = [cloze["chain"] for cloze in stored.read(doc, "predictions", "JSON")["clozes"]]
+    return {
+        "text": doc.text,
+        "event_chains": _plain(event_chains(doc)),
+        "cloze_predictions": [
+            _plain(replace(cloze, chain=number))
+            for cloze, number in zip(clozes, numbers, strict=True)
+        ],
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Token):
+        value = value.doc[value.i : value.i + 1]
+    if isinstance(value, Span):
+        return {"text": value.text, "start": value.start_char, "end": value.end_char}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    return value

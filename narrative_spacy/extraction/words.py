@@ -11,7 +11,7 @@ OBJECT_CONTROL = _words("""
     command compel convince dare direct dispatch enable encourage entreat forbid force help hire
     implore induce inspire instruct invite lead motivate oblige order permit persuade pray press
     pressure prompt push recommend remind request require send summon teach tell tempt train urge
-    want warn
+    warn
 """)
 # "saw the wolf run": the wolf is seen, and runs.
 PERCEPTION = _words("behold catch find hear notice observe perceive see spot watch")
@@ -28,6 +28,8 @@ OBJECT_GERUND = {
     "of": _words("accuse convict suspect"),
     "with": _words("charge"),
 }
+# "had fun doing it", "in order to do it": the subject does it, not the noun.
+EFFORTS = _words("attempt difficulty effort fun hurry luck order time trouble")
 # "had to go", "used to go", "was going to go": auxiliaries in all but the parse.
 SEMI_AUXILIARIES = _words("have has had having used going gon got ought")
 
@@ -45,6 +47,7 @@ INTRANSITIVE = _words("""
     succeed swear sweat swerve swim talk think travel tremble trip try turn understand vanish wait
     wake walk wander watch wave weep whisper whistle win wonder work write yawn yell
 """)
+NEVER_PASSIVE = _words("arrive become come die fall go")
 SPEECH = _words("""
     add answer ask begin bellow call continue cry declare demand exclaim explain gasp groan growl
     inquire laugh moan murmur mutter observe plead protest quoth remark repeat reply retort return

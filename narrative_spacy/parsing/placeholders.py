@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-_BASE_FORM, _PAST_FORM, _NOUN = "help", "helped", "Smith"
+_BASE_FORM, _PAST_FORM, _NOUN = "watch", "watched", "Smith"
 
 _BEFORE_BASE_FORM = frozenset(
     "to will would can could shall should may might must do does did 'll 'd please".split()

@@ -50,8 +50,10 @@ def tidy(doc: Doc) -> Tidy:
         is_break = np.isin(orth, np.array(breaks, np.uint64))
         opens_paragraph[np.searchsorted(index, np.flatnonzero(is_break))] = True
         # "well-\nknown" was "well-known" before it was wrapped.
-        hyphen = np.isin(orth, _HYPHENS) & np.append(False, ~(spaced | blank)[:-1])
-        spaced |= blank & (is_break | ~np.append(False, hyphen[:-1]))
+        joined = ~spaced & ~blank & ~np.append(blank[1:], True)  # to the next token
+        hyphen = np.isin(orth, _HYPHENS)
+        after_hyphen = np.roll(hyphen & np.roll(joined, 1), 1)
+        spaced |= blank & ~after_hyphen & ~np.roll(hyphen & joined, -1)
     spaced = np.logical_or.reduceat(spaced, index) if len(index) else spaced[:0]
     spaced[opens_paragraph[1:]] = True
     spaced[-1:] = False

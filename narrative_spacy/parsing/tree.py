@@ -8,6 +8,7 @@ from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
 from spacy.tokens import Doc, Span
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.repairs import repair
 from narrative_spacy.parsing.tidy import tidy
 
 _ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
@@ -85,7 +86,7 @@ class Tree:
         for word, governor in enumerate(head):
             if word != governor:
                 children[governor].append(word)
-        return cls(
+        tree = cls(
             index=words.index.tolist(),
             text=text,
             lower=lower,
@@ -100,3 +101,5 @@ class Tree:
             paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
             gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
         )
+        repair(tree)
+        return tree

@@ -1,0 +1,76 @@
+# Set a variable on the command line: make evaluate CORPUS=my-stories/
+PYTHON ?= python3
+VENV ?= .venv
+CORPUS ?= data/samples/stories.jsonl
+OUT ?= data
+PARSER ?= en_core_web_md
+COREF ?= builtin
+PROTOCOL ?= all
+TEXT ?= data/samples/restaurant.txt
+# The version that CI runs. Install your platform's own build first, and pass TORCH=torch to keep it.
+TORCH ?= torch==2.13.0
+export CORPUS OUT PARSER COREF PROTOCOL TEXT BOOKS
+
+BIN := $(VENV)/bin
+CLI := $(BIN)/narrative-spacy
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PROJECT := $(BIN)/python -m spacy project
+absolute = $(if $(filter /%,$(firstword $($1))),,$$PWD/)$$$1
+
+.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate reproduce benchmark
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
+
+$(VENV)/.default: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable '.[dev]'
+	sh pipelines/get-parser.sh $(BIN)/python en_core_web_md
+	touch $@
+
+$(VENV)/.trf: $(VENV)/.default
+	$(INSTALL) '$(TORCH)' --editable '.[trf]'
+	sh pipelines/get-parser.sh $(BIN)/python en_core_web_trf
+	touch $@
+
+$(VENV)/.ray: $(VENV)/.default
+	$(INSTALL) --editable '.[ray]'
+	touch $@
+
+setup: $(VENV)/.default ## Build .venv with the default pipeline
+setup-trf: $(VENV)/.trf ## Add PyTorch and en_core_web_trf
+setup-ray: $(VENV)/.ray ## Add Ray
+
+demo: setup ## Print the characters, chains and predictions of TEXT
+	@$(CLI) predict "$$TEXT" --parser "$$PARSER" --coref "$$COREF"
+
+test: setup ## Run the tests
+	$(BIN)/python -m pytest -q
+
+lint: setup ## Run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+extract: setup ## CORPUS (a file, folder or glob) to shards in OUT/chains
+	$(CLI) extract "$$CORPUS" -o "$$OUT/chains" --parser "$$PARSER" --coref "$$COREF" $(OPTIONS)
+
+split: setup ## OUT/chains to train, dev and test chains in OUT/split
+	$(CLI) split "$$OUT/chains" -o "$$OUT/split"
+
+train: split ## OUT/chains to a model in OUT/model, under PROTOCOL
+	$(CLI) train "$$OUT/split/train" -o "$$OUT/model" --protocol "$$PROTOCOL"
+
+# With a CORPUS on the command line, a step first does the steps before it.
+ifeq ($(origin CORPUS),command line)
+split: extract
+evaluate: train
+endif
+
+evaluate: setup ## The cloze test of OUT/model on the test chains
+	$(CLI) evaluate "$$OUT/model" "$$OUT/split/test"
+
+reproduce: setup ## The papers' tables in OUT/lang/report, from Lang's books (fetched, or in BOOKS)
+	$(if $(BOOKS),,$(PROJECT) assets pipelines)
+	$(PROJECT) run reproduce pipelines --vars.out "$(call absolute,OUT)" \
+	  --vars.parser "$$PARSER" --vars.coref "$$COREF" $(if $(BOOKS),--vars.books "$(call absolute,BOOKS)")

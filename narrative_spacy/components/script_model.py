@@ -1,0 +1,140 @@
+"""The `script_model` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import resolve_dot_names
+
+from narrative_spacy import defaults
+from narrative_spacy.extraction import stored
+from narrative_spacy.extraction.chains import ChainData
+from narrative_spacy.extraction.records import event_columns
+from narrative_spacy.extraction.stages import finish
+from narrative_spacy.model.events import Event, Query
+from narrative_spacy.parsing.parser import GROUP_WORDS, by_length
+from narrative_spacy.script_model import ScriptModel
+
+if TYPE_CHECKING:
+    from narrative_spacy.model.chains import Chains
+
+SCORES = ("recall@50", "mrr", "average_rank")
+_NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
+
+
+class ScriptModelComponent:
+    """Predict the event in each gap, and what happens next in every other chain.
+
+    `model` is a model's folder, or None for the bundled one. A saved pipeline carries its model
+    with it, so the folder is opened only when first needed.
+    """
+
+    def __init__(self, nlp: Language, name: str, *, model: str | None, **prediction: Any) -> None:
+        self.name = name
+        self._source = model or defaults.BUNDLED_MODEL
+        self._prediction = prediction
+        self._model: ScriptModel | None = None
+
+    @property
+    def script_model(self) -> ScriptModel:
+        if self._model is None:
+            self._model = ScriptModel.load(self._source)
+        return self._model
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
+        for batch in by_length(iter(docs), GROUP_WORDS):
+            self.set_annotations(batch, self.predict(batch))
+            yield from batch
+
+    def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
+        """Each `Doc`'s predictions, as they are stored."""
+        clozes: list[list[dict[str, Any]]] = []
+        queries = []
+        for doc in docs:
+            clozes.append([])
+            for number, chain in enumerate(stored.read(doc, "chains", self.name)):
+                context = _context(chain)
+                end = {"token": None, "dep": None, "position": len(context)}
+                for gap in chain["gaps"] or [end]:
+                    clozes[-1].append({"chain": number, **gap})
+                    queries.append(Query(context, gap["position"], gap["dep"]))
+        answers = iter(self.script_model.predict_batch(queries, **self._prediction))
+        return [
+            {"clozes": [{**cloze, "candidates": next(answers)} for cloze in of_doc]}
+            for of_doc in clozes
+        ]
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[dict[str, Any]]) -> None:
+        for doc, found in zip(docs, predictions, strict=True):
+            stored.write(doc, "predictions", found)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        """Train on the examples' texts. `settings` are keywords of `ScriptModel.train`."""
+        if nlp.config["training"]["max_epochs"] == -1:  # spaCy then passes only 100 examples
+            config = nlp.config.interpolate()
+            [corpus] = resolve_dot_names(config, [config["training"]["train_corpus"]])
+            examples = corpus(nlp)
+        else:
+            examples = get_examples()
+        references = (example.reference for example in examples)
+        docs = (doc.copy() for doc in references if len(doc) != 3 or _words(doc) != _NO_EXAMPLES)
+        later = nlp.pipe_names[nlp.pipe_names.index(self.name) :]
+        chains = _chains(finish(nlp, docs, skip=later))
+        if chains is not None:
+            self._model = ScriptModel.train(chains, **(settings or {}))
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+        """The cloze test on the chains that the pipeline found, under the model's protocol."""
+        from narrative_spacy.evaluation.cloze import evaluate
+
+        model = self.script_model
+        ranker = self._prediction["ranker"] or model.default_ranker
+        chains = _chains(example.predicted for example in examples)
+        found = evaluate(model, chains, [ranker]).metrics(ranker) if chains is not None else {}
+        return {f"cloze_{name}": found.get(name) for name in SCORES}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.script_model.save(path)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ScriptModelComponent":
+        self._model = ScriptModel.load(path)
+        return self
+
+
+def _context(chain: ChainData) -> list[Event]:
+    return [Event._make(map(event.get, Event._fields)) for event in chain["events"]]
+
+
+def _words(doc: Doc) -> list[str]:
+    return [token.text for token in doc]
+
+
+def _chains(docs: Iterable[Doc]) -> "Chains | None":
+    """The chains that `extract` would write for `docs`, or None if there are no `docs`."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from narrative_spacy.corpus.chain_tables import chains_from_arrow
+    from narrative_spacy.corpus.jobs.shards import ShardBuilder
+    from narrative_spacy.corpus.texts.documents import Document
+
+    shard, number = ShardBuilder(), -1
+    for number, doc in enumerate(docs):
+        document = Document(id=str(number), text=doc.text, source="", line=None)
+        shard.add(number, document, event_columns(doc))
+    if number < 0:
+        return None
+    return chains_from_arrow(pq.read_table(pa.BufferReader(shard.to_bytes())))

@@ -1,0 +1,110 @@
+title: "narrative-spacy"
+description: >-
+  From text to an evaluated script model, the papers' tables, and the bundled weights.
+  Run `spacy project run WORKFLOW pipelines --vars.NAME VALUE`. A relative path starts from this folder.
+
+vars:
+  corpus: "../data/samples/stories.jsonl"
+  out: "../data"
+  parser: "en_core_web_md"
+  coref: "builtin"
+  protocol: "all"
+  options: ""  # more options for `extract`
+  books: "../data/lang/books"
+  litbank: "../data/litbank"
+  gum: "../data/gum"
+  stories: "../data/stories"
+
+# Andrew Lang's twelve Fairy Books, as Project Gutenberg serves them.
+assets:
+  - dest: "../data/lang/books/503-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Blue-Fairy-Book_503/4d594f378f0dcaa61acc1791fafc6e6b0053ea41/503-0.txt"
+    checksum: "05a2e53751c54b964ccf9f1ef3f12976"
+  - dest: "../data/lang/books/3282-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Brown-Fairy-Book_3282/5425572193b88ef56c5ce5606c1e026849d2115a/3282-0.txt"
+    checksum: "eab49ab58f3d83c593eba6e76ef0252f"
+  - dest: "../data/lang/books/2435-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Crimson-Fairy-Book_2435/618e9523c383a74e98c6f2689977805040c6bdcc/2435-0.txt"
+    checksum: "0181d066c1925c2a4773a6d29de6ad4c"
+  - dest: "../data/lang/books/7277-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Green-Fairy-Book_7277/1177d3ea0e15d8792db31d20d817e182423ee098/7277-0.txt"
+    checksum: "610baeab634e6096bd209ad305f6be45"
+  - dest: "../data/lang/books/6746-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Grey-Fairy-Book_6746/d75f3b67d95c26d0cde396bbaa7464cd1539e5de/6746-0.txt"
+    checksum: "0145a17010e2b670f44a8cb0b6d5775a"
+  - dest: "../data/lang/books/3454-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Lilac-Fairy-Book_3454/42d696e1138c9c97ba3dc020120a0bc4f65730b7/3454-0.txt"
+    checksum: "6d76aea3cc4eb51cb8bdadc0c8a56159"
+  - dest: "../data/lang/books/27826-8.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Olive-Fairy-Book_27826/273db9b9f04fa417e62f24617b9ef848e9ca2335/27826-8.txt"
+    checksum: "670670987c5e25430cc1ce52ffc36018"
+  - dest: "../data/lang/books/3027-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Orange-Fairy-Book_3027/8bd06a349284a292eece65bf73b4e0df736e8d58/3027-0.txt"
+    checksum: "e8a282a56f8e8aa024a435b7c86f5250"
+  - dest: "../data/lang/books/5615-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Pink-Fairy-Book_5615/a718502a8b3fee1546f79c7d2a37c332c5a0a849/5615-0.txt"
+    checksum: "0a443b6580a21dc36e15e9457ae49b50"
+  - dest: "../data/lang/books/540-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Red-Fairy-Book_540/d18e647375b7ea35355d72a032ea925b32b77e47/540-0.txt"
+    checksum: "8384afa2da308daa5a729760f217881d"
+  - dest: "../data/lang/books/641-0.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Violet-Fairy-Book_641/7b50a1ff03d5f53aeca921214ffc49aa86f46a57/641-0.txt"
+    checksum: "102ad01a27c9fc797502bc8ae7136059"
+  - dest: "../data/lang/books/640.txt"
+    url: "https://raw.githubusercontent.com/GITenberg/The-Yellow-Fairy-Book_640/9bf7714268e5d590d187e52b766ddec1a1ba1936/640.txt"
+    checksum: "b1cb9a3b8c967bbfb51a46581dd23aa0"
+
+workflows:
+  all: [extract, split, train, evaluate]
+  reproduce: [split-tales, extract-tales, grid]
+
+commands:
+  - name: extract
+    help: "Texts to chain shards. It resumes, and skips what is done."
+    script:
+      - >-
+        python -m narrative_spacy extract "${vars.corpus}" -o "${vars.out}/chains"
+        --parser "${vars.parser}" --coref "${vars.coref}" ${vars.options}
+
+  - name: split
+    help: "Train, dev and test chains, by document"
+    script:
+      - python -m narrative_spacy split "${vars.out}/chains" -o "${vars.out}/split"
+    deps: ["${vars.out}/chains"]
+    outputs: ["${vars.out}/split"]
+
+  - name: train
+    help: "A script model from the training chains"
+    script:
+      - >-
+        python -m narrative_spacy train "${vars.out}/split/train" -o "${vars.out}/model"
+        --protocol "${vars.protocol}"
+    deps: ["${vars.out}/split/train"]
+    outputs: ["${vars.out}/model"]
+
+  - name: evaluate
+    help: "The cloze test on the test chains"
+    script:
+      - python -m narrative_spacy evaluate "${vars.out}/model" "${vars.out}/split/test"
+    no_skip: true
+
+  - name: split-tales
+    help: "Lang's books to one tale a line"
+    script:
+      - python -m narrative_spacy split-tales "${vars.books}" -o "${vars.out}/lang/tales.jsonl"
+    deps: ["${vars.books}"]
+    outputs: ["${vars.out}/lang/tales.jsonl"]
+
+  - name: extract-tales
+    help: "The tales to chain shards"
+    script:
+      - >-
+        python -m narrative_spacy extract "${vars.out}/lang/tales.jsonl" -o "${vars.out}/lang/chains"
+        --parser "${vars.parser}" --coref "${vars.coref}" --overwrite
+
+  - name: grid
+    help: "The papers' tables on the tales, as report.html and report.json"
+    script:
+      - python -m narrative_spacy grid "${vars.out}/lang/chains" -o "${vars.out}/lang/report"
+    deps: ["${vars.out}/lang/chains"]
+    outputs: ["${vars.out}/lang/report"]

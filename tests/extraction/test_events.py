@@ -1,0 +1,62 @@
+import pytest
+
+from narrative_spacy.extraction.events import predicates
+from narrative_spacy.parsing.tree import Tree
+from tests.extraction.parses import parse
+
+
+def events(sentence):
+    doc = parse(sentence)
+    return "; ".join(
+        "not " * found["negated"]
+        + "_".join(filter(None, [found["verb"], found["particle"]]))
+        + "".join(f" {dep}={doc[head]}" for dep, head in found["roles"])
+        for found in predicates(Tree.of(doc))
+    )
+
+
+# fmt: off
+CASES = {
+    "passive with agent": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 seen=see/VBN/ROOT/2 by/IN/agent/2 Ida/NNP/pobj/3", "see nsubj=Ida dobj=He"),
+    "joined passives share the agent": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 held=hold/VBN/ROOT/2 and/CC/cc/2 fed=feed/VBN/conj/2 by/IN/agent/4 Ida/NNP/pobj/5", "hold nsubj=Ida dobj=He; feed nsubj=Ida dobj=He"),
+    "active after a passive": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 held=hold/VBN/ROOT/2 but/CC/cc/2 fled=flee/VBD/conj/2", "hold dobj=He; flee nsubj=He"),
+    "be gone is not passive": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 gone=go/VBN/ROOT/2", "go nsubj=He"),
+    "copula lends its subject": ("He/PRP/nsubj/1 was=be/VBD/ROOT/1 ill/JJ/acomp/1 and/CC/cc/1 slept=sleep/VBD/conj/1", "sleep nsubj=He"),
+    "shared object": ("I/PRP/nsubj/1 wash/VBP/ROOT/1 and/CC/cc/1 dry/VBP/conj/1 it/PRP/dobj/3", "wash nsubj=I dobj=it; dry nsubj=I dobj=it"),
+    "intransitive takes no share": ("I/PRP/nsubj/1 turn/VBP/ROOT/1 and/CC/cc/1 see/VBP/conj/1 it/PRP/dobj/3", "turn nsubj=I; see nsubj=I dobj=it"),
+    "joined nouns": ("Al/NNP/nsubj/3 and/CC/cc/0 Bo/NNP/conj/0 run/VBP/ROOT/3", "run nsubj=Al nsubj=Bo"),
+    "subject control": ("I/PRP/nsubj/1 promise/VBP/ROOT/1 Al/NNP/dobj/1 to/TO/aux/4 stay/VB/xcomp/1", "promise nsubj=I dobj=Al; stay nsubj=I"),
+    "object control": ("I/PRP/nsubj/1 ask/VBP/ROOT/1 Al/NNP/dobj/1 to/TO/aux/4 stay/VB/xcomp/1", "ask nsubj=I dobj=Al; stay nsubj=Al"),
+    "object in the next clause": ("I/PRP/nsubj/1 see/VBP/ROOT/1 Al/NNP/nsubj/3 fall/VB/ccomp/1", "see nsubj=I dobj=Al; fall nsubj=Al"),
+    "purpose": ("I/PRP/nsubj/1 need/VBP/ROOT/1 money/NN/dobj/1 to/TO/aux/4 travel/VB/xcomp/1", "need nsubj=I dobj=money; travel nsubj=I"),
+    "in order to": ("I/PRP/nsubj/1 run/VBP/ROOT/1 in/IN/prep/1 order/NN/pobj/2 to/TO/aux/5 win/VB/acl/3", "run nsubj=I prep_in=order; win nsubj=I"),
+    "gerund of the object": ("I/PRP/nsubj/1 thank/VBP/ROOT/1 Al/NNP/dobj/1 for/IN/prep/1 coming=come/VBG/pcomp/3", "thank nsubj=I dobj=Al; come nsubj=Al"),
+    "semi-auxiliary": ("I/PRP/nsubj/3 do/VBP/aux/3 not/RB/neg/3 have/VB/ROOT/3 to/TO/aux/5 go/VB/xcomp/3", "not go nsubj=I"),
+    "extraposition": ("It/PRP/nsubj/1 is=be/VBZ/ROOT/1 hard/JJ/acomp/1 to/TO/aux/4 go/VB/xcomp/1", ""),
+    "passive participle": ("Hurt=hurt/VBN/advcl/3 ,/,/punct/3 I/PRP/nsubj/3 flee/VBP/ROOT/3", "hurt dobj=I; flee nsubj=I"),
+    "relative without pronoun": ("I/PRP/nsubj/1 lose/VBP/ROOT/1 rings/NNS/dobj/1 Al/NNP/nsubj/4 buys=buy/VBZ/relcl/2", "lose nsubj=I dobj=rings; buy nsubj=Al dobj=rings"),
+    "relative of time": ("I/PRP/nsubj/1 rue/VBP/ROOT/1 days=day/NNS/dobj/1 Al/NNP/nsubj/4 sings=sing/VBZ/relcl/2", "rue nsubj=I dobj=days; sing nsubj=Al"),
+    "stranded preposition": ("I/PRP/nsubj/1 sell/VBP/ROOT/1 huts/NNS/dobj/1 we/PRP/nsubj/4 live/VBP/relcl/2 in/IN/prep/4", "sell nsubj=I dobj=huts; live nsubj=we prep_in=huts"),
+    "inversion": ("No/UH/intj/3 ,/,/punct/3 \"/''/punct/3 said=say/VBD/ROOT/3 Al/NNP/dobj/3", "say nsubj=Al"),
+    "there lived": ("There/EX/expl/1 lived=live/VBD/ROOT/1 kings/NNS/dobj/1", "live nsubj=kings"),
+    "an order has no subject": ("Run=run/VB/advcl/4 ,/,/punct/4 \"/''/punct/4 I/PRP/nsubj/4 said=say/VBD/ROOT/4", "say nsubj=I"),
+    "dative": ("I/PRP/nsubj/1 give/VBP/ROOT/1 Al/NNP/dative/1 tea/NN/dobj/1", "give nsubj=I dobj=tea dative=Al"),
+    "dative with to": ("I/PRP/nsubj/1 give/VBP/ROOT/1 tea/NN/dobj/1 to/IN/dative/1 Al/NNP/pobj/3", "give nsubj=I dobj=tea prep_to=Al"),
+    "out of": ("I/PRP/nsubj/1 get/VBP/ROOT/1 out/IN/prep/1 of/IN/prep/2 bed/NN/pobj/3", "get nsubj=I prep_out_of=bed"),
+    "back to": ("I/PRP/nsubj/1 go/VBP/ROOT/1 back/RB/advmod/1 to/IN/prep/2 bed/NN/pobj/3", "go nsubj=I prep_to=bed"),
+    "particle": ("I/PRP/nsubj/1 give/VBP/ROOT/1 up/RP/prt/1", "give_up nsubj=I"),
+    "negation over or": ("I/PRP/nsubj/2 never/RB/neg/2 eat/VBP/ROOT/2 or/CC/cc/2 drink/VBP/conj/2", "not eat nsubj=I; not drink nsubj=I"),
+    "negation stops at but": ("I/PRP/nsubj/2 never/RB/neg/2 eat/VB/ROOT/2 but/CC/cc/2 drink/VB/conj/2", "not eat nsubj=I; drink nsubj=I"),
+    "not only": ("I/PRP/nsubj/3 not/RB/neg/3 only/RB/advmod/3 eat/VBP/ROOT/3", "eat nsubj=I"),
+    "weather": ("It/PRP/nsubj/1 began=begin/VBD/ROOT/1 to/TO/aux/3 rain/VB/xcomp/1", ""),
+    "subject taken for a modifier": ("The/DT/det/2 hen/NN/compound/2 clucked=cluck/VBD/ROOT/2", "cluck nsubj=hen"),
+    "two subjects": ("I/PRP/nsubj/1 eat/VBP/ROOT/1 figs/NNS/dobj/1 which/WDT/nsubj/5 we/PRP/nsubj/5 grow/VBP/relcl/2", "eat nsubj=I dobj=figs; grow nsubj=we dobj=figs"),
+    "speech taken for a subject": ("Stop/NN/nsubj/3 !/./punct/0 \"/''/punct/0 cried=cry/VBD/ROOT/3 Al/NNP/dobj/3", "cry nsubj=Al"),
+    "garden path": ("Cats/NNS/ROOT/0 that/WDT/nsubj/2 hunt/VBP/relcl/0 mice/NNS/nsubj/4 thrive/VBP/ccomp/2", "hunt nsubj=Cats dobj=mice; thrive nsubj=Cats"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("sentence", "expected"), CASES.values(), ids=CASES)
+def test_roles(sentence, expected):
+    assert events(sentence) == expected
