@@ -107,7 +107,9 @@ def _openings(paragraphs: Sequence[_Paragraph]) -> list[int]:
     if not headings:
         return sections
     usual = median_low(paragraphs[n].space for n in listed or headings)
-    return sorted([*sections, *(n for n in headings if n in listed or paragraphs[n].space >= usual)])
+    return sorted(
+        [*sections, *(n for n in headings if n in listed or paragraphs[n].space >= usual)]
+    )
 
 
 def _contents(paragraphs: Sequence[_Paragraph], titles: dict[int, str]) -> tuple[int, str]:

@@ -30,7 +30,9 @@ def print_document(doc: Doc, *, everything: bool = False) -> None:
             _print_part(console, part, everything)
         if rest:
             names = ", ".join(part.chain.name for part in rest[:NAMED])
-            note = f"Left out: {counted(len(rest), 'chain')} ({names}{', ...' * (len(rest) > NAMED)})."
+            note = (
+                f"Left out: {counted(len(rest), 'chain')} ({names}{', ...' * (len(rest) > NAMED)})."
+            )
             console.print(printable(f"{note} --all shows everything."), style="dim")
     else:
         print("\n".join(map(printable, _lines(leads, rest))))

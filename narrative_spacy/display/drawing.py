@@ -1,0 +1,37 @@
+"""Matplotlib figures as SVG, with no window and no global state left behind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import StringIO
+
+from matplotlib import rc_context, rcParamsDefault
+from matplotlib.figure import Figure
+
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 11,
+    "font.family": "sans-serif",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "narrative-spacy",
+    "text.parse_math": False,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this, so that the user's own Matplotlib settings change nothing."""
+    defaults = {key: value for key, value in rcParamsDefault.items() if key != "backend"}
+    with rc_context(defaults | _STYLE):  # type: ignore[arg-type]
+        yield
+
+
+def svg(figure: Figure) -> str:
+    """The figure as an <svg> element, the same bytes every time."""
+    stream = StringIO()
+    figure.savefig(
+        stream, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    )
+    text = stream.getvalue()
+    return text[text.index("<svg") :]

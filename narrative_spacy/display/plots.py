@@ -1,0 +1,97 @@
+"""The plots of a grid's report."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from narrative_spacy.display.pages import COLOURS
+from narrative_spacy.display.report_tables import NAMES, SKIPS, Data
+
+SIZE = (10, 3.6)
+# A ranker keeps its colour and marker in every plot, under either paper's name for it.
+_LOOKS = {
+    ("unigram", "UNI"): ("#666666", "x"),
+    ("pmi", "UOP"): (COLOURS[1], "s"),
+    ("ordered-pmi",): (COLOURS[3], "D"),
+    ("bigram", "BG"): (COLOURS[0], "o"),
+    ("arm", "ARM"): (COLOURS[2], "^"),
+    ("learned",): (COLOURS[4], "*"),
+}
+LOOKS: dict[str, Data] = {
+    name: {"color": colour, "marker": marker, "markersize": 8 if marker == "*" else 5}
+    for names, (colour, marker) in _LOOKS.items()
+    for name in names
+}
+
+
+def recall_curves(study: Data) -> Figure:
+    """Recall@N of every ranker, with its interval as a band."""
+    figure = Figure(SIZE, layout="constrained")
+    axes = figure.subplots()
+    for name, ranker in study["rankers"].items():
+        ns = [point["n"] for point in ranker["curve"]]
+        values, low, high = _columns(ranker["curve"])
+        axes.plot(ns, values, label=name, **LOOKS[name])
+        axes.fill_between(ns, low, high, color=LOOKS[name]["color"], alpha=0.15, linewidth=0)
+    axes.set(xscale="log", xlabel="N", ylabel="Recall@N", ylim=(0, None))
+    axes.set_xticks(ns, map(str, ns))
+    axes.xaxis.set_minor_locator(NullLocator())
+    _finish(figure, [axes])
+    return figure
+
+
+def combinations(study: Data) -> Figure:
+    """Recall@50 of the 27 combinations, a panel for each chain selection."""
+    figure, rows = Figure(SIZE, layout="constrained"), study["combinations"]
+    selections = list(dict.fromkeys(row["selection"] for row in rows))
+    panels = figure.subplots(1, len(selections), sharey=True)
+    for axes, selection in zip(panels, selections, strict=True):
+        for shift, ranker in enumerate(study["smoothing"]["chosen"], -1):
+            line = [r for r in rows if (r["selection"], r["ranker"]) == (selection, ranker)]
+            _points(axes, shift * 0.08, [row["recall@50"] for row in line], ranker)
+        baseline = study["rankers"]["unigram"]["recall@50"]["value"]
+        axes.axhline(baseline, color=LOOKS["unigram"]["color"], linestyle="--", label="unigram")
+        axes.set_xticks(range(len(SKIPS)), SKIPS)
+        axes.set(title=f"{selection} chains", xlim=(-0.4, len(SKIPS) - 0.6))
+    panels[0].set_ylabel(NAMES["recall@50"])
+    _finish(figure, list(panels))
+    return figure
+
+
+def by_length(study: Data) -> Figure:
+    """Recall@50 by the length of the context, beside the paper's."""
+    figure = Figure(SIZE, layout="constrained")
+    ours, theirs = figure.subplots(1, 2, sharey=True)
+    rows = {length: row for length, row in study["by_length"].items() if length != "all"}
+    for shift, name in enumerate(study["rankers"], -2):
+        line = [row["rankers"][name]["recall@50"] for row in rows.values()]
+        _points(ours, shift * 0.08, line, name)
+    for name in study["by_length"]["all"]["paper"]:
+        theirs.plot([row["paper"][name]["recall@50"] for row in rows.values()], **LOOKS[name])
+    for axes, title in (ours, "These chains"), (theirs, "The paper"):
+        axes.set_xticks(range(len(rows)), rows)
+        axes.set(title=title, xlabel="Events in the context", xlim=(-0.5, len(rows) - 0.5))
+    ours.set_ylabel(NAMES["recall@50"])
+    _finish(figure, [ours, theirs])
+    return figure
+
+
+def _columns(figures: list[Data]) -> np.ndarray:
+    """The values, lows and highs, with NaN for a missing interval."""
+    return np.array(
+        [[figure[key] for figure in figures] for key in ("value", "low", "high")], float
+    )
+
+
+def _points(axes: Axes, shift: float, figures: list[Data], name: str) -> None:
+    values, low, high = _columns(figures)
+    places = np.arange(len(values)) + shift
+    axes.plot(places, values, label=name, **LOOKS[name])
+    axes.vlines(places, low, high, color=LOOKS[name]["color"], linewidth=1, alpha=0.6)
+
+
+def _finish(figure: Figure, panels: list[Axes]) -> None:
+    for axes in panels:
+        axes.grid(axis="y", color="#e5e7ea")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
