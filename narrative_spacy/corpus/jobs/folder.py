@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -64,7 +65,7 @@ class ShardFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Take the folder for one run. The lock ends with the process, however that ends."""
-        if not (self.path / _LOCK).exists():
+        if not ((self.path / _LOCK).exists() or self.unread.exists()):
             check_replaceable(self.path, self.manifest.name)
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / _LOCK)
@@ -80,10 +81,21 @@ class ShardFolder:
             lock.release()
 
     def clear(self) -> None:
-        """Remove our own files, in an order that leaves no state which passes for another."""
-        for path in [self.summary, *self.shards(), self.manifest, self.failures, self.dropped]:
+        """Remove an extraction, in an order that leaves no state which passes for another."""
+        for path in [self.summary, *self.shards(), self.manifest, self.failures]:
             path.unlink(missing_ok=True)
+
+    @contextmanager
+    def draft(self) -> Iterator["ShardFolder"]:
+        """A hidden folder to plan in, so that input which cannot be read replaces nothing."""
+        with TemporaryDirectory(prefix=STAGING_PREFIX, dir=self.path) as path:
+            yield ShardFolder(Path(path))
+
+    def adopt(self, draft: "ShardFolder") -> None:
+        self.summary.unlink(missing_ok=True)
         shutil.rmtree(self.pending, ignore_errors=True)
+        draft.dropped.replace(self.dropped)
+        draft.pending.rename(self.pending)
 
 
 def write_durably(target: Path, data: bytes) -> None:

@@ -1,14 +1,14 @@
 """What an extraction's result depends on, found without importing spaCy."""
 
 import hashlib
-import json
 from collections.abc import Iterable
-from importlib import metadata, util
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from narrative_spacy import defaults
 from narrative_spacy.corpus.texts.inputs import InputFile
+from narrative_spacy.parsing.locate import pipeline_folder
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -28,26 +28,21 @@ def input_identity(file: InputFile) -> list[str]:
 
 
 def pipeline_identity(parser: str, coref: str) -> dict[str, str]:
+    folder = pipeline_folder(parser)
+    # A package's folder is named for its version. One that is trained again keeps both.
+    is_package = folder != Path(parser)
     weights = [
         path
         for path in defaults.BUNDLED.glob("coref*")
-        if path.name.startswith("coreferee") == (coref == "coreferee")
+        if coref == "coreferee" or not path.name.startswith("coreferee")
     ]
     return {
         "narrative-spacy": metadata.version("narrative-spacy"),
         "spacy": metadata.version("spacy"),
-        "parser": _parser_identity(parser),
+        "parser": folder.name if is_package else digest(_files([folder])),
         "coref": coref,
         "coref weights": digest(_files(weights)),
     }
-
-
-def _parser_identity(parser: str) -> str:
-    spec = util.find_spec(parser) if parser.isidentifier() else None
-    if spec and spec.origin and (meta := Path(spec.origin).with_name("meta.json")).is_file():
-        return f"{parser} {json.loads(meta.read_bytes())['version']}"
-    # A pipeline that is trained again keeps its folder and its version.
-    return digest(_files([Path(parser)])) if Path(parser, "config.cfg").is_file() else parser
 
 
 def _files(roots: Iterable[Path]) -> list[Path]:

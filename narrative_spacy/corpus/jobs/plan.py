@@ -49,7 +49,6 @@ def make_plan(files: list[InputFile], options: ReadOptions, folder: ShardFolder)
         first += len(texts)
     if not plan.jobs:
         failure, dropped = next(read_skipped(folder.unread), None), plan.dropped.total()
-        folder.clear()
         cause = f"all {dropped:,} documents were dropped" if dropped else "holds no documents"
         raise NarrativeError(str(failure or f"{files[0].path}: {cause}"))
     return plan
@@ -63,7 +62,7 @@ def _documents(
         for item in tqdm(items, "reading", unit=" documents", disable=None, leave=False, delay=1):
             if isinstance(item, Skipped):
                 unread.write(skipped_line(item))
-            elif options.narrative_only and (cause := why_not_narrative(item.text)):
+            elif options.narrative_only and (cause := why_not_narrative(item)):
                 filtered.write(skipped_line(Skipped(item.source, item.line, item.id, cause)))
                 dropped[cause] += 1
             else:

@@ -91,14 +91,17 @@ def _take_up(
             f"{folder.path}: holds another extraction ({change}); "
             "choose a new folder, or replace it with --overwrite"
         )
-    if change:
-        folder.clear()
-    elif old and _can_resume(folder, len(old["jobs"])):
+    if old and not change and _can_resume(folder, len(old["jobs"])):
         return old
-    folder.summary.unlink(missing_ok=True)
-    shutil.rmtree(folder.pending, ignore_errors=True)
-    plan = make_plan(files, options, folder)
-    manifest = identity | {"jobs": [asdict(job) for job in plan.jobs], "dropped": plan.dropped}
+    with folder.draft() as draft:
+        plan = make_plan(files, options, draft)
+        if change:
+            folder.clear()
+        folder.adopt(draft)
+    manifest = identity | {
+        "jobs": [asdict(job) for job in plan.jobs],
+        "dropped": dict(plan.dropped),
+    }
     write_json(folder.manifest, manifest)
     return manifest
 

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from narrative_spacy.corpus.shard_format import EVENT_FIELDS, SCHEMA, fingerprint
 from narrative_spacy.corpus.texts.documents import Document, Skipped
+from narrative_spacy.errors import NarrativeError
 
 _REPORT_KEY = b"narrative_spacy.report"
 Columns = dict[str, list[Any]]
@@ -58,5 +59,8 @@ class ShardBuilder:
 
 
 def read_report(shard: Path) -> Report:
-    report = json.loads(pq.read_metadata(shard).metadata[_REPORT_KEY])
+    try:
+        report = json.loads(pq.read_metadata(shard).metadata[_REPORT_KEY])
+    except (ValueError, KeyError) as error:
+        raise NarrativeError(f"{shard}: is damaged; delete it and run again") from error
     return Report(**report | {"failures": [Skipped(**row) for row in report["failures"]]})

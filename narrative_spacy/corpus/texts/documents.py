@@ -33,6 +33,9 @@ class Document:
     """Where `text` starts in a file that was cut down to it."""
     parsed: bytes | None = None
     """A DocBin that holds this document alone."""
+    headline: str | None = None
+    kind: str | None = None
+    """Gigaword's type: story, multi, advis or other."""
 
 
 @dataclass(frozen=True, slots=True)

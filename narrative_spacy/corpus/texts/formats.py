@@ -25,7 +25,7 @@ from narrative_spacy.corpus.texts.documents import (
 from narrative_spacy.corpus.texts.inputs import InputFile, is_hidden
 from narrative_spacy.corpus.texts.lines import peek
 from narrative_spacy.corpus.texts.news import DOC_START, read_gigaword, read_newsml
-from narrative_spacy.corpus.texts.records import read_json, read_json_lines, read_parquet
+from narrative_spacy.corpus.texts.records import fold, read_json, read_json_lines, read_parquet
 from narrative_spacy.corpus.texts.tables import read_table
 from narrative_spacy.errors import NarrativeError
 
@@ -62,7 +62,6 @@ READERS: dict[str, Callable[[OpenFile], Iterator[Item]]] = {
 _SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "jsonl",
     ".csv": "csv",
     ".tsv": "csv",
     ".tab": "csv",
@@ -76,7 +75,7 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_WHOLE_JSON = re.compile(r"\s*(\[\s*[{\]]|\{\s*\n)")
+_WHOLE_JSON = re.compile(r'\s*(\[\s*\{|\{\s*\n)\s*"')
 _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 
@@ -139,6 +138,12 @@ def _format(file: OpenFile) -> str:
     head = peek(file.stream, 512).decode("ascii", "ignore").replace("\0", "")
     if named in (None, "newsml") and DOC_START.match(head):
         return "gigaword"
-    if named in (None, "jsonl") and _WHOLE_JSON.match(head):
+    if named:
+        return named
+    if _WHOLE_JSON.match(head):
         return "json"
-    return named or ("jsonl" if _JSON_RECORD.match(head) else "text")
+    if _JSON_RECORD.match(head) or _suffix(file.name) == ".json":
+        return "jsonl"
+    # Excel saves a sheet "as text" with tabs.
+    cells = [fold(cell.strip('"')) for cell in re.split("[\r\n]", head)[0].split("\t")]
+    return "csv" if len(cells) > 1 and fold(file.options.text_field) in cells else "text"

@@ -12,6 +12,7 @@ from narrative_spacy.errors import NarrativeError
 
 DOC_START = re.compile(r"\s*<DOC[\s>]")
 _DOC_ID = re.compile(r'<DOC\s[^>]*?\bid="([^"]*)"|<DOCNO>([^<]*)')
+_DOC_TYPE = re.compile(r'<DOC\s[^>]*?\btype="([^"]*)"')
 _PARAGRAPH = re.compile("</?P>")
 
 
@@ -28,7 +29,8 @@ def read_newsml(file: OpenFile) -> Iterator[Item]:
     parts = [body.text or ""]
     for paragraph in body:
         parts += ["".join(paragraph.itertext()), paragraph.tail or ""]
-    yield Document(file.source, None, item.get("itemid", file.name), _join(parts))
+    doc_id = item.get("itemid", file.name)
+    yield Document(file.source, None, doc_id, _join(parts), headline=item.findtext("headline"))
 
 
 def read_gigaword(file: OpenFile) -> Iterator[Item]:
@@ -64,7 +66,8 @@ def _gigaword_document(file: OpenFile, line: int, markup: str) -> Document:
     named = _DOC_ID.search(head)
     doc_id = (named[1] or named[2] or "").strip() if named else f"{file.name}:{line}"
     paragraphs = _PARAGRAPH.split(rest.partition("</TEXT>")[0])
-    return Document(file.source, line, doc_id, _join(map(html.unescape, paragraphs)))
+    text, kind = _join(map(html.unescape, paragraphs)), _DOC_TYPE.search(head)
+    return Document(file.source, line, doc_id, text, kind=kind[1] if kind else None)
 
 
 def _join(paragraphs: Iterable[str]) -> str:

@@ -3,9 +3,10 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
+from typing import Any
 
-from narrative_spacy.corpus.decoding import MAX_BYTES, TOO_LONG
+from narrative_spacy.corpus.decoding import MAX_CHARACTERS, TOO_LONG
 from narrative_spacy.corpus.texts.documents import Item, OpenFile, Skipped
 from narrative_spacy.corpus.texts.lines import Line, read_lines
 from narrative_spacy.corpus.texts.records import choose_fields, fold, record_document
@@ -40,64 +41,83 @@ class _Lines:
         self.waiting.extendleft(reversed(self.taken[count:]))
         self.taken.clear()
 
+    def skip_quoted(self) -> int:
+        """Pass over the rest of a quoted cell, and return the number of its last line."""
+        quotes = sum(line.count('"') for _, line in self.taken)
+        while quotes % 2:
+            quotes += next(self, '"').count('"')
+            del self.taken[:-1]
+        return self.taken[-1][0]
+
 
 def read_table(file: OpenFile) -> Iterator[Item]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     lines = _Lines(file)
     head = list(islice(lines, _HEADER_WITHIN))
     if any(line.strip() for line in head):
         place, separator, header = _find_header(head, file.options.text_field)
         choose_fields(header, file.options)
         lines.keep(place + 1)
-        yield from _read_rows(file, lines, separator, header)
+        spaced = f"{separator} " in head[place]
+        reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
+        for row in _read_rows(file, lines, reader, len(header)):
+            if isinstance(row, Skipped):
+                yield row
+            elif item := _row_document(file, *row, header):
+                yield item
     yield from lines.failures
 
 
 def _find_header(head: list[str], text_field: str) -> tuple[int, str, list[str]]:
-    """The first and widest row that names the text field, or failing that the widest row."""
+    """The first row that names the text field, or failing that the one most like a header."""
     rows = [
         (place, separator, [cell.strip() for cell in _split(line, separator)])
         for place, line in enumerate(head)
         for separator in _NO_SEPARATOR + _SEPARATORS
     ]
     named = [row for row in rows if fold(text_field) in map(fold, row[2])]
+    if named:  # a title can be that very word, but stands alone
+        return max(named, key=lambda row: min(sum(map(bool, row[2])), 2))
     # Prose splits at its commas too, but into longer cells than a header does.
     terse = [row for row in rows if all(len(cell.split()) <= 3 for cell in row[2])]
-    return max(named or terse or rows, key=lambda row: (sum(map(bool, row[2])), len(row[2])))
+    return max(terse or rows, key=lambda row: sum(map(bool, row[2])))
 
 
 def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _read_rows(file: OpenFile, lines: _Lines, separator: str, header: list[str]) -> Iterator[Item]:
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+def _read_rows(
+    file: OpenFile, lines: _Lines, reader: Any, width: int
+) -> Iterator[tuple[int, list[str]] | Skipped]:
+    separator = reader.dialect.delimiter
     while True:
+        lines.taken.clear()
         try:
             cells = next(reader)
-            number = lines.taken[0][0]
-            lines.taken.clear()
         except StopIteration:
             return
         except csv.Error as error:
             number, line = lines.taken[0]
+            if "field limit" in str(error):
+                last = lines.skip_quoted()
+                yield file.failure(number, f"the cell that runs to line {last} is {TOO_LONG}")
+                continue
             lines.keep(1)
             cells = line.rstrip("\n").split(separator)
             # Without quoting, as TSV often is, a story may simply open with speech.
-            if separator not in ("\t", _NO_SEPARATOR) or len(cells) != len(header):
-                too_long = "field limit" in str(error)
-                yield file.failure(number, TOO_LONG if too_long else f"unbalanced quotes: {error}")
-                continue
-        stripped = [cell.strip() for cell in cells]
-        if not any(stripped) or stripped == header:
-            continue
-        named = header + [""] * (len(cells) - len(header))
-        last = max(place for place, name in enumerate(named) if name)
-        if any(stripped[last + 1 :]):
-            cause = (
-                f"{len(cells)} cells under {last + 1} headers; quote text that holds {separator!r}"
-            )
-            yield file.failure(number, cause)
+            is_literal = separator in ("\t", _NO_SEPARATOR) and len(cells) == width
+            yield (number, cells) if is_literal else file.failure(number, "unbalanced quotes")
         else:
-            record = dict.fromkeys(header) | dict(zip(header, cells, strict=False))
-            yield record_document(file, number, record)
+            yield lines.taken[0][0], cells
+
+
+def _row_document(file: OpenFile, line: int, cells: list[str], header: list[str]) -> Item | None:
+    stripped = [cell.strip() for cell in cells]
+    if not any(stripped) or stripped == header:
+        return None
+    width = max(place for place, name in enumerate(header, 1) if name)
+    if any(stripped[width:]):
+        advice = "put quotes around text that holds the separator"
+        return file.failure(line, f"{len(cells)} cells under {width} headers; {advice}")
+    return record_document(file, line, dict(zip_longest(header, cells[: len(header)])))

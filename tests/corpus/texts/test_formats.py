@@ -1,0 +1,24 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("suffix", "compress"),
+    [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress), (".xz", lzma.compress)],
+)
+def test_plain_text(read, suffix, compress):
+    assert read(f"fox.txt{suffix}", compress(b"[1] A fox\r\nran.")) == [("fox", "[1] A fox\nran.")]
+
+
+def test_the_format_can_be_named(read):
+    assert read("a.dat", "id,text\n1,Hi.\n", format="csv") == [("1", "Hi.")]
+    assert read("a.jsonl", '{"Hi"}', format="text") == [("a.jsonl", '{"Hi"}')]
+
+
+@pytest.mark.parametrize("suffix", ["txt", "gz", "xz", "zip", "parquet", "spacy", "xml", "csv"])
+def test_junk_under_any_name_is_one_failure(read, suffix):
+    (failure,) = read(f"junk.{suffix}", b"\x89PNG\0\1\2\3" * 9)
+    assert isinstance(failure, str)
