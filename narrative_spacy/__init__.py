@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["NarrativeError", "ScriptModel", "extract", "load", "render"]
 
-# spaCy imports this package for every pipeline that it builds, so the heavy names load on first use.
+# spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
 _HOMES = {
     "extract": "narrative_spacy.extract_corpus",
     "load": "narrative_spacy.components.pipeline",

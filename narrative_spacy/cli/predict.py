@@ -20,6 +20,13 @@ def predict(
     ] = defaults.BUNDLED_MODEL,
     ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
     top: Annotated[int, typer.Option(min=1, help="Candidates for each gap.")] = 10,
+    repeats: Annotated[
+        bool, typer.Option("--repeats", help="Also predict verbs that the chain already has.")
+    ] = False,
+    stop_verbs: Annotated[
+        str | None,
+        typer.Option(help='Verbs never to predict, such as "say,go".', show_default="light verbs"),
+    ] = None,
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
 ) -> None:
@@ -30,7 +37,7 @@ def predict(
     from narrative_spacy.extraction import views
 
     text = read_text(file)
-    nlp = load(parser, coref, model, ranker=ranker, top=top)
+    nlp = load(parser, coref, model, ranker=ranker, top=top, repeats=repeats, stop_verbs=stop_verbs)
     nlp.max_length = MAX_CHARACTERS
     doc = nlp(text)
     if html is not None:

@@ -19,8 +19,8 @@ class NarrativeEnglish(English):
     def make_doc(self, text: str) -> Doc:
         if len(text) > self.max_length:
             raise NarrativeError(
-                f"the text has {len(text):,} characters, over nlp.max_length ({self.max_length:,}): "
-                "raise nlp.max_length, or run `narrative-spacy extract`, which takes whole books"
+                f"the text has {len(text):,} characters; nlp.max_length is {self.max_length:,}: "
+                "raise it, or run `narrative-spacy extract`, which takes whole books"
             )
         return super().make_doc(text)
 

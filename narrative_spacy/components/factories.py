@@ -82,17 +82,39 @@ def make_chain_extractor(nlp: Language, name: str) -> Any:
 
 @Language.factory(
     "script_model",
-    default_config={"model": None, "ranker": None, "top": 10, "evidence": 3},
+    default_config={
+        "model": None,
+        "ranker": None,
+        "top": 10,
+        "evidence": 3,
+        "repeats": False,
+        "stop_verbs": None,
+    },
     requires=["doc._.event_chains"],
     assigns=["doc._.cloze_predictions"],
     default_score_weights={"cloze_recall@50": 0.5, "cloze_mrr": 0.5, "cloze_average_rank": None},
 )
 def make_script_model(
-    nlp: Language, name: str, model: str | None, ranker: str | None, top: int, evidence: int
+    nlp: Language,
+    name: str,
+    model: str | None,
+    ranker: str | None,
+    top: int,
+    evidence: int | None,
+    repeats: bool,
+    stop_verbs: list[str] | str | None,
 ) -> Any:
     from narrative_spacy.components.script_model import ScriptModelComponent
 
-    return ScriptModelComponent(nlp, name, model=model, ranker=ranker, top=top, evidence=evidence)
+    return ScriptModelComponent(
+        name,
+        model=model,
+        ranker=ranker,
+        top=top,
+        evidence=evidence,
+        repeats=repeats,
+        stop_verbs=stop_verbs,
+    )
 
 
 def _event_chains(doc: Doc) -> Any:

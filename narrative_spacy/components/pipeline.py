@@ -34,13 +34,16 @@ def load(
         {"nlp": {"after_creation": {"@callbacks": "narrative_spacy.english.v1"}}}
     )
     settings = {"entities": coref == "coreferee", "precision": precision, "gpu": gpu}
-    parsing: Any = nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
-    parsing.open()
-    nlp.add_pipe(_RESOLVERS[coref], config={"weights": coref_weights and str(coref_weights)})
+    nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
+    weights = None if coref_weights is None else str(coref_weights)
+    nlp.add_pipe(_RESOLVERS[coref], config={"weights": weights})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:
         folder = None if model == defaults.BUNDLED_MODEL else str(model)
-        predicting: Any = nlp.add_pipe("script_model", config={"model": folder, **prediction})
-        predicting.script_model.ranker(prediction.get("ranker"))
+        nlp.add_pipe("script_model", config={"model": folder, **prediction})
+    # Open every file now, the slow parser last, so that a wrong name is reported at once.
+    for _, component in reversed(nlp.pipeline):
+        if hasattr(component, "open"):
+            component.open()
     return nlp

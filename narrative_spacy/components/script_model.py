@@ -32,16 +32,16 @@ class ScriptModelComponent:
     with it, so the folder is opened only when first needed.
     """
 
-    def __init__(self, nlp: Language, name: str, *, model: str | None, **prediction: Any) -> None:
+    def __init__(self, name: str, *, model: str | None, **prediction: Any) -> None:
         self.name = name
         self._source = model or defaults.BUNDLED_MODEL
         self._prediction = prediction
         self._model: ScriptModel | None = None
 
-    @property
-    def script_model(self) -> ScriptModel:
+    def open(self) -> ScriptModel:
         if self._model is None:
             self._model = ScriptModel.load(self._source)
+            self._model.ranker(self._prediction["ranker"])  # a wrong name fails here
         return self._model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -56,19 +56,25 @@ class ScriptModelComponent:
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
         """Each `Doc`'s predictions, as they are stored."""
         clozes: list[list[dict[str, Any]]] = []
-        queries = []
-        for doc in docs:
+        queries, contexts = [], []
+        chains = [stored.read(doc, "chains", self.name) for doc in docs]
+        for of_doc in chains:
             clozes.append([])
-            for number, chain in enumerate(stored.read(doc, "chains", self.name)):
+            for number, chain in enumerate(of_doc):
                 context = _context(chain)
+                contexts.append(context)
                 end = {"token": None, "dep": None, "position": len(context)}
                 for gap in chain["gaps"] or [end]:
                     clozes[-1].append({"chain": number, **gap})
                     queries.append(Query(context, gap["position"], gap["dep"]))
-        answers = iter(self.script_model.predict_batch(queries, **self._prediction))
+        answers = iter(self.open().predict_batch(queries, **self._prediction))
+        surprises = iter(self.open().surprise_batch(contexts))
         return [
-            {"clozes": [{**cloze, "candidates": next(answers)} for cloze in of_doc]}
-            for of_doc in clozes
+            {
+                "clozes": [{**cloze, "candidates": next(answers)} for cloze in doc_clozes],
+                "surprise": [next(surprises) for _ in doc_chains],
+            }
+            for doc_clozes, doc_chains in zip(clozes, chains, strict=True)
         ]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[dict[str, Any]]) -> None:
@@ -100,14 +106,14 @@ class ScriptModelComponent:
         """The cloze test on the chains that the pipeline found, under the model's protocol."""
         from narrative_spacy.evaluation.cloze import evaluate
 
-        model = self.script_model
+        model = self.open()
         ranker = self._prediction["ranker"] or model.default_ranker
         chains = _chains(example.predicted for example in examples)
         found = evaluate(model, chains, [ranker]).metrics(ranker) if chains is not None else {}
         return {f"cloze_{name}": found.get(name) for name in SCORES}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.script_model.save(path)
+        self.open().save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ScriptModelComponent":
         self._model = ScriptModel.load(path)

@@ -200,10 +200,13 @@ def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
             if tree.lower[word] == "neither" or tree.lower[word - 1 : word + 1] == ["no", "longer"]:
                 return True
         head = tree.head[verb]
-        if (tree.dep[verb] == "xcomp" and clauses.is_semi_auxiliary(tree, head)) or (tree.dep[verb] == "conj" and _shares_negation(tree, verb)):
-            verb = head
+        if tree.dep[verb] == "xcomp":
+            inherits = clauses.is_semi_auxiliary(tree, head)
         else:
+            inherits = tree.dep[verb] == "conj" and _shares_negation(tree, verb)
+        if not inherits:
             return False
+        verb = head
 
 
 def _is_nobody(tree: Tree, word: int) -> bool:

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from narrative_spacy.errors import NarrativeError
 
 EXTENSION = "narrative"
-_KEY = ("._.", EXTENSION, None, None)
+_KEY: Any = ("._.", EXTENSION, None, None)
 _WRITERS = {
     "predicates": "event_tagger",
     "chains": "chain_extractor",

@@ -52,13 +52,21 @@ class Cloze:
 
 
 def event_chains(doc: Doc) -> list[Chain]:
+    chains = stored.read(doc, "chains", "doc._.event_chains")
+    if stored.has(doc, "predictions"):
+        surprises = stored.read(doc, "predictions", "doc._.event_chains")["surprise"]
+    else:
+        surprises = [[None] * len(chain["events"]) for chain in chains]
     return [
         Chain(
             chain["name"],
             [doc[start:end] for start, end in chain["mentions"]],
-            [Event(**{**event, "token": doc[event["token"]]}) for event in chain["events"]],
+            [
+                Event(**{**event, "token": doc[event["token"]], "surprise": surprise})
+                for event, surprise in zip(chain["events"], bits, strict=True)
+            ],
         )
-        for chain in stored.read(doc, "chains", "doc._.event_chains")
+        for chain, bits in zip(chains, surprises, strict=True)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
     """Pieces that hold each of the `words` once, in order. None crosses a paragraph's end."""
     if not len(words.index):
         return
-    tokens = doc.to_array([ORTH, NORM, SENT_START])
+    tokens: Any = doc.to_array([ORTH, NORM, SENT_START])
     table = tokens[words.index]
     # Sentence starts that the user has set are kept; one on whitespace passes to the next word.
     preset = np.searchsorted(words.index, np.flatnonzero(tokens[:, 2] == 1))
@@ -80,7 +81,7 @@ def copy_back(doc: Doc, words: Tidy, rows: NDArray[np.uint64], *, entities: bool
     if len(rows) < len(doc):
         rows = _spread(doc, words.index, rows)
     kept = len(ANNOTATIONS) if entities else _ENT_IOB
-    doc.from_array(ANNOTATIONS[:kept], rows[:, :kept])
+    doc.from_array(ANNOTATIONS[:kept], rows[:, :kept])  # type: ignore[arg-type]
 
 
 def _spread(doc: Doc, index: NDArray[np.intp], rows: NDArray[np.uint64]) -> NDArray[np.uint64]:

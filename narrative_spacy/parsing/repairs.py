@@ -30,9 +30,13 @@ def repair(tree: "Tree") -> None:
             if tree.dep[verb] == "relcl" and tree.dep[tree.head[verb]] == "ROOT":
                 _leave_garden_path(tree, verb)
             objects = tree.dependents(verb, ("dobj",))
-            if len(objects) == 2 and objects[0] == verb + 1 and tree.tag[objects[0]] == "PRP":
-                if tree.pos[verb + 2] in ("DET", "ADJ", "NUM", "PRON"):
-                    tree.dep[objects[0]] = "dative"  # "ordered her a dress"
+            if len(objects) == 2 and objects[0] == verb + 1 and _is_recipient(tree, verb + 1):
+                tree.dep[objects[0]] = "dative"
+
+
+def _is_recipient(tree: "Tree", word: int) -> bool:
+    """ "ordered her a dress", with both taken for direct objects."""
+    return tree.tag[word] == "PRP" and tree.pos[word + 1] in ("DET", "ADJ", "NUM", "PRON")
 
 
 def _attach(tree: "Tree", word: int, head: int, dep: str) -> None:
@@ -48,12 +52,12 @@ def _find_subject(tree: "Tree", verb: int) -> None:
     noun = verb - 1
     if noun < 0 or tree.dep[verb] != "ROOT" or tree.head[noun] != verb:
         return
-    if tree.dep[noun] in _MISTAKEN_SUBJECTS and tree.pos[noun] in NOMINAL:
-        if tree.tag[verb] in (*FINITE, "VBN") and tree.lemma[noun] not in _TIMES:
-            tree.dep[noun] = "nsubj"
-            for word in tree.dependents(verb, _NOUN_MODIFIERS):
-                if word < noun:
-                    _attach(tree, word, noun, tree.dep[word])
+    fits = tree.pos[noun] in NOMINAL and tree.lemma[noun] not in _TIMES
+    if fits and tree.dep[noun] in _MISTAKEN_SUBJECTS and tree.tag[verb] in (*FINITE, "VBN"):
+        tree.dep[noun] = "nsubj"
+        for word in tree.dependents(verb, _NOUN_MODIFIERS):
+            if word < noun:
+                _attach(tree, word, noun, tree.dep[word])
 
 
 def _sort_subjects(tree: "Tree", verb: int, stated: list[int]) -> None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
 from spacy.tokens import Doc, Span
 
@@ -12,6 +15,8 @@ from narrative_spacy.parsing.repairs import repair
 from narrative_spacy.parsing.tidy import tidy
 
 _ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
+# Three components in a row read the same `Doc`.
+_LATEST: WeakKeyDictionary[Doc, tuple[NDArray[np.uint64], "Tree"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +59,18 @@ class Tree:
     @classmethod
     def of(cls, doc: Doc, reader: str = "this component") -> "Tree":
         """Read `doc`. `reader` is named in the error for a `Doc` without a parse."""
+        table: Any = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
+        latest = _LATEST.get(doc)
+        if latest is None or not np.array_equal(latest[0], table):
+            latest = table, cls._build(doc, table, reader)
+            _LATEST.clear()
+            _LATEST[doc] = latest
+        return latest[1]
+
+    @classmethod
+    def _build(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
         words = tidy(doc)
         count = len(words.index)
-        table = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
         if count and not table[words.index, 2:6].any(axis=0).all():
             raise NarrativeError(
                 f"{reader} needs tags, lemmas and a dependency parse: "

@@ -1,6 +1,7 @@
 """Run a pipeline's attribute ruler and lemmatizer once for each distinct word."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,10 +43,11 @@ class WordRules:
         for piece in pieces:
             if not self._triggers.isdisjoint(piece.to_array([LOWER, DEP]).ravel().tolist()):
                 self._several(piece)
-        table = np.concatenate([piece.to_array([*ANNOTATIONS, ORTH]) for piece in pieces])
+        table: Any = np.concatenate([piece.to_array([*ANNOTATIONS, ORTH]) for piece in pieces])
         rows, keys = table[:, :-1], np.ascontiguousarray(table[:, [-1, *_READ]])
         _, first, kind = np.unique(keys.view("V24"), return_index=True, return_inverse=True)
-        distinct = Doc(self._vocab, keys[first, 0].tolist()).from_array([TAG, DEP], keys[first, 1:])
+        distinct = Doc(self._vocab, keys[first, 0].tolist())
+        distinct.from_array([TAG, DEP], table[first][:, _READ])
         found = self._lemmatizer(self._single(distinct)).to_array(_WRITTEN)[kind.ravel()]
         already = rows[:, _WRITTEN_COLUMNS]
         rows[:, _WRITTEN_COLUMNS] = np.where(already, already, found)

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from narrative_spacy.extraction.events import predicates

@@ -1,0 +1,110 @@
+"""Text to predictions on one core, against the parser alone and against stock coreferee.
+
+python -m benchmarks.pipeline TALES.jsonl.gz STORIES.jsonl.gz
+
+The peer needs en_core_web_lg and coreferee's weights (the package coreferee_model_en).
+"""
+
+import argparse
+import resource
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+from multiprocessing import get_context
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.language import Language
+from threadpoolctl import threadpool_limits
+
+import narrative_spacy
+from benchmarks.report import row, seconds
+
+TOKENS, PEER_TOKENS = 100_000, 15_000
+
+
+def sample(texts: list[str], tokens: int) -> list[str]:
+    """Leading texts with about this many tokens in all."""
+    chosen = []
+    for text in texts:
+        chosen.append(text)
+        tokens -= len(text) // 4
+        if tokens <= 0:
+            break
+    return chosen
+
+
+def rate(nlp: Language, texts: list[str], disable: tuple[str, ...] = (), repeats: int = 3) -> float:
+    """Tokens a second."""
+    tokens = sum(len(nlp.make_doc(text)) for text in texts)
+    nlp("Ida warmed the pipeline up.")
+    return tokens / seconds(lambda: sum(1 for _ in nlp.pipe(texts, disable=disable)), repeats)
+
+
+def throughput(name: str, texts: list[str]) -> None:
+    nlp, timed = narrative_spacy.load(), sample(texts, TOKENS)
+    ours = partial(row, f"Text to predictions, {name}", rate(nlp, timed), "tokens/s")
+    ours("without script_model", rate(nlp, timed, ("script_model",)))
+    ours("narrative_parser alone", rate(nlp, timed, tuple(nlp.pipe_names[1:])))
+    ours("en_core_web_md without NER", rate(spacy.load("en_core_web_md", exclude=["ner"]), timed))
+    if find_spec("en_core_web_lg") and find_spec("coreferee_model_en"):
+        stock = spacy.load("en_core_web_lg")
+        stock.add_pipe("coreferee")
+        ours("en_core_web_lg + coreferee", rate(stock, sample(texts, PEER_TOKENS), repeats=1))
+
+
+def alone(parser: str, coref: str, texts: list[str]) -> tuple[float, float]:
+    """The rate and the peak memory in MB of one pipeline, in a process of its own."""
+    with threadpool_limits(1):
+        nlp = narrative_spacy.load(parser, coref)
+        nlp.max_length = max(map(len, texts))
+        speed = rate(nlp, texts, repeats=1)
+    return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure(parser: str, coref: str, texts: list[str]) -> tuple[float, float]:
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+        return pool.submit(alone, parser, coref, texts).result()
+
+
+def length(tales: list[str]) -> None:
+    book = spacy.blank("en").tokenizer("\n\n".join(sample(tales, 300_000)))
+    short, short_memory = measure("en_core_web_md", "builtin", [book[:20_000].text])
+    long, long_memory = measure("en_core_web_md", "builtin", [book[:200_000].text])
+    row("One text of 200,000 tokens", 1e6 / long, "µs/token", "20,000 tokens", 1e6 / short)
+    row("Its peak memory", long_memory, "MB", "20,000 tokens", short_memory)
+
+
+def combinations(tales: list[str]) -> None:
+    for parser in filter(find_spec, (f"en_core_web_{size}" for size in ("sm", "md", "lg", "trf"))):
+        for coref in ("builtin", "coreferee"):
+            texts = sample(tales, PEER_TOKENS if "trf" in parser else TOKENS // 2)
+            speed, memory = measure(parser, coref, texts)
+            row(f"{parser} + {coref}, at most {memory:,.0f} MB", speed, "tokens/s")
+
+
+def main() -> None:
+    parts = ["throughput", "length", "combinations"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tales", type=Path, help="long texts, as gzipped JSON Lines")
+    parser.add_argument("stories", type=Path, help="short texts, likewise")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    # From the end of each corpus: the start is what profiling has looked at.
+    tales, stories = (
+        [record["text"] for record in srsly.read_gzip_jsonl(path)][::-1]
+        for path in (options.tales, options.stories)
+    )
+    if "throughput" in options.parts:
+        with threadpool_limits(1):
+            throughput("tales", tales)
+            throughput("short stories", stories)
+    if "length" in options.parts:
+        length(tales)
+    if "combinations" in options.parts:
+        combinations(tales)
+
+
+if __name__ == "__main__":
+    main()
