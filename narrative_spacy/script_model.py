@@ -17,7 +17,7 @@ from narrative_spacy.model.protocols import training_chains
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.settings import FIXED, Settings
 from narrative_spacy.model.statistics import Arrays, Statistics
-from narrative_spacy.model.storage import read_model, write_model
+from narrative_spacy.model.storage import UnreadableModelError, read_model, write_model
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.parsing.vectors import mean_vectors
 from narrative_spacy.rankers.base import Ranker
@@ -97,7 +97,7 @@ class ScriptModel:
             statistics = Statistics(vocabulary, {name: groups[name] for name in found["tables"]})
             fitted = {name: groups[f"ranker-{name}"] for name in found["rankers"]}
             return cls(statistics, Settings(**found["settings"]), fitted)
-        except NarrativeError:
+        except UnreadableModelError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError) as error:
             raise NarrativeError(

@@ -9,6 +9,7 @@ import typer
 
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import Json
+from narrative_spacy.errors import NarrativeError
 
 
 def rules(
@@ -31,6 +32,8 @@ def rules(
     from narrative_spacy.script_model import ScriptModel
 
     loaded = ScriptModel.load(model)
+    if "arm" not in loaded.rankers:
+        raise NarrativeError(f"{model}: has no rules; train it with --ranker arm")
     found = search_rules(
         loaded.rules,
         loaded.vocabulary,

@@ -31,6 +31,4 @@ def export_chains(paths: Paths, output: str | Path) -> int:
         for table in read_tables(files):
             stream.write(write(table).encode())
             events += len(table)
-        if not events:
-            raise NarrativeError(f"{files[0]}: holds no chains")
     return events

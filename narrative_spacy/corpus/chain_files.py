@@ -54,10 +54,9 @@ def read_tables(paths: Paths) -> Iterator[pa.Table]:
         if isinstance(part, Chains) and part.tested is not None:
             raise NarrativeError(f"{file}: holds cloze tests, which only `evaluate` reads")
         table = table_from_chains(part) if isinstance(part, Chains) else part
-        if len(table):
-            distinct, numbers = np.unique(table["document"].to_numpy(), return_inverse=True)
-            yield table.set_column(0, SCHEMA.field("document"), pa.array(numbers + documents))
-            documents += len(distinct)
+        distinct, numbers = np.unique(table["document"].to_numpy(), return_inverse=True)
+        yield table.set_column(0, SCHEMA.field("document"), pa.array(numbers + documents))
+        documents += len(distinct)
 
 
 def chain_files(paths: Paths) -> list[Path]:
@@ -86,18 +85,24 @@ def _shards(folder: Path) -> list[Path]:
 
 def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains | pa.Table]]:
     """Whole documents, in the form that their file gives most cheaply."""
-    for file in tqdm(chain_files(paths), "reading", unit="file", disable=None, leave=False):
+    files, empty = chain_files(paths), True
+    for file in tqdm(files, "reading", unit="file", disable=None, leave=False):
         try:
             with file.open("rb") as stream:
                 magic = stream.peek(4)[:4]
                 is_shard = magic == b"PAR1" or file.suffix.lower() == ".parquet"
                 parts = _parquet(file, columns) if is_shard else _text(stream, magic, file)
-                yield from ((file, part) for part in parts)
+                for part in filter(len, parts):
+                    empty = False
+                    yield file, part
         except NarrativeError:
             raise
         except (*DAMAGED, ValueError, OverflowError, pa.ArrowException, OSError) as error:
             cause = " ".join(str(error).split())
             raise NarrativeError(f"{file}: cannot be read as chains: {cause}") from error
+    if empty:
+        named = ", ".join(map(str, files[:3])) + " and others" * (len(files) > 3)
+        raise NarrativeError(f"{named or 'no files'}: no chains found")
 
 
 def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:

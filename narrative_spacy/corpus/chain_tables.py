@@ -1,6 +1,7 @@
 """Between `Chains` and Arrow tables with the columns of a shard."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from narrative_spacy.model.ragged import owners, places, run_starts
 
 ORDER = ("document", "chain", "position")
 TYPE_FIELDS = Event._fields[:4]
-Rows = pa.Table | pa.RecordBatch
+Rows: TypeAlias = pa.Table | pa.RecordBatch
 
 
 def needed_columns(*, words: bool) -> list[str]:

@@ -85,11 +85,12 @@ def evaluate(
     tests: ClozeTests | Chains | Iterable[Iterable[Sequence]],
     rankers: Iterable[str] | None = None,
     *,
+    baseline: bool = True,
     seed: int = 0,
 ) -> Results:
-    """Rank each test's answer with `unigram` and `rankers` (by default all that were trained)."""
+    """Rank each test's answer with `rankers` (by default all) and the unigram `baseline`."""
     names = model.rankers if rankers is None else [rankers] if isinstance(rankers, str) else rankers
-    scorers = {name: model.ranker(name) for name in ("unigram", *names)}
+    scorers = {name: model.ranker(name) for name in (*["unigram"] * baseline, *names)}
     if not isinstance(tests, ClozeTests):
         tests = cloze_tests(model, tests)
     chains, novel = tests.chains, model.settings.protocol == "novel"

@@ -30,7 +30,7 @@ def draw_rivals(
     return _rivals(pool, chains.events, chains.offsets, chain, answers, len(counts), novel)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _rivals(
     pool: np.ndarray,
     events: np.ndarray,
@@ -61,7 +61,7 @@ def _rivals(
     return rivals
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def rank_answers(
     scores: np.ndarray, answers: np.ndarray, rivals: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

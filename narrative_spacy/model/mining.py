@@ -1,5 +1,7 @@
 """Frequent itemsets and weighted support (Belyy and Van Durme, sections 2.1 and 4.1)."""
 
+from collections.abc import Callable
+from functools import partial
 from math import comb
 
 import numpy as np
@@ -19,37 +21,49 @@ def mine(chains: Chains, settings: Settings) -> Itemsets:
     """The itemsets of two or more events that reach the support that `settings` give or imply."""
     size = len(chains.types)
     items, offsets = _transactions(chains.events, chains.offsets)
-    support, limit = settings.min_support, settings.max_itemsets
-    if support is None:
-        support = LEAST_SUPPORT + len(chains) // CHAINS_A_STEP
-        limit = min(limit, DEFAULT_ITEMSETS)
-    support = min(support, len(chains) + 1)
-    tree, enough = _search(items, offsets, size, support, settings.max_size, limit)
-    if settings.min_support is None and support == LEAST_SUPPORT and (tree[:, 0] == PAD).all():
-        support = 1  # a handful of stories, in which no pair comes twice
-        tree, enough = _search(items, offsets, size, support, settings.max_size, limit)
-    if enough > support:
-        if settings.min_support is not None:
+    search = partial(_search, items, offsets, size)
+    if settings.min_support is None:
+        tree, support = _search_within_budget(search, len(chains), settings)
+    else:
+        support, limit = settings.min_support, settings.max_itemsets
+        tree, enough = search(support, settings.max_size, limit)
+        if enough > support:
             raise NarrativeError(
                 f"a support of {support} gives more than {limit:,} itemsets; "
                 f"use --min-support {enough} or more, or a lower --max-size"
             )
-        tree, support = _search(items, offsets, size, enough, settings.max_size, limit)
     members, supports = _unfold(tree)
     weighted = weighted_support(items, offsets, size, members.shape[1])
-    return Itemsets(members, supports, weighted, np.array(settings.min_support or support))
+    return Itemsets(members, supports, weighted, np.array(support))
+
+
+def _search_within_budget(
+    search: Callable[[int, int, int], tuple[np.ndarray, int]], chains: int, settings: Settings
+) -> tuple[np.ndarray, int]:
+    """The default. Where long chains give too many itemsets, size gives way before support does.
+
+    A handful of stories, in which no pair comes twice, gets a support of 1.
+    """
+    limit = min(settings.max_itemsets, DEFAULT_ITEMSETS)
+    for wanted in (LEAST_SUPPORT + chains // CHAINS_A_STEP, 1):
+        tree, support = search(wanted, settings.max_size, limit)
+        for max_size in (min(3, settings.max_size), 2) if support > wanted else ():
+            _, support = search(wanted, max_size, limit)
+            tree, _ = search(support, max_size, limit)
+            if (tree[:, 0] != PAD).any():
+                break
+        if (tree[:, 0] != PAD).any():
+            break
+    return tree, support
 
 
 def weighted_support(items: np.ndarray, offsets: np.ndarray, size: int, orders: int) -> np.ndarray:
     """(events, orders) wsup_n(e) of Lemma 1, in floats: long chains overflow any integer."""
     lengths = np.diff(offsets)
-    distinct = np.flatnonzero(np.bincount(lengths))
-    # Whole counts by transaction length first, so that rounding cannot depend on the input's order.
-    tally = _tally(items, offsets, np.searchsorted(distinct, lengths), size)
-    weighted = np.zeros((size, orders))
-    for length, counts in zip(distinct.tolist(), tally, strict=True):
-        weighted += np.outer(counts, [float(comb(length - 1, n)) for n in range(orders)])
-    return weighted
+    others = range(lengths.max())
+    binomials = np.array([[float(comb(rest, n)) for n in range(orders)] for rest in others])
+    # Shortest first, so that rounding cannot depend on the order of the input.
+    return _add_up(items, offsets, np.argsort(lengths), binomials, size)
 
 
 def _unfold(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,12 +107,16 @@ def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
 
 
 @njit(cache=True)
-def _tally(items: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, size: int) -> np.ndarray:
-    tally = np.zeros((kinds.max() + 1, size), np.int32)
-    for chain in range(len(kinds)):
-        for place in range(offsets[chain], offsets[chain + 1]):
-            tally[kinds[chain], items[place]] += 1
-    return tally
+def _add_up(
+    items: np.ndarray, offsets: np.ndarray, order: np.ndarray, binomials: np.ndarray, size: int
+) -> np.ndarray:
+    weighted = np.zeros((size, binomials.shape[1]))
+    for chain in order:
+        start, end = offsets[chain], offsets[chain + 1]
+        for place in range(start, end):
+            for n in range(binomials.shape[1]):
+                weighted[items[place], n] += binomials[end - start - 1, n]
+    return weighted
 
 
 @njit(cache=True)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
 
 from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.ragged import offsets_of
@@ -24,11 +25,11 @@ def count_pairs(
     text = np.insert(chains.events, chains.offsets, -1)
     starts = offsets_of(np.bincount(chains.events, minlength=size))
     rows = _count(text, starts, reach, once, ordered)
-    return {
-        "indptr": offsets_of([row.shape[1] for row in rows]),
-        "indices": _narrow(np.concatenate([row[0] for row in rows])),
-        "data": _narrow(np.concatenate([row[1] for row in rows])),
-    }
+    partners, counts = (_narrow(column) for column in np.concatenate(rows, axis=1))
+    indptr = offsets_of([row.shape[1] for row in rows])
+    table = csr_array((counts, partners, indptr), (size, size))
+    table.sort_indices()
+    return {"indptr": indptr, "indices": _narrow(table.indices), "data": table.data}
 
 
 def _narrow(values: np.ndarray) -> np.ndarray:
@@ -39,7 +40,7 @@ def _narrow(values: np.ndarray) -> np.ndarray:
 def _count(
     text: np.ndarray, starts: np.ndarray, reach: int, once: bool, ordered: bool
 ) -> list[np.ndarray]:
-    """For each event, a (2, partners) array of its partners in rising order and their counts."""
+    """For each event, a (2, partners) array of its partners and their counts."""
     size = len(starts) - 1
     cursor = starts.copy()
     occurrences = np.empty(starts[-1], np.uint32)
@@ -49,6 +50,7 @@ def _count(
             cursor[text[place]] += 1
     counts = np.zeros(size, np.int64)
     last_visit = np.full(size, -1, np.int64)
+    met = np.empty(size + 1, np.uint32)
     rows = []
     for event in range(size):
         partners = done = 0
@@ -60,20 +62,18 @@ def _count(
                 last_visit[event] = visit
                 while text[place] >= 0:
                     place -= 1
-            done = place + 1
+            done = int(place) + 1
             while done <= place + reach and text[done] >= 0:
                 other = text[done]
                 if not once or last_visit[other] != visit:
                     last_visit[other] = visit
+                    met[partners] = other
                     partners += counts[other] == 0
                     counts[other] += 1
                 done += 1
         row = np.empty((2, partners), np.uint32)
-        other = found = 0
-        while found < partners:
+        for found, other in enumerate(met[:partners]):
             row[0, found], row[1, found] = other, counts[other]
-            found += counts[other] > 0
             counts[other] = 0
-            other += 1
         rows.append(row)
     return rows

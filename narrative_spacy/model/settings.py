@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from math import inf
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 from narrative_spacy.errors import NarrativeError
@@ -66,9 +67,10 @@ class Settings:
             self._require(name, getattr(self, name) in get_args(choices), _either(choices))
         for name, least in _LEAST_INTEGER.items():
             value = getattr(self, name)
-            automatic = name == "min_support" and value is None
-            valid = automatic or (isinstance(value, int) and value >= least)
-            self._require(name, valid, f"a whole number of at least {least}")
+            if name != "min_support" or value is not None:
+                valid = isinstance(value, Integral) and least <= int(value) < 2**31
+                self._require(name, valid, f"a 32-bit whole number of at least {least}")
+                object.__setattr__(self, name, int(value))
         for name in ("strength", "floor"):
             self._require(name, 0 < getattr(self, name) < inf, "above 0")
         self._require("min_interest", 0 <= self.min_interest <= 1, "between 0 and 1")

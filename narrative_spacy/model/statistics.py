@@ -67,10 +67,13 @@ class Statistics:
         def count(chains: Chains) -> Arrays:
             from narrative_spacy.model.mining import mine
 
-            return mine(chains, settings)._asdict()
+            found = mine(chains, settings)
+            narrow = np.min_scalar_type(-len(self.vocabulary))
+            return found._replace(members=found.members.astype(narrow))._asdict()
 
         name = f"itemsets-support-{settings.min_support or 'auto'}-size-{settings.max_size}"
-        return Itemsets(**self._table(name, count))
+        stored = Itemsets(**self._table(name, count))
+        return stored._replace(members=stored.members.astype(np.int32))
 
     def _table(self, name: str, count: Callable[[Chains], Arrays]) -> Arrays:
         if name not in self.tables:

@@ -17,6 +17,10 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 
 
+class UnreadableModelError(NarrativeError):
+    """The folder holds no model, or one in another format."""
+
+
 def write_model(path: Path, description: dict[str, Any], groups: dict[str, Arrays]) -> None:
     """Write JSON-safe `description` and named groups of arrays, whole or not at all."""
     with new_folder(path, MANIFEST) as folder:
@@ -36,10 +40,10 @@ def read_model(path: Path) -> tuple[dict[str, Any], dict[str, Arrays]]:
     """What `write_model` was given. Damage raises ValueError, KeyError or the like."""
     if not (path / MANIFEST).is_file():
         cause = f"not a model folder (it has no {MANIFEST})" if path.exists() else "no such model"
-        raise NarrativeError(f"{path}: {cause}; make one with `narrative-spacy train`")
+        raise UnreadableModelError(f"{path}: {cause}; make one with `narrative-spacy train`")
     manifest = json.loads((path / MANIFEST).read_bytes())
     if manifest["format_version"] != FORMAT_VERSION:
-        raise NarrativeError(
+        raise UnreadableModelError(
             f"{path}: model format {manifest['format_version']} is not format {FORMAT_VERSION}; "
             "upgrade narrative-spacy, or train the model again"
         )

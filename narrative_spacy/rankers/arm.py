@@ -81,8 +81,8 @@ class ArmRanker(Ranker):
         gains = look_up(*unsigned(single), events, owners, candidates)
         rule, column = np.nonzero(members != PAD)
         taken = np.searchsorted(owners * size + events, asked[rule] * size + members[rule, column])
-        gains[taken, places[rule]] = 0
-        term, place = np.nonzero(gains)
+        gains[taken, places[rule]] = np.nan
+        term, place = np.nonzero(~np.isnan(gains))
         alone = np.full((len(term), members.shape[1]), PAD)
         alone[:, 0] = events[term]
         return Reasons(

@@ -78,7 +78,7 @@ def index_rules(rules: Rules, size: int) -> tuple[csr_array, LongRules]:
     )
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def choose(
     events: np.ndarray, offsets: np.ndarray, rules: LongRules, scores: np.ndarray, record: bool
 ) -> list[tuple[int, int]]:
@@ -112,7 +112,7 @@ def choose(
         for word in range(len(fitting)):
             bits, fitting[word] = fitting[word], 0
             while bits:
-                rule = word * 64 + np.int64(trailing_zeros(bits))
+                rule = word * 64 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
                 bits &= bits - one
                 candidate = consequents[rule]
                 turn = query * len(covered) + candidate

@@ -63,7 +63,7 @@ class PairRanker(Ranker):
         gains = look_up(*unsigned(self._table.gains), rows, owners, candidates)
         keys, merged = np.unique(owners * size + rows % size, return_inverse=True)
         cells = (merged[:, None] * top + np.arange(top)).ravel()
-        weights = np.bincount(cells, gains.ravel(), len(keys) * top)
+        weights = np.bincount(cells, np.nan_to_num(gains).ravel(), len(keys) * top)
         found = np.flatnonzero(weights)
         owners, events = np.divmod(keys[found // top], size)
         return Reasons(owners * top + found % top, events[:, None], weights[found])
@@ -83,7 +83,7 @@ def unsigned(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return indptr, indices, matrix.data
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def sum_rows(
     rows: np.ndarray,
     offsets: np.ndarray,
@@ -111,7 +111,7 @@ def sum_rows(
             constant += constants[row]
         shared = 0
         for row in rows[previous:start]:
-            shared += change[row] > 0
+            shared += int(change[row] > 0)
             change[row] -= 1
         if shared <= start - previous - shared:
             total[:] = 0
@@ -132,7 +132,7 @@ def sum_rows(
     return scores
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def look_up(
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -141,8 +141,8 @@ def look_up(
     owners: np.ndarray,
     candidates: np.ndarray,
 ) -> np.ndarray:
-    """(rows, top) the gain of each row for each of its query's candidates."""
-    found = np.zeros((len(rows), candidates.shape[1]))
+    """(rows, top) the gain of each row for each of its query's candidates, or NaN."""
+    found = np.full((len(rows), candidates.shape[1]), np.nan)
     for term, row in enumerate(rows):
         for place, event in enumerate(candidates[owners[term]]):
             low, end = np.int64(indptr[row]), np.int64(indptr[row + 1])
