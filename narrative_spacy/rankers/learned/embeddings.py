@@ -28,7 +28,7 @@ class Adam:
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             pace = 4 * rate if name == "distance" else rate  # these few logits have far to go
-            self.weights[name] -= pace * mean / (np.sqrt(square) + 1e-6)
+            self.weights[name] -= pace * mean / (np.sqrt(square) + 0.01)
 
 
 class Rows:

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.rankers.learned import network
 from narrative_spacy.rankers.learned.embeddings import BIAS_RATE, Adam, Embeddings, Rows
-from narrative_spacy.rankers.learned.network import EMPTY
+from narrative_spacy.rankers.learned.network import EMPTY, NEVER
 from narrative_spacy.rankers.learned.predictor import Contexts
 
 SAMPLED = 400  # about this many rivals join a batch's own answers
@@ -54,22 +54,20 @@ class Learner:
         dropout = (kept >= DROPOUT) * np.float32(1 / (1 - DROPOUT))
         reading = network.read(self.weights, np.asarray(inputs), contexts.slots, dropout)
 
-        rivals, chances = self._draw_rivals(answers)
+        rivals, log_chances = self._draw_rivals(answers)
         columns = np.full(len(self.targets), EMPTY)
         columns[rivals] = np.arange(len(rivals))
         embedded, events = self.answers[rivals], contexts.slot_events()
-        odds = reading.state @ embedded.T
-        odds += self.bias.values[rivals, 0] - np.log(chances)
-        np.exp(odds, out=odds)
+        logits = reading.state @ embedded.T
+        logits += self.bias.values[rivals, 0] - log_chances
         if novel:
             seen = columns[events]
-            odds[np.nonzero(seen != EMPTY)[0], seen[seen != EMPTY]] = 0
-        right = np.arange(len(answers)), columns[answers]
-        odds[right] *= chances[right[1]]  # the answer was not drawn by chance
+            logits[np.nonzero(seen != EMPTY)[0], seen[seen != EMPTY]] = NEVER
+        right = columns[answers]
+        logits[np.arange(len(answers)), right] += log_chances[right]  # it is not there by chance
         targets = self.targets[events].transpose(0, 2, 1)
-        d_logits, d_votes = softmax_gradients(
-            odds, right[1], reading.votes * (targets != EMPTY), targets == answers[:, None, None]
-        )
+        votes = np.where(targets == EMPTY, NEVER, reading.votes)
+        d_logits, d_votes = loss_gradients(logits, right, votes, targets == answers[:, None, None])
 
         found, d_context = network.gradients(
             self.weights, reading, dropout, d_logits @ embedded, d_votes
@@ -82,28 +80,30 @@ class Learner:
             table.update(rows, bag[:-1].T @ d_inputs)
 
     def _draw_rivals(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The batch's answers and some other events, with each one's chance of being there."""
+        """The batch's answers and some other events, with the log of each one's chance to be there."""
         drawn = self.random.random(len(self._sampling)) < self._sampling
         drawn[answers] = True
         rivals = np.flatnonzero(drawn)
         missed = (1 - self._sampling[rivals]) * (1 - self.probabilities[rivals]) ** len(answers)
-        return rivals, (1 - missed).astype(np.float32)
+        return rivals, np.log1p(-missed).astype(np.float32)
 
 
-def softmax_gradients(
-    odds: np.ndarray, right: np.ndarray, votes: np.ndarray, hits: np.ndarray
+def loss_gradients(
+    logits: np.ndarray, right: np.ndarray, votes: np.ndarray, hits: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The gradients of -ln P(answer) for the logs of (B, rivals) `odds` and of the `votes`.
+    """The gradients of -ln P(answer) for (B, rivals) `logits`, which it overwrites, and `votes`.
 
-    `right` is each answer's column, and `hits` marks the votes for it. `odds` is overwritten.
+    `right` is each answer's column, and `hits` marks the votes for it.
     """
-    rows = np.arange(len(odds))
-    own, good = odds[rows, right], votes * hits
-    total = odds.sum(axis=1) + votes.sum(axis=(1, 2))
-    won = own + good.sum(axis=(1, 2))
-    odds *= 1 / total[:, None]
-    odds[rows, right] -= own / won
-    return odds, votes / total[:, None, None] - good / won[:, None, None]
+    rows = np.arange(len(logits))
+    own = logits[rows, right][:, None]
+    good = network.exponentiate(own, np.where(hits, votes, NEVER))
+    won = own + good.sum(axis=(1, 2))[:, None]
+    votes = network.exponentiate(logits, votes)
+    total = (logits.sum(axis=1) + votes.sum(axis=(1, 2)))[:, None]
+    logits *= 1 / total
+    logits[rows, right] -= (own / won)[:, 0]
+    return logits, votes / total[:, None] - good / won[:, None]
 
 
 def _bag(tokens: np.ndarray, size: int) -> tuple[np.ndarray, csr_array]:

@@ -18,6 +18,8 @@ HIDDEN = 128
 HEADS = 4
 POINTERS = 2
 EMPTY = -1
+NEVER = np.float32(-np.inf)
+TINY = np.finfo(np.float32).tiny
 
 
 class Reading(NamedTuple):
@@ -30,7 +32,7 @@ class Reading(NamedTuple):
     mixed: np.ndarray  # (B, D)
     hidden: np.ndarray  # (B, HIDDEN)
     state: np.ndarray  # (B, D)
-    votes: np.ndarray  # (B, POINTERS, S) each pointer's exp(logit)
+    votes: np.ndarray  # (B, POINTERS, S) the pointers' logits
 
 
 def initial_weights(random: np.random.Generator) -> Arrays:
@@ -60,21 +62,32 @@ def read(
     """
     context = inputs[slots]
     logits = (inputs @ weights["salience"])[slots].transpose(0, 2, 1)
-    shares = np.exp(logits + weights["distance"][:, : slots.shape[1]]) * (slots != EMPTY)[:, None]
-    # The 1 lets a head attend to nothing, so that a short context says less than a long one.
-    attention = shares[:, :HEADS] / (1 + shares[:, :HEADS].sum(axis=2, keepdims=True))
+    logits = logits + weights["distance"][:, : slots.shape[1]]
+    logits += np.where(slots == EMPTY, NEVER, 0)[:, None]
+    # A logit of 0 stands for attending to nothing, so a short context says less than a long one.
+    peak = logits[:, :HEADS].max(axis=2, keepdims=True, initial=0)
+    attention = np.exp(logits[:, :HEADS] - peak)
+    attention /= np.exp(-peak) + attention.sum(axis=2, keepdims=True)
     pooled = (attention @ context).reshape(len(slots), -1) * dropout
     mixed = pooled @ weights["mix"] + weights["mix_bias"]
     hidden = np.maximum(mixed @ weights["up"] + weights["up_bias"], 0)
     state = mixed + hidden @ weights["down"]
-    votes = shares[:, HEADS:] * np.exp(state @ weights["gate"])[:, :, None]
+    votes = logits[:, HEADS:] + (state @ weights["gate"])[:, :, None]
     return Reading(slots, context, attention, pooled, mixed, hidden, state, votes)
+
+
+def exponentiate(logits: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """Turn (B, events) `logits` into odds in place, and return the votes' odds on the same scale."""
+    peak = np.maximum(logits.max(axis=1), votes.max(axis=(1, 2)))[:, None]
+    logits -= peak
+    np.exp(logits, out=logits)
+    return np.exp(votes - peak[:, None])
 
 
 def gradients(
     weights: Arrays, reading: Reading, dropout: np.ndarray, d_state: np.ndarray, d_votes: np.ndarray
 ) -> tuple[Arrays, np.ndarray]:
-    """The gradients of the weights and of the (B, S, D) context, given the state's and log votes'."""
+    """The gradients of the weights and of the (B, S, D) context, given the state's and the votes'."""
     slots, context, attention, pooled, mixed, hidden, state, _ = reading
     d_gate = d_votes.sum(axis=2)
     d_state = d_state + d_gate @ weights["gate"].T

@@ -5,7 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.rankers.learned.network import EMPTY, Reading, contributions, read
+from narrative_spacy.rankers.learned.network import (
+    EMPTY,
+    NEVER,
+    TINY,
+    Reading,
+    contributions,
+    exponentiate,
+    read,
+)
 
 
 class Contexts(NamedTuple):
@@ -40,21 +48,25 @@ class Predictor:
         """(B, vocabulary) the probabilities before they are divided by their sum."""
         reading = self.read(contexts)
         odds = np.pad(reading.state, ((0, 0), (0, 1)), constant_values=1) @ self._answers
-        np.exp(odds, out=odds)
         targets = self.targets[contexts.slot_events()].transpose(0, 2, 1)
         cast = targets != EMPTY
+        votes = exponentiate(odds, np.where(cast, reading.votes, NEVER))
         cells = targets + odds.shape[1] * np.arange(len(odds))[:, None, None]
-        np.add.at(odds.ravel(), cells[cast], reading.votes[cast])
+        np.add.at(odds.ravel(), cells[cast], votes[cast])
         return odds
 
     def evidence(self, contexts: Contexts, candidates: np.ndarray) -> np.ndarray:
         """(B, top, S) how much each slot adds to the log odds of (B, top) candidates."""
         reading, answers = self.read(contexts), self.weights["answers"][candidates]
         parts = contributions(self.weights, reading, answers)
-        targets = self.targets[contexts.slot_events()]
-        votes = sum(
-            (targets[:, None, :, pointer] == candidates[:, :, None]) * cast[:, None]
-            for pointer, cast in enumerate(reading.votes.transpose(1, 0, 2))
-        )
-        logits = answers @ reading.state[:, :, None] + self.weights["bias"][candidates][:, :, None]
-        return parts + np.log1p(votes / np.exp(logits))
+        logits = (answers @ reading.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
+        for pointer, targets in enumerate(self.targets[contexts.slot_events()].transpose(2, 0, 1)):
+            gap, candidate, slot = np.nonzero(targets[:, None] == candidates[:, :, None])
+            lead = reading.votes[gap, pointer, slot] - logits[gap, candidate]
+            parts[gap, candidate, slot] += np.logaddexp(0, lead)
+        return parts
+
+
+def surprisals(odds: np.ndarray, events: np.ndarray) -> np.ndarray:
+    """(B,) -ln P of one event for each row of `odds`."""
+    return np.log(odds.sum(axis=1) + TINY) - np.log(odds[np.arange(len(odds)), events] + TINY)

@@ -11,8 +11,8 @@ from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.statistics import Arrays, Statistics
 from narrative_spacy.rankers.base import Ranker, Reasons
 from narrative_spacy.rankers.learned.lexicon import pointer_targets, word_rows, word_tokens
-from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, REACH
-from narrative_spacy.rankers.learned.predictor import Contexts, Predictor
+from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, REACH, TINY
+from narrative_spacy.rankers.learned.predictor import Contexts, Predictor, surprisals
 
 BATCH = 128
 
@@ -46,7 +46,7 @@ class LearnedRanker(Ranker):
         odds = self.predictor.odds(self._around_gaps(queries))
         if self.novel:
             odds[queries.owners, queries.events] = 0
-        odds *= 1 / np.maximum(odds.sum(axis=1, keepdims=True), np.finfo(odds.dtype).tiny)
+        odds *= 1 / (odds.sum(axis=1, keepdims=True) + TINY)
         return odds
 
     def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
@@ -77,7 +77,7 @@ class LearnedRanker(Ranker):
             if self.novel:
                 earlier = events[ranges(rows - before[rows], before[rows])]
                 odds[np.repeat(rows - start, before[rows]), earlier] = 0
-            bits[rows] = np.log2(odds.sum(axis=1) / odds[rows - start, events[rows]])
+            bits[rows] = surprisals(odds, events[rows]) / np.log(2)
         return bits
 
     def _around_gaps(self, queries: Queries) -> Contexts:

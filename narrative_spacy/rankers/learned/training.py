@@ -11,7 +11,7 @@ from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.rankers.learned.examples import Examples
 from narrative_spacy.rankers.learned.learner import Learner
 from narrative_spacy.rankers.learned.network import EMPTY
-from narrative_spacy.rankers.learned.predictor import Predictor
+from narrative_spacy.rankers.learned.predictor import Predictor, surprisals
 
 BATCH = 512
 ROUND_STEPS = (20, 2_000)  # a round is one pass over the examples, within these bounds
@@ -64,5 +64,5 @@ def _loss(predictor: Predictor, examples: Examples, checks: np.ndarray, *, novel
         odds = predictor.odds(contexts)
         if novel:
             odds[np.nonzero(contexts.slots != EMPTY)[0], contexts.events] = 0
-        total -= np.log(odds[np.arange(len(batch)), examples.events[batch]] / odds.sum(1)).sum()
+        total += surprisals(odds, examples.events[batch]).sum()
     return total / len(checks)
