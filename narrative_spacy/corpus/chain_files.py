@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
 
@@ -15,8 +15,10 @@ from tqdm import tqdm
 
 from narrative_spacy.corpus.chain_jsonl import read_jsonl
 from narrative_spacy.corpus.chain_tables import (
+    BATCH_ROWS,
     chains_from_arrow,
     in_order,
+    merged,
     needed_columns,
     table_from_chains,
     whole_documents,
@@ -32,7 +34,6 @@ from narrative_spacy.model.ragged import run_starts
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 BLOCK_CHARACTERS = 1 << 22
-BATCH_ROWS = 1 << 17
 _HEAD = 1 << 16
 _CLOZE = re.compile("^<CLOZE>", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r"\s*[{\[]")
@@ -40,23 +41,23 @@ _JSON = re.compile(r"\s*[{\[]")
 
 def read_chains(paths: Paths, *, words: bool = False) -> Chains:
     """The chains of files and shard folders. `words` keeps the events' particles and arguments."""
-    parts = _parts(paths, needed_columns(words=words))
+    parts = (part for _, part in _parts(paths, needed_columns(words=words)))
+    runs = groupby(parts, lambda part: isinstance(part, Chains))
     return Chains.concatenate(
-        part if isinstance(part, Chains) else chains_from_arrow(part, words=words)
-        for _, part in parts
+        Chains.concatenate(run) if ready else chains_from_arrow(merged(run), words=words)
+        for ready, run in runs
     )
 
 
 def read_tables(paths: Paths) -> Iterator[pa.Table]:
     """Every column, in tables of whole documents, which are numbered anew from 0."""
-    documents = 0
-    for file, part in _parts(paths, SCHEMA.names):
-        if isinstance(part, Chains) and part.tested is not None:
-            raise NarrativeError(f"{file}: holds cloze tests, which only `evaluate` reads")
-        table = table_from_chains(part) if isinstance(part, Chains) else part
-        distinct, numbers = np.unique(table["document"].to_numpy(), return_inverse=True)
-        yield table.set_column(0, SCHEMA.field("document"), pa.array(numbers + documents))
-        documents += len(distinct)
+    return merged(_as_table(file, part) for file, part in _parts(paths, SCHEMA.names))
+
+
+def _as_table(file: Path, part: Chains | pa.Table) -> pa.Table:
+    if isinstance(part, Chains) and part.tested is not None:
+        raise NarrativeError(f"{file}: holds cloze tests, which only `evaluate` reads")
+    return table_from_chains(part) if isinstance(part, Chains) else part
 
 
 def chain_files(paths: Paths) -> list[Path]:
@@ -120,13 +121,17 @@ def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
         if missing:
             raise NarrativeError(f"{file}: not a chain shard: it lacks {', '.join(missing)}")
         columns = [name for name in columns if name in schema.names]
-        documents = shard.read(["document"])["document"].to_numpy()
-        runs = documents[run_starts(documents)]
-        if len(runs) == len(np.unique(runs)):
+        if shard.metadata.num_rows > BATCH_ROWS and _lie_together(shard.read(["document"])[0]):
             batches = shard.iter_batches(BATCH_ROWS, columns=columns)
             yield from whole_documents(with_all_columns(pa.table(batch)) for batch in batches)
-        else:  # saved again in another order
-            yield in_order(with_all_columns(shard.read(columns)))
+        else:  # small, or saved again in another order
+            yield in_order(with_all_columns(shard.read(columns, use_threads=False)))
+
+
+def _lie_together(column: pa.ChunkedArray) -> bool:
+    values = column.to_numpy()
+    runs = values[run_starts(values)]
+    return len(runs) == len(np.unique(runs))
 
 
 def _text(stream: io.BufferedReader, magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:

@@ -66,7 +66,9 @@ def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
 def _event(event: Any) -> dict[str, Any]:
     if isinstance(event, list):
         event = dict(zip(("verb", "dep"), event, strict=True))
-    return _present(event, EVENT_FIELDS) | {"verb": event["verb"], "dep": event["dep"]}
+    if not (event["verb"] and event["dep"]):
+        raise ValueError("an event's verb or dep is empty")
+    return _present(event, EVENT_FIELDS)
 
 
 def _checked(row: dict[str, Any]) -> dict[str, Any]:

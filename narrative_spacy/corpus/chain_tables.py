@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from narrative_spacy.corpus.shard_format import SCHEMA
-from narrative_spacy.model.chains import Chains
+from narrative_spacy.model.chains import NO_TOKEN, Chains
 from narrative_spacy.model.events import WORD_FIELDS, Event
 from narrative_spacy.model.ragged import owners, places, run_starts
 
+BATCH_ROWS = 1 << 18
 ORDER = ("document", "chain", "position")
 TYPE_FIELDS = Event._fields[:4]
 Rows: TypeAlias = pa.Table | pa.RecordBatch
@@ -19,7 +20,7 @@ Rows: TypeAlias = pa.Table | pa.RecordBatch
 
 def needed_columns(*, words: bool) -> list[str]:
     """The columns that `chains_from_arrow` reads."""
-    return [*ORDER, "doc_id", "fingerprint", *(Event._fields if words else TYPE_FIELDS)]
+    return [*ORDER, "doc_id", "fingerprint", "start", *(Event._fields if words else TYPE_FIELDS)]
 
 
 def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:
@@ -42,10 +43,25 @@ def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
     yield from map(in_order, rest)
 
 
+def merged(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Tables of whole documents from any sources, numbered anew from 0, with small ones joined."""
+    waiting: list[pa.Table] = []
+    documents = rows = 0
+    for table in tables:
+        distinct, numbers = np.unique(table["document"].to_numpy(), return_inverse=True)
+        waiting.append(table.set_column(0, SCHEMA.field("document"), [numbers + documents]))
+        documents, rows = documents + len(distinct), rows + len(table)
+        if rows >= BATCH_ROWS:
+            yield pa.concat_tables(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield pa.concat_tables(waiting)
+
+
 def in_order(table: pa.Table) -> pa.Table:
     """The rows by document, chain and position."""
     order = np.lexsort([table[name].to_numpy() for name in reversed(ORDER)])
-    return table if (np.diff(order) == 1).all() else table.take(order)
+    return table if (order[1:] > order[:-1]).all() else table.take(order)
 
 
 def _chains(table: pa.Table, words: bool) -> Chains:
@@ -64,6 +80,7 @@ def _chains(table: pa.Table, words: bool) -> Chains:
         documents=np.searchsorted(firsts, starts, side="right") - 1,
         doc_ids=_objects(table["doc_id"].take(firsts)),
         fingerprints=_objects(table["fingerprint"].take(firsts)),
+        tokens=table["start"].fill_null(NO_TOKEN).to_numpy(),
         words=np.column_stack([_objects(table[name]) for name in WORD_FIELDS]) if words else None,
     )
 

@@ -37,14 +37,21 @@ class ClozeTests:
     def __len__(self) -> int:
         return len(self.held_out)
 
+    def twins(self) -> tuple[np.ndarray, np.ndarray]:
+        """The (test, event id) of each other known event that shares a held-out verb token."""
+        starts, ends = np.stack(self.chains.token_runs())[:, self.held_out]
+        tests, rows = owners(offsets_of(ends - starts)), ranges(starts, ends - starts)
+        kept = (rows != self.held_out[tests]) & (self.chains.events[rows] != UNKNOWN)
+        return tests[kept], self.chains.events[rows[kept]]
+
     def batches(self, size: int, *, words: bool) -> Iterator[tuple[slice, Queries]]:
-        """The tests as rankers see them: without the held-out event and unknown ones."""
+        """The tests as rankers see them: without the held-out verb token and unknown events."""
         known = self.chains.events != UNKNOWN
         context = self.chains.keep_events(known)
         extras = context.words_or_blanks() if words else None
         chain = owners(self.chains.offsets)[self.held_out]
-        starts, gaps = context.offsets[chain], offsets_of(known)[self.held_out]
-        resumes = gaps + known[self.held_out]
+        gaps, resumes = offsets_of(known)[np.stack(self.chains.token_runs())[:, self.held_out]]
+        starts = context.offsets[chain]
         firsts = np.column_stack([starts, resumes])
         lengths = np.column_stack([gaps - starts, context.offsets[chain + 1] - resumes])
         for start in range(0, len(self), size):
@@ -96,12 +103,16 @@ def evaluate(
     chains, novel = tests.chains, model.settings.protocol == "novel"
     answers, chain = chains.events[tests.held_out], owners(chains.offsets)[tests.held_out]
     rivals = draw_rivals(chains, chain, answers, model.vocabulary.counts, novel=novel, seed=seed)
+    twinned, twins = tests.twins()
     ranks, choices = {}, {}
     for name, scorer in scorers.items():
         ranks[name], choices[name] = np.empty(len(tests)), np.empty(len(tests))
         with tqdm(total=len(tests), desc=name, unit="test", disable=None, leave=False) as bar:
             for rows, queries in tests.batches(scorer.batch_size, words=scorer.needs_words):
                 scores = model.score(scorer, queries)
+                if novel:  # hidden from the ranker, but still in the chain
+                    here = slice(*np.searchsorted(twinned, [rows.start, rows.stop]))
+                    scores[twinned[here] - rows.start, twins[here]] = -np.inf
                 outcome = rank_answers(scores, answers[rows], rivals[rows])
                 ranks[name][rows], choices[name][rows] = outcome
                 bar.update(len(queries))

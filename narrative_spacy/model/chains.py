@@ -9,7 +9,9 @@ import numpy as np
 
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.events import WORD_FIELDS, Event
-from narrative_spacy.model.ragged import offsets_of, ranges, run_starts
+from narrative_spacy.model.ragged import offsets_of, owners, ranges, run_starts
+
+NO_TOKEN = -1
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -20,6 +22,7 @@ class Chains:
     events: (events,) int32 indices into `types`.
     documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
     words: (events, 4) str or None: particle, subject, object, oblique. None unless asked for.
+    tokens: (events,) the verb's offset in its text, or NO_TOKEN. None where no event has one.
     tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
     """
 
@@ -30,6 +33,7 @@ class Chains:
     doc_ids: np.ndarray
     fingerprints: np.ndarray
     words: np.ndarray | None = None
+    tokens: np.ndarray | None = None
     tested: np.ndarray | None = None
 
     @classmethod
@@ -70,6 +74,8 @@ class Chains:
             for name in ("events", "documents", "doc_ids", "fingerprints")
         }
         worded = any(part.words is not None for part in moved)
+        if any(part.tokens is not None for part in moved):
+            columns["tokens"] = np.concatenate([part.tokens_or_blanks() for part in moved])
         if any(part.tested is not None for part in moved):
             columns["tested"] = np.concatenate([part.tested_or_all() for part in moved])
         return cls(
@@ -94,6 +100,21 @@ class Chains:
         if self.words is None:
             return np.full((len(self.events), len(WORD_FIELDS)), None)
         return self.words
+
+    def tokens_or_blanks(self) -> np.ndarray:
+        """`tokens`, or NO_TOKEN for every event where the chains have none."""
+        return np.full(len(self.events), NO_TOKEN, np.int32) if self.tokens is None else self.tokens
+
+    def token_runs(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each event, where the run of events that share its verb token starts and ends.
+
+        "Paul cut himself" gives one chain two events, and either would give the other away.
+        """
+        tokens = self.tokens_or_blanks()
+        alone = np.where(tokens == NO_TOKEN, -1 - np.arange(len(tokens)), tokens)
+        bounds = np.append(run_starts(owners(self.offsets), alone), len(tokens))
+        run = owners(bounds)
+        return bounds[run], bounds[run + 1]
 
     def tested_or_all(self) -> np.ndarray:
         """`tested`, or True for every event of plain chains."""
@@ -123,6 +144,7 @@ class Chains:
             offsets=offsets,
             documents=documents,
             words=None if self.words is None else self.words[rows],
+            tokens=None if self.tokens is None else self.tokens[rows],
             tested=None if self.tested is None else self.tested[rows],
         )
 

@@ -46,7 +46,7 @@ def search_rules(
     sides = (about, both), (given, rules.antecedents), ([then] if then else [], both[:, -1:])
     for names, side in sides:
         for name in [names] if isinstance(names, str) else names:
-            kept &= np.isin(side, _matching(name, vocabulary)).any(axis=1)
+            kept &= np.isin(side, matching(name, vocabulary)).any(axis=1)
     rules = rules.take(kept)
     # The chance of drawing the set S, in any order, from the unigram distribution.
     orderings = np.arange(1, rules.antecedents.shape[1] + 1)
@@ -71,7 +71,8 @@ def search_rules(
     ]
 
 
-def _matching(name: str, vocabulary: Vocabulary) -> list[int]:
+def matching(name: str, vocabulary: Vocabulary) -> list[int]:
+    """The ids of the events that "verb/dep", or "verb" in any role, names."""
     wanted = name.replace("->", "/").lower()
     ids = [
         number

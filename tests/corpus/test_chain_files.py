@@ -140,10 +140,11 @@ def test_folders_stay_apart_and_bookkeeping_is_ignored(tmp_path):
     assert chains.words is None
 
 
-def test_a_shard_saved_in_another_order_reads_the_same(tmp_path, monkeypatch):
+@pytest.mark.parametrize("column", ["document", "verb"])
+def test_a_large_shard_saved_in_any_order_reads_the_same(tmp_path, monkeypatch, column):
     monkeypatch.setattr(chain_files, "BATCH_ROWS", 4)
     table = shard(stories(5))
-    path = write(tmp_path / "x.parquet", table.sort_by([("verb", "descending")]))
+    path = write(tmp_path / "x.parquet", table.sort_by(column))
     assert read_chains(path).to_lists() == chains_from_arrow(table).to_lists()
 
 

@@ -63,6 +63,16 @@ def test_a_ranker_sees_neither_the_answer_nor_its_words():
     assert queries.words[:, 2].tolist() == [f"{'abc'[event]}-word" for event in queries.events]
 
 
+def test_an_event_on_the_held_out_verb_token_is_hidden_but_the_candidates_stay():
+    lists = [chain("shave cut cut/dobj bleed"), chain("bleed cut/dobj")]
+    model = ScriptModel.train(COMMON + lists * 2, rankers=[], protocol="novel")
+    plain = Chains.from_lists(lists)
+    chains = replace(plain, tokens=np.array([0, 7, 7, 9, 9, 12]))
+    [(_, queries)] = cloze_tests(model, chains).batches(9, words=False)
+    assert sorted(np.diff(queries.offsets)) == [1, 1, 2, 2, 3, 3]
+    assert evaluate(model, chains).summary() == evaluate(model, plain).summary()
+
+
 def test_choices_share_the_credit_in_a_tie():
     scores = np.array([[5.0, 5, 1, 9, 0, 0]] * 3)
     rivals = np.array([[1, 2, 4, 5], [1, 2, 3, 4], [0, 1, 2, -1]])
