@@ -44,10 +44,10 @@ def _count(
     size = len(starts) - 1
     cursor = starts.copy()
     occurrences = np.empty(starts[-1], np.uint32)
-    for place in range(len(text)):
-        if text[place] >= 0:
-            occurrences[cursor[text[place]]] = place
-            cursor[text[place]] += 1
+    for index, event in enumerate(text):
+        if event >= 0:
+            occurrences[cursor[event]] = index
+            cursor[event] += 1
     counts = np.zeros(size, np.int64)
     last_visit = np.full(size, -1, np.int64)
     met = np.empty(size + 1, np.uint32)
