@@ -8,13 +8,25 @@ from narrative_spacy.errors import NarrativeError
 if TYPE_CHECKING:
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.display.document import render
+    from narrative_spacy.display.graphs import draw_scripts
     from narrative_spacy.extract_corpus import extract
+    from narrative_spacy.induction.scripts import induce_scripts
     from narrative_spacy.script_model import ScriptModel
 
-__all__ = ["NarrativeError", "ScriptModel", "extract", "load", "render"]
+__all__ = [
+    "NarrativeError",
+    "ScriptModel",
+    "draw_scripts",
+    "extract",
+    "induce_scripts",
+    "load",
+    "render",
+]
 
 # spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
 _HOMES = {
+    "draw_scripts": "narrative_spacy.display.graphs",
+    "induce_scripts": "narrative_spacy.induction.scripts",
     "extract": "narrative_spacy.extract_corpus",
     "load": "narrative_spacy.components.pipeline",
     "render": "narrative_spacy.display.document",
