@@ -59,6 +59,8 @@ def write_tales(books: Iterable[str | Path], output: str | Path) -> dict[str, in
     if output.suffix.lower() != ".jsonl":
         raise NarrativeError(f"{output}: the tales are JSON Lines, so name a .jsonl file")
     for file in find_inputs(books, output):
+        if file.path.resolve() == output.resolve():
+            continue
         tales = split_book(read_text(file.path), file.path.stem)
         if not tales:
             raise NarrativeError(f"{file.path}: found no tale under a heading of its own")
@@ -134,7 +136,7 @@ def _is_heading(text: str) -> bool:
     if len(text) > LONGEST_HEADING or text.lstrip().startswith(("[", "(")):
         return False
     title = _title(text)
-    if _PART_NUMBER.fullmatch(title) or not title[:1].isupper() or title.endswith((",", ";", ":")):
+    if _PART_NUMBER.fullmatch(title) or not title[:1].isupper() or title.endswith((",", ";")):
         return False
     return text.rstrip()[-1].isalpha() or _is_capitalised(title)
 

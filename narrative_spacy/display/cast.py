@@ -7,7 +7,7 @@ from itertools import groupby
 from spacy.tokens import Doc
 
 from narrative_spacy.extraction import stored, views
-from narrative_spacy.model.events import Evidence
+from narrative_spacy.model.events import Candidate, Evidence
 
 LEADS = 7
 LEAST_FOLDED = 4
@@ -58,8 +58,8 @@ class Part:
 def cast(doc: Doc, *, everything: bool = False) -> tuple[list[Part], list[Part]]:
     """The chains to show in full, and the rest, each with the most active first.
 
-    Shown in full are those with a typed gap, then up to LEADS in all of those with several
-    events. Most chains of a long text are things with one event.
+    Shown in full are those with a typed gap, then up to LEADS in all of those that act or have
+    several events. Most chains of a long text are things that are acted on once.
     """
     clozes = defaultdict(list)
     for cloze in views.cloze_predictions(doc) if stored.has(doc, "predictions") else ():
@@ -67,7 +67,7 @@ def cast(doc: Doc, *, everything: bool = False) -> tuple[list[Part], list[Part]]
     parts = [Part(chain, clozes[_identity(chain)]) for chain in views.event_chains(doc)]
     parts.sort(key=_prominence, reverse=True)
     gapped = sum(bool(part.gaps) for part in parts)
-    active = sum(bool(part.gaps) or len(part.chain.events) > 1 for part in parts)
+    active = sum(_prominence(part) > (False, 1) for part in parts)
     shown = len(parts) if everything else max(gapped, min(active or len(parts), LEADS))
     return parts[:shown], parts[shown:]
 
@@ -76,16 +76,21 @@ def _identity(chain: views.Chain) -> tuple[int, int]:
     return chain.mentions[0].start, chain.mentions[0].end
 
 
-def _prominence(part: Part) -> tuple[bool, bool, int]:
+def _prominence(part: Part) -> tuple[bool, int]:
     """Characters act, where things are acted on, so an event as the subject counts twice."""
     events = part.chain.events
     acts = sum(event.dep == "nsubj" for event in events)
-    return bool(part.gaps), len(events) > 1, len(events) + acts
+    return bool(part.gaps), len(events) + acts
 
 
 def verb_phrase(event: views.Event) -> str:
     """Such as "not give up"."""
     return " ".join(filter(None, ["not" * event.negated, event.verb, event.particle]))
+
+
+def score(candidate: Candidate) -> str:
+    """One ranker gives small probabilities and the others sums of logarithms."""
+    return f"{candidate.score:.{4 if abs(candidate.score) < 1 else 2}f}"
 
 
 def antecedent(evidence: Evidence) -> str:

@@ -9,9 +9,11 @@ from zlib import crc32
 
 from spacy.tokens import Doc
 
-from narrative_spacy.display.cast import Part, Step, antecedent, cast, verb_phrase
+from narrative_spacy.display.cast import Part, Step, antecedent, cast, score, verb_phrase
 from narrative_spacy.display.pages import COLOURS, Html, fill
 from narrative_spacy.errors import NarrativeError
+
+SHORT = 150  # tokens: a text this short stands above its chains, not beside them
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -37,19 +39,26 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
         "document-page.html" if page else "document.html",
         title=title,
         key=f"ns{crc32(doc.text.encode()):x}",
-        runs=_runs(doc, leads),
+        runs=_runs(doc, leads, rest),
+        short=len(doc) <= SHORT,
         size=len(doc),
         leads=leads,
         rest=rest,
         colours=COLOURS,
         verb_phrase=verb_phrase,
         antecedent=antecedent,
+        score=score,
     )
 
 
-def _runs(doc: Doc, leads: list[Part]) -> Iterator[Run]:
+def _runs(doc: Doc, leads: list[Part], rest: list[Part]) -> Iterator[Run]:
     roles, owners = defaultdict(list), {}
-    mentions = [(span, n) for n, part in enumerate(leads) for span in part.chain.mentions]
+    mentions = [
+        (span, number)
+        for number, part in enumerate([*leads, *rest])
+        if number < len(leads) or len(part.chain.events) > 1
+        for span in part.chain.mentions
+    ]
     # Mentions nest, as in "her father", and the inner one shows.
     for span, number in sorted(mentions, key=lambda mention: -len(mention[0])):
         owners.update(dict.fromkeys(range(span.start, span.end), (number, span.start)))
@@ -63,7 +72,7 @@ def _runs(doc: Doc, leads: list[Part]) -> Iterator[Run]:
         run = list(tokens)
         first, text = run[0].i, "".join(token.text_with_ws for token in run)
         if wrapped:
-            text = "\n\n".join(part.replace("\n", " ") for part in _BLANK_LINE.split(text))
+            text = "\n".join(part.replace("\n", " ") for part in _BLANK_LINE.split(text))
         if look is None:
             yield Run(text)
             continue

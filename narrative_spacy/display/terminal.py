@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 from spacy.tokens import Doc
 
-from narrative_spacy.display.cast import Part, antecedent, cast, verb_phrase
+from narrative_spacy.display.cast import Part, antecedent, cast, score, verb_phrase
 from narrative_spacy.display.plain import counted, printable
 from narrative_spacy.extraction.views import Cloze, Event
 from narrative_spacy.model.events import Candidate
@@ -46,7 +46,7 @@ def _lines(leads: list[Part], rest: list[Part]) -> Iterator[str]:
             for rank, candidate in enumerate(cloze.candidates, 1):
                 event, reasons = f"{candidate.verb}/{candidate.dep}", _reasons(candidate)
                 start = f"{part.chain.name}: {part.question(cloze)} {rank:>2}. {event:<18}"
-                yield f"{start} {candidate.score:7.2f}{reasons and '  from '}{reasons}"
+                yield f"{start} {score(candidate):>7}{reasons and '  from '}{reasons}"
         yield ""
     yield from map(_chain_line, rest)
     if unasked := sum(bool(part.clozes) for part in rest):
@@ -70,8 +70,8 @@ def _print_part(console: Console, part: Part, everything: bool) -> None:
         table.add_column("score", justify="right")
         table.add_column("evidence", overflow="fold")
         for rank, candidate in enumerate(cloze.candidates, 1):
-            event, score = f"{candidate.verb}/{candidate.dep}", f"{candidate.score:.2f}"
-            table.add_row(str(rank), printable(event), score, printable(_reasons(candidate)))
+            cells = f"{candidate.verb}/{candidate.dep}", score(candidate), _reasons(candidate)
+            table.add_row(str(rank), *map(printable, cells))
         console.print()
         console.print(table if cloze.candidates else "The model has no candidate for this gap.")
     console.print()

@@ -1,0 +1,1 @@
+"""Script induction: sets of events that belong together, partially ordered."""

@@ -1,0 +1,102 @@
+"""`narrative_spacy.induce_scripts`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from narrative_spacy import defaults
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.induction import grouping, ordering
+from narrative_spacy.model.events import EventKey
+from narrative_spacy.model.rule_search import matching
+from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.rankers.filters import STOP_VERBS
+from narrative_spacy.script_model import ScriptModel
+
+SIZES = range(3, 21)
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """`before` came first `count` times, and second `reverse_count` times."""
+
+    before: EventKey
+    after: EventKey
+    count: int
+    reverse_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """Events of one participant that belong together, in a partial order.
+
+    `edges` are the order, less what other edges imply. `stages` lay it out from first to last,
+    and `unordered` holds the events that the counts place neither before nor after any other.
+    """
+
+    score: float
+    events: tuple[EventKey, ...]
+    stages: tuple[tuple[EventKey, ...], ...]
+    unordered: tuple[EventKey, ...]
+    edges: tuple[Edge, ...]
+
+    def __str__(self) -> str:
+        stages = " > ".join(map(_listed, self.stages))
+        loose = f"any time: {_listed(self.unordered)}" if self.unordered else ""
+        return "; ".join(filter(None, [stages, loose]))
+
+
+def _listed(events: Iterable[EventKey]) -> str:
+    return ", ".join(map("/".join, events))
+
+
+def induce_scripts(
+    model: ScriptModel | str | Path = defaults.BUNDLED_MODEL,
+    *,
+    about: str | Iterable[str] = (),
+    top: int = 20,
+    size: int = 7,
+) -> list[Script]:
+    """The `top` scripts of a model, of three to `size` events, best first.
+
+    Each holds all the events in `about`, written "verb/dep" or "verb". Besides those, a script
+    shares at most a third of its events with any better one.
+    """
+    if top < 1 or size not in SIZES:
+        raise NarrativeError(
+            f"top must be at least 1 and size from {SIZES[0]} to {SIZES[-1]}, not {top} and {size}"
+        )
+    if not isinstance(model, ScriptModel):
+        model = ScriptModel.load(model)
+    vocabulary = model.vocabulary
+    wanted = [matching(name, vocabulary) for name in ([about] if isinstance(about, str) else about)]
+    try:
+        counts, itemsets = model.statistics.pairs(model.settings), model.itemsets
+    except NarrativeError as error:
+        raise NarrativeError(
+            "scripts need itemsets and ordered counts: train with the rankers arm and bigram"
+        ) from error
+    light = {event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())}
+    links = grouping.associations(counts, vocabulary, light.difference(*wanted))
+    groups = grouping.groups(links, itemsets, vocabulary, about=wanted, size=size, top=top)
+    return [_ordered(members, score, counts, vocabulary) for members, score in groups]
+
+
+def _ordered(members: list[int], score: float, counts: csr_array, vocabulary: Vocabulary) -> Script:
+    events, among = (
+        [vocabulary[member] for member in members],
+        counts[members][:, members].toarray(),
+    )
+    order = ordering.precedes(among)
+    stages = tuple(tuple(events[place] for place in stage) for stage in ordering.stages(order))
+    placed = tuple(event for stage in stages for event in stage)
+    unordered = tuple(event for event in events if event not in placed)
+    edges = [
+        Edge(events[a], events[b], int(among[a, b]), int(among[b, a]))
+        for a, b in np.argwhere(ordering.direct(order))
+    ]
+    edges.sort(key=lambda edge: (placed.index(edge.before), placed.index(edge.after)))
+    return Script(score, placed + unordered, stages, unordered, tuple(edges))
