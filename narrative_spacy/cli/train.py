@@ -15,8 +15,9 @@ def setting(name: str, help: str, panel: str = "Chains") -> Any:
     """The option for a field of `Settings`."""
     default = getattr(Settings(), name)
     shown = ",".join(default) if isinstance(default, tuple) else str(default).lower()
-    automatic = "follows the corpus" if default is None else shown
-    return typer.Option(help=help, show_default=automatic, rich_help_panel=panel)
+    if name == "min_support":
+        shown = "follows the corpus"
+    return typer.Option(help=help, show_default=shown, rich_help_panel=panel)
 
 
 def given_settings(context: typer.Context) -> dict[str, Any]:
@@ -87,6 +88,9 @@ def train(
     min_interest: MinInterest = None,
     max_size: Annotated[
         int | None, setting("max_size", "The most events in an itemset.", RULES)
+    ] = None,
+    max_length: Annotated[
+        int | None, setting("max_length", "Mine longer chains in pieces of this length.", RULES)
     ] = None,
     max_itemsets: Annotated[
         int | None, setting("max_itemsets", "Refuse a support that gives more.", RULES)

@@ -2,12 +2,12 @@
 
 import gzip
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
+from typing import IO, cast
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,7 @@ from narrative_spacy.corpus.chain_tables import (
     whole_documents,
     with_all_columns,
 )
-from narrative_spacy.corpus.decoding import DAMAGED, decode
+from narrative_spacy.corpus.decoding import DAMAGED, by_lines, decode_piece, peek
 from narrative_spacy.corpus.nachos import read_cloze, read_nachos
 from narrative_spacy.corpus.shard_format import FORMAT_VERSION, SCHEMA, VERSION_KEY
 from narrative_spacy.errors import NarrativeError
@@ -90,7 +90,7 @@ def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains 
     for file in tqdm(files, "reading", unit="file", disable=None, leave=False):
         try:
             with file.open("rb") as stream:
-                magic = stream.peek(4)[:4]
+                magic = peek(stream, 4)
                 is_shard = magic == b"PAR1" or file.suffix.lower() == ".parquet"
                 parts = _parquet(file, columns) if is_shard else _text(stream, magic, file)
                 for part in filter(len, parts):
@@ -134,8 +134,10 @@ def _lie_together(column: pa.ChunkedArray) -> bool:
     return len(runs) == len(np.unique(runs))
 
 
-def _text(stream: io.BufferedReader, magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:
-    blocks = _blocks(gzip.GzipFile(fileobj=stream) if magic[:2] == b"\x1f\x8b" else stream, file)
+def _text(stream: IO[bytes], magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:
+    if magic[:2] == b"\x1f\x8b":
+        stream = cast(IO[bytes], gzip.GzipFile(fileobj=stream))
+    blocks = _blocks(stream, file)
     first = next(blocks, "")
     blocks = chain([first], blocks)
     lines = (line for block in blocks for line in io.StringIO(block))
@@ -147,15 +149,12 @@ def _text(stream: io.BufferedReader, magic: bytes, file: Path) -> Iterator[Chain
         yield from read_nachos(blocks, file)
 
 
-def _blocks(stream: io.BufferedReader | gzip.GzipFile, file: Path) -> Iterator[str]:
+def _blocks(stream: IO[bytes], file: Path) -> Iterator[str]:
     """Decoded text in blocks of whole lines."""
-    # Only to find the line ends, which UTF-16 writes as two bytes.
-    width = json.detect_encoding(stream.peek(4)[:4])
-    with io.TextIOWrapper(stream, width, errors="surrogateescape") as text:
+    with by_lines(stream) as text:
         while block := text.read(BLOCK_CHARACTERS):
             end = text.readline(BLOCK_CHARACTERS)
             if len(end) == BLOCK_CHARACTERS:
                 raise NarrativeError(f"{file}: has a line of over {len(end):,} characters")
             block += end
-            plain = block.isascii()
-            yield block if plain else decode(block.encode("utf-8", "surrogateescape"), file)
+            yield block if block.isascii() else decode_piece(block, file)

@@ -10,6 +10,7 @@ from numba import njit
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.itemsets import PAD, Itemsets
+from narrative_spacy.model.ragged import owners, places
 from narrative_spacy.model.settings import Settings
 
 # The default support is 2, plus 1 for every so many chains: the paper's 100 at its 1.3M.
@@ -20,10 +21,14 @@ DEFAULT_ITEMSETS = 150_000
 def mine(chains: Chains, settings: Settings) -> Itemsets:
     """The itemsets of two or more events that reach the support that `settings` give or imply."""
     size = len(chains.types)
-    items, offsets = _transactions(chains.events, chains.offsets)
+    offsets = chains.offsets
+    if settings.max_length:
+        cuts = places(owners(offsets)) % settings.max_length == 0
+        offsets = np.append(np.flatnonzero(cuts), len(cuts))
+    items, offsets = _transactions(chains.events, offsets)
     search = partial(_search, items, offsets, size)
     if settings.min_support is None:
-        tree, support = _search_within_budget(search, len(chains), settings)
+        tree, support = _search_within_budget(search, len(offsets) - 1, settings)
     else:
         support, limit = settings.min_support, settings.max_itemsets
         tree, enough = search(support, settings.max_size, limit)

@@ -30,6 +30,7 @@ _LEAST_INTEGER = {
     "skip": WHOLE_CHAIN,
     "min_support": 1,
     "max_size": 2,
+    "max_length": 2,
     "max_itemsets": 1,
 }
 
@@ -56,6 +57,7 @@ class Settings:
     min_support: int | None = None
     min_interest: float = 1e-5
     max_size: int = 8
+    max_length: int | None = None
     max_itemsets: int = 1_000_000
     prior: Prior = "posterior"
     binary: bool = False
@@ -67,7 +69,7 @@ class Settings:
             self._require(name, getattr(self, name) in get_args(choices), _either(choices))
         for name, least in _LEAST_INTEGER.items():
             value = getattr(self, name)
-            if name != "min_support" or value is not None:
+            if value is not None or name not in ("min_support", "max_length"):
                 valid = isinstance(value, Integral) and least <= int(value) < 2**31
                 self._require(name, valid, f"a 32-bit whole number of at least {least}")
                 object.__setattr__(self, name, int(value))

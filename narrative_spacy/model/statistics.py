@@ -72,6 +72,8 @@ class Statistics:
             return found._replace(members=found.members.astype(narrow))._asdict()
 
         name = f"itemsets-support-{settings.min_support or 'auto'}-size-{settings.max_size}"
+        if settings.max_length:
+            name += f"-length-{settings.max_length}"
         stored = Itemsets(**self._table(name, count))
         return stored._replace(members=stored.members.astype(np.int32))
 

@@ -47,6 +47,13 @@ def test_itemsets(corpus, support, size):
     assert itemsets(train(corpus, min_support=support, max_size=size)) == expected
 
 
+@given(naive.corpora, st.integers(2, 4))
+def test_long_chains_can_be_mined_in_pieces(corpus, length):
+    pieces = [events[i : i + length] for events in corpus for i in range(0, len(events), length)]
+    expected = {s: n for s, n in naive.supports(pieces).items() if len(s) > 1}
+    assert itemsets(train(corpus, min_support=1, max_length=length)) == expected
+
+
 @given(naive.corpora)
 def test_weighted_support_is_the_sum_of_supports_lemma_1(corpus):
     model, support = train(corpus, min_support=1), naive.supports(corpus)
