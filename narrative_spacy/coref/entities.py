@@ -21,6 +21,9 @@ class Entity:
     likely_gender: int = 0
     either_pronoun: bool = False
     """An animal or an infant, which can be "it" in one line and "he" in the next."""
+    narrated: bool = False
+    """It is mentioned outside quotations."""
+    narrator: bool = False
     merged_into: "Entity | None" = None
 
     @classmethod
@@ -91,6 +94,8 @@ class Entities:
         if len(other.name) > len(one.name):
             one.name = other.name
         one.animate |= other.animate
+        one.narrated |= other.narrated
+        one.narrator |= other.narrator
         one.either_pronoun |= other.either_pronoun
         one.likely_gender = one.likely_gender or other.likely_gender
         one.mentions += other.mentions

@@ -14,9 +14,11 @@ MALE, FEMALE, NEUTER = 1, 2, 4
 ANY_GENDER = MALE | FEMALE | NEUTER
 """Genders are bits, so that `&` gives what two mentions can both be."""
 
-ANIMAL, GROUP, PLACE, PERSON, TIME = 5, 14, 15, 18, 28
-CATEGORIES = 29
+ANIMAL, ORGANISATION, PLACE, PERSON, TIME = 5, 14, 15, 18, 28
 """Categories are the numbers of WordNet's lexicographer files for nouns, and 0 for none."""
+
+UNIT = 32
+"""A standard deviation of the vectors, in their stored bytes."""
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,12 @@ from narrative_spacy.coref.lexicon import (
     FEMALE,
     MALE,
     NEUTER,
+    ORGANISATION,
     PERSON,
     Lexicon,
+    is_animate,
     lexicon,
+    name_gender,
 )
 from narrative_spacy.parsing.tree import Tree
 
@@ -45,6 +48,7 @@ _FAMILIES = {
     "you": (YOU, ANY_GENDER, None),
 }
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
+_SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 
@@ -80,19 +84,24 @@ def find_mentions(tree: Tree) -> list[Mention]:
     known = lexicon()
     mentions = []
     last_members = {}
+    names = {text for text, tag in zip(tree.text, tree.tag, strict=True) if tag == "NNP"}
     lower, dep, tag = tree.lower, tree.dep, tree.tag
     for word, pos in enumerate(tree.pos):
         family = words.PRONOUNS.get(lower[word])
+        if lower[word] == "i." and tag[word - 1] == "VBD":
+            family = "i"  # The tokenizer takes the end of "said I." for an initial.
         if family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
+            if family == "it" and _is_empty(tree, word):
+                continue
             kind, gender, plural = _FAMILIES[family]
             category = 0 if kind in (IT, THEY) else PERSON
             mention = Mention(word, kind, family, 0, gender, plural, category)
         elif pos in _NOUNS:
             if dep[word] == "compound" or not any(map(str.isalpha, lower[word])):
                 continue
-            mention = _nominal(tree, word, known)
+            mention = _nominal(tree, word, known, names)
         elif dep[word] in _ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
-            mention = _nominal(tree, word, known)
+            mention = _nominal(tree, word, known, names)
         else:
             continue
         mentions.append(mention)
@@ -104,6 +113,19 @@ def find_mentions(tree: Tree) -> list[Mention]:
     if last_members:
         mentions = _with_groups(tree, mentions, last_members)
     return mentions
+
+
+def _is_empty(tree: Tree, it: int) -> bool:
+    """ "It rained", "it began to snow", "it seemed that": uses that never refer."""
+    verb = tree.head[it]
+    if tree.dep[it] != "nsubj":
+        return False
+    if tree.lemma[verb] in ("seem", "appear", "happen", "chance"):
+        return any(tree.dependents(c, _SUBJECTS) for c in tree.dependents(verb, ("ccomp", "advcl")))
+    verbs = [verb, *tree.dependents(verb, ("xcomp",))]
+    return any(
+        tree.lemma[v] in words.WEATHER_VERBS and not tree.dependents(v, ("dobj",)) for v in verbs
+    )
 
 
 def _with_groups(
@@ -124,7 +146,7 @@ def _with_groups(
     return result
 
 
-def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
+def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     lower, dep = tree.lower, tree.dep
     key = tree.lemma[word]
     plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in words.PLURALS
@@ -142,7 +164,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
     mention.modifiers = tuple(modifiers)
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
-    if _is_name(tree, mention, known):
+    if _is_name(tree, mention, known, names):
         _read_name(tree, mention, known)
     elif key in words.STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key = STAND_IN, lower[word]
@@ -153,7 +175,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
     return mention
 
 
-def _is_name(tree: Tree, mention: Mention, known: Lexicon) -> bool:
+def _is_name(tree: Tree, mention: Mention, known: Lexicon, names: set[str]) -> bool:
     word = mention.head
     text = tree.text[word]
     if not text[0].isupper():
@@ -164,8 +186,18 @@ def _is_name(tree: Tree, mention: Mention, known: Lexicon) -> bool:
     if tree.pos[word] == "PROPN":
         return mention.key not in words.NOUN_GENDERS or bool(mention.modifiers)
     # Taggers miss names that open a sentence: "Hans fled".
+    if text in names and not mention.animate:
+        return True
     row = known.rows.get(text, 0)
     return bool(known.gender[row]) and (not mention.row or tree.tag[word] == "NN")
+
+
+def _is_title(part: str, following: str) -> bool:
+    """ "Mr", or an office before a full name: "Administrator Charles Bolden"."""
+    if part in words.TITLES:
+        return True
+    office = is_animate(part) and not name_gender(part)
+    return office and bool(name_gender(following))
 
 
 def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
@@ -181,7 +213,7 @@ def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
     ):
         start -= 1
     parts = [part.rstrip(".") for part in tree.lower[start : mention.head + 1]]
-    titled = [at for at, part in enumerate(parts[:-1]) if part in words.TITLES]
+    titled = [at for at, part in enumerate(parts[:-1]) if _is_title(part, parts[at + 1])]
     if titled:
         mention.title, parts = parts[titled[-1]], parts[titled[-1] + 1 :]
     mention.kind = NAME
@@ -191,7 +223,9 @@ def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
     first = known.rows.get(mention.name[0].capitalize(), 0)
     if not mention.determiner and not mention.title:
         mention.likely_gender = known.gender[first]
-    if mention.title or mention.likely_gender:
+    if mention.key in words.FIRMS:
+        mention.category, mention.likely_gender = ORGANISATION, 0
+    elif mention.title or mention.likely_gender:
         mention.category = PERSON
         mention.row = first
     else:

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from narrative_spacy.coref import words
 from narrative_spacy.coref.entities import Entities, names_agree
-from narrative_spacy.coref.lexicon import FEMALE, PERSON
+from narrative_spacy.coref.lexicon import FEMALE, PERSON, PLACE, lexicon
 from narrative_spacy.coref.mentions import NAME, Mention
 
 _FAMILY = 20
@@ -22,9 +23,11 @@ def link_names(entities: Entities) -> None:
             entities.link(first_with[form], mention)
         else:
             for part in dict.fromkeys((mention.name[0], mention.name[-1])):
-                others = reversed(bearers[part].values())
-                if any(_same(entities, mention, o) and entities.link(o, mention) for o in others):
-                    break
+                others = list(bearers[part].values())[::-1]
+                others.sort(key=lambda other: other.title != mention.title)
+                for other in others:
+                    if _same(entities, mention, other) and entities.link(other, mention):
+                        break
         for part in (mention.name[0], mention.name[-1]):
             recent = bearers[part]
             recent.pop(form, None)
@@ -36,10 +39,13 @@ def link_names(entities: Entities) -> None:
 def _same(entities: Entities, one: Mention, other: Mention) -> bool:
     if not names_agree(one.name, other.name):
         return False
-    if one.name != other.name and PERSON not in (one.category, other.category):
-        # "York" is not "New York", but an unknown "Hadid" is "Zaha Hadid".
-        shorter = min(one, other, key=lambda mention: len(mention.name))
-        if shorter.category or one.determiner != other.determiner:
+    shorter, longer = sorted((one, other), key=lambda mention: len(mention.name))
+    if shorter.name != longer.name and longer.category != PERSON:
+        if longer.key in words.FIRMS:
+            return shorter.name[0] == longer.name[0] and shorter.category != PLACE
+        # "York" is not "New York", nor "Ohio" the "Ohio River", but "Hadid" is "Zaha Hadid".
+        common = longer.key in lexicon().rows
+        if shorter.category == PLACE or (common and shorter.category != PERSON):
             return False
     if {one.title, other.title} == {"mrs", "miss"}:
         return False

@@ -36,8 +36,13 @@ def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:
 
 def contrasted(one: Mention, other: Mention) -> bool:
     """ "the eldest son" and "the youngest son"."""
-    own, theirs = (words.CONTRASTS.intersection(m.modifiers) for m in (one, other))
-    return bool(own and theirs and own.isdisjoint(theirs))
+    if not other.modifiers:
+        return False
+    for scale in words.CONTRASTS:
+        own, theirs = scale.intersection(one.modifiers), scale.intersection(other.modifiers)
+        if own and theirs and own.isdisjoint(theirs):
+            return True
+    return False
 
 
 def _repeats(entities: Entities, mention: Mention, earlier: Mention) -> bool:
@@ -51,22 +56,44 @@ def _repeats(entities: Entities, mention: Mention, earlier: Mention) -> bool:
     return True
 
 
-def link_descriptions(tree: Tree, entities: Entities) -> None:
-    """Join "Tom, the baker" and "a girl named Ida"."""
+def descriptions(tree: Tree, entities: Entities) -> Iterator[tuple[Mention, Mention]]:
+    """Each mention that another one beside it describes or names, and that other one."""
+    at = entities.at
     for mention in entities.mentions:
-        word = mention.head
         if mention.kind not in (NAME, NOUN):
             continue
-        governor = tree.head[word]
-        if tree.dep[word] == "appos":
-            described = entities.at.get(governor)
-        elif word > 1 and mention.kind == NAME and tree.lower[governor] in ("named", "called"):
-            described = (
-                entities.at.get(tree.head[governor]) if tree.dep[governor] == "acl" else None
-            )
+        dep, governor = tree.dep[mention.head], tree.head[mention.head]
+        if dep == "appos":
+            described = _apposed(tree, at.get(governor), mention)
+        elif dep == "attr":
+            described = _subject(tree, at, governor, mention)
+        elif mention.kind == NAME and tree.lower[governor] in ("named", "called"):
+            # "a girl named Ida"
+            described = at.get(tree.head[governor]) if tree.dep[governor] == "acl" else None
         else:
             continue
-        if described and {described.kind, mention.kind} == {NAME, NOUN}:
-            noun = mention if mention.kind == NOUN else described
-            if noun.animate and (noun.determiner or noun is described):
-                entities.link(described, mention)
+        if described:
+            yield described, mention
+
+
+def _apposed(tree: Tree, first: Mention | None, second: Mention) -> Mention | None:
+    """ "Tom, the baker", "my friend Tom", "their uncle, a tall man"; not the items of a list."""
+    if not first or first.kind not in (NAME, NOUN) or tree.dependents(second.head, ("conj",)):
+        return None
+    if second.kind == NAME:
+        return first if first.kind == NOUN and first.animate else None
+    same_sort = first.kind == NAME or (first.animate and second.determiner == "a")
+    return first if second.animate and second.determiner and same_sort else None
+
+
+def _subject(tree: Tree, at: dict[int, Mention], verb: int, predicate: Mention) -> Mention | None:
+    """ "She was a teacher", "I am Ida", "his name was Hans"."""
+    subjects = [at[word] for word in tree.dependents(verb, ("nsubj",)) if word in at]
+    if not subjects or tree.dependents(verb, ("neg", "aux", "mark")):
+        return None
+    subject = subjects[0]
+    if subject.key == "name" and predicate.kind == NAME:
+        return at.get(subject.possessor)
+    person = subject.animate or subject.kind == NAME
+    told = predicate.animate and predicate.determiner != "every" and subject.head < verb
+    return subject if person and told else None

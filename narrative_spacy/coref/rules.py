@@ -7,7 +7,9 @@ from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.lexicon import NEUTER
 from narrative_spacy.coref.mentions import GROUP, IT, NOUN, THEY, Mention, find_mentions
 from narrative_spacy.coref.names import link_names
-from narrative_spacy.coref.nouns import link_descriptions, repeated_nouns
+from narrative_spacy.coref.nouns import descriptions, repeated_nouns
+from narrative_spacy.coref.speakers import link_narrator, link_speakers
+from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.parsing.tree import Tree
 
 _REACH = 40
@@ -18,9 +20,10 @@ def certain_links(tree: Tree) -> Dialogue:
     """A document's entities and quotations, with its names and its narrator already joined."""
     entities = Entities(find_mentions(tree))
     link_names(entities)
-    link_descriptions(tree, entities)
+    for described, description in descriptions(tree, entities):
+        entities.link(described, description)
     dialogue = Dialogue(tree, entities)
-    dialogue.link_narrator()
+    link_narrator(dialogue)
     return dialogue
 
 
@@ -50,7 +53,7 @@ def complete_clusters(tree: Tree, links: Iterable[tuple[int, int]]) -> list[list
         if mention.kind <= THEY and mention.kind != IT:
             earlier = entities.mentions[max(0, place - _REACH) : place]
             _link_nearest(tree, entities, mention, earlier)
-    dialogue.link_speakers()
+    link_speakers(dialogue, bundled_weights().speakers.choose)
     return entities.clusters()
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from narrative_spacy.coref import words
 from narrative_spacy.coref.lexicon import PLACE, TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
-from narrative_spacy.coref.quotes import PAUSES, STOPS, Quote
+from narrative_spacy.coref.quote_marks import PAUSES, STOPS
+from narrative_spacy.coref.quotes import Quote
 from narrative_spacy.parsing.phrases import phrase_start
 from narrative_spacy.parsing.tree import Tree
 
@@ -14,6 +15,7 @@ _INSIDE_PHRASE = frozenset({"poss", "nmod", "compound"})
 _TAKES_HEARER = frozenset("ask tell answer beg warn assure order urge address interrupt".split())
 _BEFORE_VOCATIVE = PAUSES | STOPS | {"o", "oh", "dear", "hello", "hi", "hey"}
 _AFTER_VOCATIVE = PAUSES | STOPS
+_SOUNDS = frozenset({"voice", "answer", "reply", "response", "retort", "cry", "word"})
 _REACH = 9
 
 
@@ -23,6 +25,8 @@ class Tag:
 
     speaker: Mention
     hearer: Mention | None
+    speaks: bool
+    """Its verb is one of speaking."""
 
 
 def tag_after(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> Tag | None:
@@ -34,7 +38,8 @@ def tag_after(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> T
     if first >= limit or tree.paragraph[first] != tree.paragraph[quote.end]:
         return None
     runs_on = tree.text[quote.end - 1] == "," or not tree.text[first][0].isupper()
-    if tree.text[quote.end - 1] == "." and not runs_on:
+    named = tree.pos[first] == "PROPN" or tree.text[first] == "I"
+    if not runs_on and (tree.text[quote.end - 1] == "." or not named):
         return None
     subject = None
     for word in range(first, min(first + _REACH, limit)):
@@ -45,7 +50,7 @@ def tag_after(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> T
                 subject = at[word]
                 continue
             speaker = subject or _next_phrase(tree, at, word + 1, limit)
-            return Tag(speaker, _hearer(tree, at, word, speaker, limit)) if speaker else None
+            return _tag(tree, at, word, speaker, limit) if speaker else None
         if not subject and tree.dep[word] not in _INSIDE_PHRASE:
             subject = at.get(word)
     return None
@@ -68,7 +73,7 @@ def tag_before(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> 
         if not speaker and tree.lemma[verb] in words.SPEECH_VERBS:
             speaker = _next_phrase(tree, at, verb + 1, quote.start)
         if speaker and (speaker.animate or tree.lemma[verb] in words.SPEECH_VERBS):
-            return Tag(speaker, _hearer(tree, at, verb, speaker, quote.start))
+            return _tag(tree, at, verb, speaker, quote.start)
     return None
 
 
@@ -103,6 +108,13 @@ def vocative(tree: Tree, quote: Quote, inside: list[Mention]) -> Mention | None:
                 return mention
             found = found or mention
     return found
+
+
+def _tag(tree: Tree, at: dict[int, Mention], verb: int, subject: Mention, limit: int) -> Tag | None:
+    hearer = _hearer(tree, at, verb, subject, limit)
+    # "came his mother's voice", but "was the answer" names nobody.
+    speaker = at.get(subject.possessor) if subject.key in _SOUNDS else subject
+    return Tag(speaker, hearer, tree.lemma[verb] in words.SPEECH_VERBS) if speaker else None
 
 
 def _next_phrase(tree: Tree, at: dict[int, Mention], start: int, limit: int) -> Mention | None:

@@ -60,6 +60,14 @@ COLLECTIVES = _words(
     government committee council jury court staff audience public mob troop flock herd"""
 )
 """Singular nouns that "they" can stand for."""
+GENERAL_NOUNS = _words(
+    """man woman boy girl lad lass youth maiden child lady gentleman fellow stranger creature beast
+    animal monster bird company"""
+)
+"""Nouns that often stand for someone who was introduced by another."""
+WEATHER_VERBS = _words("rain snow drizzle hail sleet thunder")
+FIRMS = _words("inc corp co ltd plc ag company corporation group bank industries holdings")
+"""Words that end the name of a company."""
 PLURALS = _words("people folk police cattle these those both others many")
 
 SPEECH_VERBS = _words(
@@ -80,9 +88,19 @@ DETERMINERS = {
     }.items()
     for word in words.split()
 }
-CONTRASTS = _words(
-    """first second third fourth fifth sixth seventh last next other eldest elder oldest older
-    youngest younger middle old young new big little small great left right white black red blue
-    green yellow golden silver rich poor good bad wicked true false"""
+CONTRASTS = (
+    _words("first second third fourth fifth sixth seventh"),
+    _words("eldest oldest second middle youngest"),
+    _words("elder older younger"),
+    _words("old young new"),
+    _words("big little"),
+    _words("large small"),
+    _words("tall short"),
+    _words("left right"),
+    _words("rich poor"),
+    _words("good bad wicked"),
+    _words("true false"),
+    _words("white black grey gray brown red blue green yellow"),
+    _words("golden silver copper iron"),
 )
 """Modifiers that tell two of a kind apart: "the eldest son", "the youngest son"."""

@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from narrative_spacy.coref.lexicon import ANIMAL, FEMALE, MALE, PERSON
+from narrative_spacy.coref.lexicon import ANIMAL, FEMALE, MALE, PERSON, UNIT
 from narrative_spacy.coref.words import NOUN_GENDERS
 
 COMPONENTS = 29
 """Principal components kept. Three fitted directions follow them: person, animal and female."""
-UNIT = 32
-"""A standard deviation, in the stored bytes."""
 _COMMON_LEMMAS, _COMMON_NAMES = 60_000, 50_000
 _CORRECTIONS = dict.fromkeys(
     "person someone somebody human mortal individual people folk giant monster parent youth".split(),

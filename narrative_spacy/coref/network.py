@@ -1,0 +1,71 @@
+"""A small network that scores the options of one choice."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from narrative_spacy.coref.lexicon import UNIT, lexicon
+
+VALUES = 32
+"""Each feature takes a value below this."""
+
+_STEPS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40, 60, 90, 140, 250, 500)
+_BUCKETS = [sum(count >= step for step in _STEPS) for count in range(_STEPS[-1])]
+
+
+def bucket(count: int) -> int:
+    """A count on a roughly logarithmic scale."""
+    return _BUCKETS[count if count > 0 else 0] if count < 500 else 16
+
+
+class Options(NamedTuple):
+    """The options of a choice, one after another. The first is always "none of them"."""
+
+    count: int
+    features: bytes
+    """The same number of small integers for each option."""
+    words: list[int]
+    """The same number of lexicon rows for each option."""
+    caution: float = 0.0
+    """The lead in log odds that an option needs over the first."""
+
+
+@cache
+def word_vectors() -> NDArray[np.float32]:
+    return lexicon().vectors.astype(np.float32) / UNIT
+
+
+@dataclass
+class Network:
+    """Two hidden layers over one embedding for each feature's value and the words' vectors."""
+
+    embeddings: NDArray[np.float32]
+    """(features * VALUES, width)"""
+    projection: NDArray[np.float32]
+    """(words * vector size, width)"""
+    hidden: NDArray[np.float32]
+    """(width, second width)"""
+    bias: NDArray[np.float32]
+    output: NDArray[np.float32]
+
+    def __post_init__(self) -> None:
+        self.offsets = np.arange(0, len(self.embeddings), VALUES)[:, None]
+
+    def scores(self, options: Options) -> NDArray[np.float32]:
+        values = np.frombuffer(options.features, np.uint8).reshape(options.count, -1)
+        layer = np.add.reduce(self.embeddings.take(values.T + self.offsets, axis=0))
+        if options.words:
+            vectors = word_vectors().take(options.words, axis=0)
+            layer += vectors.reshape(options.count, -1).dot(self.projection)
+        layer = np.maximum(layer, 0, out=layer).dot(self.hidden)
+        layer += self.bias
+        return np.maximum(layer, 0, out=layer).dot(self.output)
+
+    def choose(self, options: Options, *about: object) -> int:
+        """The best option's number. What the choice is `about` matters only in training."""
+        scores = self.scores(options)
+        best = int(scores.argmax())
+        return best if not options.caution or scores[best] - scores[0] > options.caution else 0

@@ -1,0 +1,79 @@
+"""I, we and you: the narrator outside quotations, the speaker and the hearer inside them."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from narrative_spacy.coref.dialogue import Dialogue, Turn
+from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.mentions import FIRST, WE, YOU, Mention
+from narrative_spacy.coref.network import Options
+from narrative_spacy.coref.scene import Scene
+
+PartChooser = Callable[[Options, list[Entity], Turn, bool], int]
+"""Gives the best option's number. The last argument says that the turn's hearer is sought."""
+
+
+def link_narrator(dialogue: Dialogue) -> None:
+    for kind in (FIRST, WE, YOU):
+        _join(dialogue.entities, dialogue.spoken[None], kind, None)
+
+
+def link_speakers(dialogue: Dialogue, choose: PartChooser) -> None:
+    """Run this last: it needs to know who "he said" is."""
+    entities = dialogue.entities
+    for turn in dialogue.turns:
+        if turn.tag:
+            turn.speaker = entities.of[turn.tag.speaker]
+    companies: dict[Entity, Entity] = {}
+    spoke: Counter[Entity] = Counter()
+    for turn in dialogue.turns:
+        scene = Scene(dialogue, turn, spoke)
+        if not turn.tag:
+            turn.speaker = _pick(scene, choose, hearer=False) or turn.speaker
+        _join(entities, turn.mentions, FIRST, turn.speaker)
+        _identify_strangers(dialogue, turn)
+        if turn.tag and turn.tag.hearer:
+            turn.hearer = entities.of[turn.tag.hearer]
+        else:
+            turn.hearer = _pick(scene, choose, hearer=True) or turn.hearer
+        _join(entities, turn.mentions, YOU, turn.hearer)
+        speaker = turn.speaker.current
+        if turn.vocative:
+            called, hearer = entities.of[turn.vocative], turn.hearer.current
+            if called is not speaker and (not called.narrated or not hearer.narrated):
+                entities.merge(hearer, called)
+        spoke[speaker] += 1
+        company = speaker if speaker.plural else companies.get(speaker)
+        if we := _join(entities, turn.mentions, WE, company):
+            companies[speaker] = we
+
+
+def _pick(scene: Scene, choose: PartChooser, *, hearer: bool) -> Entity | None:
+    candidates, options = scene.options(hearer)
+    choice = choose(options, candidates, scene.turn, hearer) if candidates else 0
+    return candidates[choice - 1] if choice else None
+
+
+def _identify_strangers(dialogue: Dialogue, turn: Turn) -> None:
+    """Whoever answers is the unknown person who was just spoken to."""
+    previous = turn.previous
+    if previous and turn.start - previous.end < 30:
+        speaker, addressed = turn.speaker.current, previous.hearer.current
+        if speaker is not previous.speaker.current and not (
+            addressed.narrated and speaker.narrated
+        ):
+            dialogue.entities.merge(speaker, addressed)
+
+
+def _join(
+    entities: Entities, mentions: list[Mention], kind: int, to: Entity | None
+) -> Entity | None:
+    """Join the pronouns of one kind to each other and `to` an entity, and return their entity."""
+    pronouns = [mention for mention in mentions if mention.kind == kind]
+    if not pronouns:
+        return None
+    for pronoun in pronouns[1:]:
+        entities.link(pronouns[0], pronoun)
+    if to:
+        entities.merge(to.current, entities.of[pronouns[0]])
+    return entities.of[pronouns[0]]

@@ -1,0 +1,75 @@
+"""Run the resolver over annotated text, and record each choice with its right answers."""
+
+from collections import Counter
+
+from narrative_spacy.coref.dialogue import Turn
+from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.memory import Trace
+from narrative_spacy.coref.mentions import FIRST, THEY, YOU, Mention
+from narrative_spacy.coref.network import Network, Options
+from narrative_spacy.coref.nouns import descriptions
+from narrative_spacy.coref.resolver import link_third_persons
+from narrative_spacy.coref.rules import certain_links
+from narrative_spacy.coref.speakers import link_speakers
+from narrative_spacy.coref.training.corpora import Annotated
+from narrative_spacy.coref.training.fit import Example
+from narrative_spacy.coref.training.gold import gold_entities
+from narrative_spacy.parsing.tree import Tree
+
+
+def antecedent_examples(document: Annotated, tree: Tree, network: Network | None) -> list[Example]:
+    """With a `network`, entities grow by its choices, so that it learns to follow its own slips."""
+    dialogue = certain_links(tree)
+    gold = gold_entities(document, tree, dialogue.entities.mentions)
+    sizes = Counter(gold.values())
+    for described, description in descriptions(tree, dialogue.entities):
+        # LitBank leaves "a baker" in "Tom was a baker" an entity apart.
+        if described in gold and sizes[gold.get(description, "")] < 2:
+            gold[description] = gold[described]
+    examples = []
+
+    def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
+        entity = gold.get(mention)
+        theirs = [gold.get(trace.last.mention) for trace in candidates]
+        if entity is None and not document.things_marked:
+            # All that is known is that it is none of the marked entities.
+            right = [True, *(other is None for other in theirs)]
+            if mention.kind <= THEY and not all(right):
+                examples.append(Example(options, right))
+            return network.choose(options) if network else 0
+        right = [entity is not None and entity == other for other in theirs]
+        right.insert(0, not any(right))
+        examples.append(Example(options, right))
+        return network.choose(options) if network else right.index(True)
+
+    link_third_persons(dialogue, choose)
+    return examples
+
+
+def speaker_examples(
+    document: Annotated, tree: Tree, antecedents: Network, network: Network | None
+) -> list[Example]:
+    """A turn's speaker is known from its "I", and its hearer from its "you" or its vocative."""
+    dialogue = certain_links(tree)
+    gold = gold_entities(document, tree, dialogue.entities.mentions)
+    link_third_persons(dialogue, antecedents.choose)
+    examples = []
+
+    def likeliest(mentions: list[Mention]) -> str | None:
+        votes = Counter(gold[mention] for mention in mentions if mention in gold)
+        return max(votes, key=votes.__getitem__, default=None)
+
+    def choose(options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
+        clues = [mention for mention in turn.mentions if mention.kind == (YOU if hearer else FIRST)]
+        entity = likeliest([*clues, turn.vocative] if hearer and turn.vocative else clues)
+        if entity is None:
+            return network.choose(options) if network else 1
+        right = [likeliest(candidate.mentions) == entity for candidate in candidates]
+        if not any(right):
+            right = [not candidate.mentions for candidate in candidates]
+        right.insert(0, not any(right))
+        examples.append(Example(options, right))
+        return network.choose(options) if network else right.index(True)
+
+    link_speakers(dialogue, choose)
+    return examples

@@ -1,0 +1,63 @@
+"""From parsed, annotated documents to weights."""
+
+from collections.abc import Sequence
+
+from spacy.lang.en import English
+from spacy.tokens import Doc
+
+from narrative_spacy.coref.network import Network
+from narrative_spacy.coref.training.corpora import Annotated, read_stories
+from narrative_spacy.coref.training.examples import antecedent_examples, speaker_examples
+from narrative_spacy.coref.training.fit import Example, Settings, fit
+from narrative_spacy.coref.weights import Weights
+from narrative_spacy.parsing.locate import pipeline_folder
+from narrative_spacy.parsing.parser import Parser
+from narrative_spacy.parsing.tree import Tree
+
+ANTECEDENTS = Settings(epochs=5, decay=0.3, word_dropout=0.5)
+SPEAKERS = Settings(width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.2, decay=1)
+_STORY_WEIGHT = 2
+
+Parsed = Sequence[tuple[Annotated, Tree]]
+
+
+def train_weights(documents: list[Annotated], parsers: Sequence[str], seed: int) -> Weights:
+    """Learn from each parser's reading of `documents` and of the package's own stories."""
+    stories = read_stories()
+    parsed: list[tuple[Annotated, Tree]] = []
+    for parser in parsers:
+        parsed += parse(documents, parser) + parse(stories, parser) * _STORY_WEIGHT
+    return train(parsed, seed)
+
+
+def parse(documents: list[Annotated], parser: str) -> list[tuple[Annotated, Tree]]:
+    vocab = English().vocab
+    docs = [
+        Doc(vocab, words=d.words, spaces=d.spaces, sent_starts=[*d.sent_starts] or None)
+        for d in documents
+    ]
+    Parser(pipeline_folder(parser), vocab, entities=False, precision="auto", gpu=None).parse(docs)
+    return [(document, Tree.of(doc)) for document, doc in zip(documents, docs, strict=True)]
+
+
+def train(documents: Parsed, seed: int = 0) -> Weights:
+    antecedents = train_antecedents(documents, ANTECEDENTS, seed)
+    return Weights(antecedents, train_speakers(documents, antecedents, SPEAKERS, seed))
+
+
+def train_antecedents(documents: Parsed, settings: Settings, seed: int) -> Network:
+    """DAgger (Ross et al. 2011): learn from the right history, then also from one's own."""
+    examples = [e for document in documents for e in antecedent_examples(*document, None)]
+    network = fit(examples, settings, seed)
+    examples += [e for document in documents for e in antecedent_examples(*document, network)]
+    return fit(examples, settings, seed)
+
+
+def train_speakers(
+    documents: Parsed, antecedents: Network, settings: Settings, seed: int
+) -> Network:
+    def examples(network: Network | None) -> list[Example]:
+        return [e for doc in documents for e in speaker_examples(*doc, antecedents, network)]
+
+    guided = examples(None)
+    return fit(guided + examples(fit(guided, settings, seed)), settings, seed)
