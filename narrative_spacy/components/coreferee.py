@@ -29,11 +29,10 @@ class NarrativeCoreferee:
 
     def __call__(self, doc: Doc) -> Doc:
         tree = Tree.of(doc, self.name)
-        write_clusters(doc, tree, complete_clusters(tree, self.linker.links(doc, tree)))
+        write_clusters(doc, tree, complete_clusters(tree, self.open().links(doc, tree)))
         return doc
 
-    @property
-    def linker(self) -> Linker:
+    def open(self) -> Linker:
         if self._linker is None:
             self._linker = Linker(self._chosen_weights())
         return self._linker
@@ -50,14 +49,14 @@ class NarrativeCoreferee:
         return read_stock(folder, next(filter(None, wrapped), self.nlp.meta))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.linker.weights.to_bytes()
+        return self.open().weights.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "NarrativeCoreferee":
         self._linker = Linker(Weights.from_bytes(data, self.name))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.linker.weights.save(Path(path))
+        self.open().weights.save(Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NarrativeCoreferee":
         self._linker = Linker(Weights.load(Path(path)))

@@ -23,21 +23,22 @@ class Linker:
         self.vectors = _load_vectors(weights.vectors) if weights.vectors else None
 
     def links(self, doc: Doc, tree: Tree) -> Iterator[tuple[int, int]]:
-        """(anaphor, antecedent) head words. "Tom and Ann" is given as "Tom"."""
+        """(pronoun, antecedent) as words of `tree`. "Tom and Ann" is given as "Tom"."""
         for passage, first_new in passages(doc, tree):
             rules = Rules(passage)
             # As in training, the rules have run already and the working notes need no clearing.
             _Annotator(rules, self).annotate(passage, used_in_training=True)
             for chain in passage.coref_chains:
                 heads = [mention.root_index for mention in chain]
-                links = [(later, earlier) for earlier, later in pairwise(heads)]
-                if len(chain[0]) == 1 and rules.is_potential_anaphor(passage[heads[0]]):
-                    # "When she woke, Ann ..." points forward.
-                    nouns = (h for h in heads[1:2] if not rules.is_potential_anaphor(passage[h]))
-                    links += [(heads[0], noun) for noun in nouns]
-                for anaphor, antecedent in links:
-                    if anaphor >= first_new:
-                        yield passage.offset + anaphor, passage.offset + antecedent
+                nouns = [
+                    mention.root_index
+                    for mention in chain
+                    if len(mention) > 1 or not rules.is_potential_anaphor(passage[mention[0]])
+                ]
+                # A pronoun that opens its chain points forward: "When she woke, Ann ...".
+                for antecedent, head in [*zip(nouns, heads[:1], strict=False), *pairwise(heads)]:
+                    if head >= first_new and head not in nouns:
+                        yield passage.offset + head, passage.offset + antecedent
 
 
 class _Annotator(Annotator):
@@ -47,6 +48,9 @@ class _Annotator(Annotator):
         self.rules_analyzer = rules
         self.tendencies_analyzer = self
         self.thinc_ensemble = linker
+
+    def temp_annotate_any_coreferring_noun_link(self, *arguments: object) -> None:
+        """The shared rules link nouns, and at any distance."""
 
     def score(self, passage: Passage, linker: Linker) -> None:
         """Put each pronoun's candidates in order: the certain ones first, then the likely."""

@@ -25,7 +25,7 @@ def stack_layers(models: Sequence[Model], names: Sequence[str]) -> Arrays:
     arrays = {}
     for place, name in enumerate(names):
         members = layers[place :: len(names)]
-        arrays[name] = np.array([np.transpose(layer.get_param("W")) for layer in members])
+        arrays[name] = np.array([np.asarray(layer.get_param("W")).T for layer in members])
         arrays[f"{name}_bias"] = np.array([layer.get_param("b") for layer in members])
     return arrays
 
@@ -49,7 +49,7 @@ def probabilities(arrays: Arrays, pairs: Pairs) -> Floats:
         hidden += as_antecedent[:, pairs.antecedent[block]]
         hidden = _relu(_affine(arrays, "second", _relu(hidden)))
         scores[:, block] = _affine(arrays, "last", hidden)[..., 0]
-    return softmax(scores, pairs.starts).mean(axis=0)
+    return softmax(scores, pairs.starts).mean(axis=0, dtype=np.float32)
 
 
 def softmax(scores: Floats, starts: NDArray[np.intp]) -> Floats:

@@ -38,9 +38,9 @@ class Pairs:
 def candidates_in(passage: Passage) -> list[tuple[Word, list[Mention]]]:
     """Each pronoun with the antecedents that the rules allow it, once they have seen `passage`."""
     return [
-        (word, word.coref_chains.temp_potential_referreds)
+        (word, word._.coref_chains.temp_potential_referreds)
         for word in passage
-        if hasattr(word.coref_chains, "temp_potential_referreds")
+        if hasattr(word._.coref_chains, "temp_potential_referreds")
     ]
 
 

@@ -5,7 +5,7 @@ these it runs unchanged and many times faster, never sees whitespace, and leaves
 here and not on the user's `Doc`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -27,7 +27,7 @@ LONGEST_SENTENCE = 200
 class Morph(frozenset[str]):
     """A `MorphAnalysis`: a set of features such as "Number=Sing"."""
 
-    def __init__(self, features: Any) -> None:
+    def __init__(self, features: Iterable[str]) -> None:
         self._values: dict[str, list[str]] = {}
         for feature in sorted(self):
             field, _, value = feature.partition("=")
@@ -83,7 +83,9 @@ class Passage(list[Word]):
 
     coref_chains: Any
 
-    def __init__(self, doc: Doc, tree: Tree, labels: list[list[int]], sentences: list[range]):
+    def __init__(
+        self, doc: Doc, tree: Tree, labels: list[list[int]], sentences: list[range]
+    ) -> None:
         self._ = self
         self.offset = sentences[0].start
         self.sents: list[Sentence] = []

@@ -57,12 +57,8 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Weights:
         for start, right in zip(pairs.starts, answers, strict=True):
             if right.any():
                 questions.append(_Question(pairs, slice(start, start + len(right)), right))
-    return fit(questions, features, seed)
-
-
-def fit(questions: list[_Question], features: dict[str, list[str]], seed: int) -> Weights:
     if not questions:
-        raise NarrativeError("no third-person pronoun in the texts has a marked antecedent")
+        raise NarrativeError("no he, she or they in the texts has a marked antecedent")
     # Flags go in as they are, and counts and distances on the same scale.
     sample = np.vstack([one.inputs() for one in questions[:: len(questions) // 500 + 1]])
     scale = 1 / np.maximum(sample.std(axis=0), 1)
@@ -83,7 +79,9 @@ def _mark(doc: Doc, gold: Annotated) -> Iterator[tuple[Passage, list[NDArray[np.
         Rules(passage)
         answers = []
         for word, candidates in candidates_in(passage):
-            answer = entities.get((passage.offset + word.i, False)) if word.i >= first_new else None
+            # LitBank marks an "it" only for a place or the like, which would teach the wrong thing.
+            asked = word.i >= first_new and "Gender=Neut" not in word.morph
+            answer = entities.get((passage.offset + word.i, False)) if asked else None
             keys = ((passage.offset + one.root_index, len(one) > 1) for one in candidates)
             answers.append(np.array([entities.get(key, "") == answer for key in keys]))
         if answers:

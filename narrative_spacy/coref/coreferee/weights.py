@@ -2,8 +2,6 @@
 
 import io
 import json
-import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +14,11 @@ from narrative_spacy.errors import NarrativeError
 FORMAT = 1
 FILE = "coreferee.npz"
 BUNDLED = defaults.BUNDLED / "coreferee"
-VECTOR_PIPELINES = ("en_core_web_md", "en_core_web_lg")
+_LAYERS_BY_VECTORS = {
+    None: LAYERS,
+    "en_core_web_md": SQUEEZERS + LAYERS,
+    "en_core_web_lg": SQUEEZERS + LAYERS,
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Weights:
     """The arguments of coreferee's `FeatureTable`."""
     arrays: Arrays
     vectors: str | None = None
-    """Which of `VECTOR_PIPELINES` has the word vectors that the network was trained on, if any."""
+    """The pipeline whose word vectors the network was trained on, if any."""
 
     def to_bytes(self) -> bytes:
         meta = {"format": FORMAT, "features": self.features, "vectors": self.vectors}
@@ -39,13 +41,12 @@ class Weights:
         try:
             archive = np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False)
             meta = json.loads(archive["meta"].item())
-            if meta["format"] == FORMAT and meta["vectors"] in (None, *VECTOR_PIPELINES):
-                layers = LAYERS + (SQUEEZERS if meta["vectors"] else ())
+            if meta["format"] == FORMAT:
+                layers = _LAYERS_BY_VECTORS[meta["vectors"]]
                 names = [layer + part for layer in layers for part in ("", "_bias")]
-                return cls(
-                    meta["features"], {name: archive[name] for name in names}, meta["vectors"]
-                )
-        except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+                arrays = {name: archive[name] for name in names}
+                return cls(meta["features"], arrays, meta["vectors"])
+        except Exception as error:  # zipfile and NumPy raise a dozen kinds for a damaged archive
             raise NarrativeError(
                 f"{source}: damaged coreferee weights; restore them or run train-coreferee again"
             ) from error
