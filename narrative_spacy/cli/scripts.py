@@ -19,9 +19,9 @@ def scripts(
     ] = defaults.BUNDLED_MODEL,
     about: Annotated[
         list[str] | None,
-        typer.Option(help="An event that each script holds, as verb or verb/dep. May be repeated."),
+        typer.Option(help="An event that each script holds, as verb or verb/dep. Up to four."),
     ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many scripts to show.")] = 20,
+    top: Annotated[int, typer.Option(min=1, help="How many scripts to show.")] = 30,
     size: Annotated[int, typer.Option(help="The most events in a script, from 3 to 20.")] = 7,
     as_json: Json = False,
     svg: Annotated[Path | None, typer.Option(help="Also draw the graphs in this file.")] = None,

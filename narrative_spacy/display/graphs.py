@@ -23,7 +23,7 @@ Places = dict[EventKey, tuple[float, float]]
 
 
 def draw_scripts(scripts: Sequence["Script"]) -> Html:
-    """An SVG image with a graph for each script, which Jupyter shows inline. Time runs rightward."""
+    """An SVG image of the scripts, which Jupyter shows inline. Time runs to the right."""
     longest = max((len(word) for s in scripts for event in s.events for word in event), default=0)
     box = max(longest, 6) * LETTER + 0.2
     columns = [[*script.stages, *filter(None, [script.unordered])] for script in scripts]
@@ -80,11 +80,11 @@ def _draw(axes: Axes, script: "Script", places: Places, box: float) -> None:
     for edge in script.edges:
         (x0, y0), (x1, y1) = places[edge.before], places[edge.after]
         start, end = (x0 + box / 2, y0), (x1 - box / 2, y1)
-        # An arrow that passes a stage bends through the lane between that stage's boxes.
-        lane = min(y0, y1) + ROW / 2 if abs(y1 - y0) > ROW / 4 else y0 - ROW / 2
-        passed = [y for x, y in places.values() if x0 < x < x1 and abs(y - (y0 + y1) / 2) < ROW / 2]
-        lane = passed[0] + (ROW if y0 + y1 > 2 * passed[0] else -ROW) * 0.6 if passed else lane
-        bend = 2 * (lane - (y0 + y1) / 2) / (end[0] - start[0]) if passed else 0
+        # An arrow that would run behind a box bends around it.
+        middle = (y0 + y1) / 2
+        blocked = [y for x, y in places.values() if x0 < x < x1 and abs(y - middle) < ROW / 2]
+        lanes = [y + side * ROW / 2 - middle for y in blocked for side in (-1, 1)]
+        bend = 2.4 * min(lanes, key=abs, default=0) / (end[0] - start[0])
         axes.add_patch(
             FancyArrowPatch(
                 start,

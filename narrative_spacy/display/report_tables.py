@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from narrative_spacy.grid.papers import OURS
+
 NAMES = {"recall@50": "Recall@50", "mrr": "MRR", "average_rank": "Average rank"}
 STUDIES = {"jans": "Jans et al. 2012", "belyy": "Belyy and Van Durme 2020"}
 SKIPS = ("regular", "1-skip", "2-skip")
@@ -20,12 +22,11 @@ class Table(NamedTuple):
 def findings(report: Data) -> list[Data]:
     """Every finding: the papers' first, in their order."""
     found = [each for name in STUDIES if name in report for each in report[name]["findings"]]
-    sources = [report[name]["findings"][0]["source"] for name in STUDIES if name in report]
-    return sorted(found, key=lambda each: each["source"] not in sources)
+    return sorted(found, key=lambda each: each["source"] == OURS)
 
 
 def difference(figure: Data) -> str:
-    """Such as "long − all: +0.004 (-0.001, +0.009)"."""
+    """Such as "long vs all: +0.004 (-0.001 to +0.009)"."""
     metric = "" if figure["metric"] == "recall@50" else f", {NAMES[figure['metric']]}"
     return f"{figure['of']}{metric}: {_with_interval(figure, '+.3f')}"
 

@@ -6,7 +6,7 @@ from typing import Any
 from narrative_spacy.evaluation.results import LONGEST_BUCKET
 from narrative_spacy.grid import papers
 from narrative_spacy.grid.estimates import Outcome
-from narrative_spacy.grid.findings import OURS, Finding, beats, equivalence, finding
+from narrative_spacy.grid.findings import Finding, beats, equivalence, finding
 from narrative_spacy.grid.parts import Parts
 from narrative_spacy.script_model import ScriptModel
 
@@ -75,7 +75,7 @@ def _findings(ablation: dict[str, Outcome], models: dict[str, Outcome]) -> list[
     posterior, position, plain, binary, both, support, _, neither = ablation.values()
     priors = {"posterior": posterior, "position": position, "none": plain}
     lengths = {
-        f"{name}, {SHORT + 1}+ events − fewer": (
+        f"{name}, {SHORT + 1}+ events vs fewer": (
             models[name].with_lengths(SHORT + 1, inf),
             models[name].with_lengths(1, SHORT),
         )
@@ -84,17 +84,17 @@ def _findings(ablation: dict[str, Outcome], models: dict[str, Outcome]) -> list[
     metrics = ("recall@50", "mrr")
     found = [
         finding(
-            SOURCE, "The support threshold helps (Table 2)", {"with − without": (support, neither)}
+            SOURCE, "The support threshold helps (Table 2)", {"with vs without": (support, neither)}
         ),
         equivalence(
-            SOURCE, "ARM with binary rules is unordered PMI (Table 2)", "ARM − UOP", binary, both
+            SOURCE, "ARM with binary rules is unordered PMI (Table 2)", "ARM vs UOP", binary, both
         ),
-        finding(SOURCE, "Longer rules help (Table 2)", {"all rules − binary": (plain, binary)}),
+        finding(SOURCE, "Longer rules help (Table 2)", {"all rules vs binary": (plain, binary)}),
         beats(SOURCE, "The posterior is the best prior (Table 2)", priors, "posterior"),
         beats(SOURCE, "ARM beats UNI, UOP and BG (Table 3)", models, "ARM", RANKERS, metrics),
         finding(SOURCE, "Longer contexts are easier (Table 3)", lengths),
     ]
     if "learned" in models:
         claim = "learned beats every count ranker in Belyy and Van Durme's setting"
-        found.append(beats(OURS, claim, models, "learned"))
+        found.append(beats(papers.OURS, claim, models, "learned"))
     return found

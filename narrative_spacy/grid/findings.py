@@ -7,7 +7,6 @@ from narrative_spacy.grid.estimates import Figure, Outcome
 
 HOLDS, FAILS, PARTLY = "holds", "does not hold", "holds in part"
 UNSETTLED, UNTESTED = "not settled", "too little data"
-OURS = "Beyond the papers"
 
 Finding = dict[str, Any]
 Pair = tuple[Outcome | None, Outcome | None]
@@ -41,7 +40,7 @@ def beats(
 ) -> Finding:
     """The verdict on a `claim` that `winner` beats `rivals`, by default all other `outcomes`."""
     losers = [name for name in rivals or outcomes if name != winner]
-    pairs = {f"{winner} − {name}": (outcomes[winner], outcomes[name]) for name in losers}
+    pairs = {f"{winner} vs {name}": (outcomes[winner], outcomes[name]) for name in losers}
     return finding(source, claim, pairs, metrics)
 
 

@@ -9,7 +9,7 @@ from loky import cpu_count
 
 from narrative_spacy.grid import papers
 from narrative_spacy.grid.estimates import Outcome
-from narrative_spacy.grid.findings import OURS, Finding, beats, finding
+from narrative_spacy.grid.findings import Finding, beats, finding
 from narrative_spacy.grid.parts import Parts
 from narrative_spacy.model.settings import Selection
 from narrative_spacy.script_model import ScriptModel
@@ -36,12 +36,14 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
         start = perf_counter()
         grid = _combinations(parts, chosen, pool)
         seconds = perf_counter() - start
-    rankers = {ranker: grid["all", 2, ranker] for ranker in RANKERS}
-    others = ["unigram", "arm", *["learned"] * learned]
+    others = ["arm", "learned"] if learned else ["arm"]
     model = ScriptModel.train(parts.train, rankers=others, surface=True)
     trial = parts.test.trial(model)
-    rankers = {name: trial.run(model, name) for name in others[:1]} | rankers
-    rankers |= {name: trial.run(model, name) for name in others[1:]}
+    rankers = {
+        "unigram": trial.run(model, "unigram"),
+        **{name: grid["all", 2, name] for name in RANKERS},
+        **{name: trial.run(model, name) for name in others},
+    }
     lemmas = None
     if parts.has_forms:
         model = ScriptModel.train(parts.train, rankers=[])
@@ -81,6 +83,7 @@ def _combinations(
         model = ScriptModel.train(parts.train, rankers=[], surface=True, selection=selection)
         trial = parts.test.trial(model)
         for skip, ranker in product(SKIPS, RANKERS):
+            # Counted here, or two threads would each count the same table.
             model.statistics.pair_arrays(model.settings.changed(skip=skip))
             settings = {"skip": skip, **SMOOTHINGS[smoothing[ranker]]}
             runs[selection, skip, ranker] = pool.submit(trial.run, model, ranker, **settings)
@@ -111,18 +114,24 @@ def _findings(
         finding(
             SOURCE,
             "Skip-grams beat regular bigrams (Tables 3 and 4)",
-            {f"{n} − regular": (skips[n], skips["regular"]) for n in ("1-skip", "2-skip")},
+            {f"{n} vs regular": (skips[n], skips["regular"]) for n in ("1-skip", "2-skip")},
         ),
         beats(SOURCE, "Bigram probabilities beat PMI (Tables 5 and 6)", rankers, "bigram", RANKERS),
         beats(
             SOURCE, "Unordered PMI beats ordered PMI (Tables 5 and 6)", rankers, "pmi", RANKERS[:2]
         ),
-        beats(OURS, "Jans et al.'s best model beats the unigram", rankers, "bigram", ["unigram"]),
+        beats(
+            papers.OURS,
+            "Jans et al.'s best model beats the unigram",
+            rankers,
+            "bigram",
+            ["unigram"],
+        ),
     ]
     if lemmas:
         claim = "Lemmas score higher than surface forms"
-        found.append(finding(OURS, claim, {"lemmas − forms": (lemmas, best)}))
+        found.append(finding(papers.OURS, claim, {"lemmas vs forms": (lemmas, best)}))
     if "learned" in rankers:
         claim = "learned beats every count ranker in Jans et al.'s setting"
-        found.append(beats(OURS, claim, rankers, "learned"))
+        found.append(beats(papers.OURS, claim, rankers, "learned"))
     return found

@@ -41,6 +41,8 @@ BY_LENGTH = {
     "all": ((0.051, 0.049, 0.063, 0.066), (0.32, 0.29, 0.32, 0.35)),
 }
 
+OURS = "Beyond the papers"  # the source of a claim that neither makes
+
 # What no single small corpus can show.
 OUT_OF_REACH = (
     "Jans et al.'s Reuters figures, and their finding that more text beats plainer narrative, "

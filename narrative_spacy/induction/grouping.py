@@ -11,10 +11,13 @@ from narrative_spacy.model.ragged import owners
 from narrative_spacy.model.vocabulary import Vocabulary
 
 # Pairs are shrunk towards chance by one count for this many counted pairs, within these bounds.
-PAIRS_A_COUNT, LEAST_PRIOR, MOST_PRIOR = 400_000, 0.5, 5.0
-LEAST_ASSOCIATION = 0.4
+PAIRS_A_COUNT, LEAST_PRIOR, MOST_PRIOR = 200_000, 2.0, 10.0
+# A link loses this share of its two events' mean link to their nearest neighbours.
+DISCOUNT, NEIGHBOURS = 0.5, 50
+# A new member's mean link must reach this, and this share of the mean link among the others.
+LEAST_ASSOCIATION, LEAST_SHARE = 0.2, 0.4
 LEAST_EVENTS = 3
-ANCHOR_WEIGHT = 4
+ANCHOR_WEIGHT = 2
 OVERLAP = 1 / 3
 SEEDS = 5000
 
@@ -22,7 +25,7 @@ Group = tuple[list[int], float]  # the events, and their score
 
 
 def associations(ordered: csr_array, vocabulary: Vocabulary, barred: Collection[int]) -> csr_array:
-    """(events, events) ln of how many times chance two events meet, where that is above zero.
+    """(events, events) the strength of the link between two events, where that is above zero.
 
     This is their PMI with a prior count added to both the seen and the expected count, so that a
     few meetings of rare events prove little. `barred` events, and two roles of one verb, get none.
@@ -30,13 +33,21 @@ def associations(ordered: csr_array, vocabulary: Vocabulary, barred: Collection[
     met = csr_array(ordered + ordered.T)
     totals, rows = met.sum(axis=1), owners(met.indptr)
     prior = np.clip(ordered.sum() / PAIRS_A_COUNT, LEAST_PRIOR, MOST_PRIOR)
-    expected = totals[rows] * totals[met.indices] / totals.sum()
+    # Chance is taken role by role: things are objects over and over, whatever is done to them.
+    names, roles = np.unique(vocabulary.deps, return_inverse=True)
+    kinds = roles[rows] * len(names) + roles[met.indices]
+    shares = totals / np.maximum(np.bincount(roles, totals), 1)[roles]
+    expected = shares[rows] * shares[met.indices] * np.bincount(kinds, met.data)[kinds]
     allowed = np.ones(len(vocabulary), bool)
     allowed[list(barred)] = False
     verbs = vocabulary.same_verb[:, 0]
     kept = allowed[rows] & allowed[met.indices] & (verbs[rows] != verbs[met.indices])
     strength = np.log((met.data + prior) / (expected + prior))
     met.data = np.where(kept & (met.data > 1), np.maximum(strength, 0), 0)
+    # "Pick" and "place" go with everything that can be handled, which says little about any of it.
+    best = [np.sort(row)[-NEIGHBOURS:].sum() for row in np.split(met.data, met.indptr[1:-1])]
+    usual = np.array(best) * DISCOUNT / NEIGHBOURS
+    met.data = np.maximum(met.data - (usual[rows] + usual[met.indices]) / 2, 0)
     met.eliminate_zeros()
     return met
 
@@ -59,10 +70,12 @@ def groups(
                 found.setdefault(frozenset(members), (sorted(members), score))
     given = {event for events in about for event in events}
     chosen: list[Group] = []
+    used: set[int] = set()
     for members, score in sorted(found.values(), key=lambda group: -group[1]):
         own = set(members) - given
-        if all(len(own.intersection(other)) <= OVERLAP * len(own) for other, _ in chosen):
+        if len(own & used) <= OVERLAP * len(own):
             chosen.append((members, score))
+            used |= own
             if len(chosen) == top:
                 break
     return chosen
@@ -96,14 +109,16 @@ def _grow(
     """
     waiting = list(dict.fromkeys([*anchors, *seed]))
     members: list[int] = []
-    totals, weights, score = np.zeros(len(vocabulary)), 0.0, 0.0
+    totals, weights, score, pairs = np.zeros(len(vocabulary)), 0, 0.0, 0
     while len(members) < size:
         event = waiting.pop(0) if waiting else int(totals.argmax())
-        if event not in anchors and totals[event] < LEAST_ASSOCIATION * weights:
+        needed = max(LEAST_ASSOCIATION, LEAST_SHARE * score / max(pairs, 1)) * weights
+        if members and totals[event] <= (0 if event in anchors else needed):
             break
         members.append(event)
+        score, pairs = score + totals[event], pairs + weights
         weight = ANCHOR_WEIGHT if event in anchors else 1
-        weights, score = weights + weight, score + max(totals[event], 0)
+        weights += weight
         row = slice(links.indptr[event], links.indptr[event + 1])
         totals[links.indices[row]] += weight * links.data[row]
         totals[vocabulary.same_verb[event]] = -np.inf

@@ -16,7 +16,8 @@ from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.filters import STOP_VERBS
 from narrative_spacy.script_model import ScriptModel
 
-SIZES = range(3, 21)
+SIZES = range(grouping.LEAST_EVENTS, 21)
+MOST_ABOUT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +58,13 @@ def induce_scripts(
     model: ScriptModel | str | Path = defaults.BUNDLED_MODEL,
     *,
     about: str | Iterable[str] = (),
-    top: int = 20,
+    top: int = 30,
     size: int = 7,
 ) -> list[Script]:
     """The `top` scripts of a model, of three to `size` events, best first.
 
     Each holds all the events in `about`, written "verb/dep" or "verb". Besides those, a script
-    shares at most a third of its events with any better one.
+    shares at most a third of its events with the better ones.
     """
     if top < 1 or size not in SIZES:
         raise NarrativeError(
@@ -73,6 +74,8 @@ def induce_scripts(
         model = ScriptModel.load(model)
     vocabulary = model.vocabulary
     wanted = [matching(name, vocabulary) for name in ([about] if isinstance(about, str) else about)]
+    if len(wanted) > MOST_ABOUT:
+        raise NarrativeError(f"about takes at most {MOST_ABOUT} events, not {len(wanted)}")
     try:
         counts, itemsets = model.statistics.pairs(model.settings), model.itemsets
     except NarrativeError as error:
