@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import math
 import re
 import sys
@@ -36,9 +37,28 @@ def decode(data: bytes, name: object = None) -> str:
     )
     text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
     if "\0" in text or len(_CONTROLS.findall(text)) > 2 + len(text) // 25:
-        cause = "binary data, not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
+        cause = (
+            "binary data (NUL or control bytes), "
+            "not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
+        )
         raise NarrativeError(f"{name}: {cause}" if name else cause)
     return io.StringIO(text, newline=None).read()
+
+
+def by_lines(stream: IO[bytes]) -> io.TextIOWrapper:
+    """A seekable stream that is cut at its line ends. Each piece then goes to `decode_piece`."""
+    width = json.detect_encoding(peek(stream, 4))  # UTF-16 writes a line end as two bytes
+    return io.TextIOWrapper(stream, width, errors="surrogateescape")
+
+
+def decode_piece(piece: str, name: object = None) -> str:
+    return decode(piece.encode("utf-8", "surrogateescape"), name)
+
+
+def peek(stream: IO[bytes], size: int) -> bytes:
+    head = stream.read(size)
+    stream.seek(0)
+    return head
 
 
 def read_document(stream: IO[bytes], name: object = None) -> str:

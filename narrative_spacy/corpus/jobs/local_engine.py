@@ -1,5 +1,6 @@
 """Run jobs on this machine's cores."""
 
+import gc
 import os
 import signal
 import threading
@@ -34,7 +35,10 @@ class LocalEngine:
         self, pipeline: Pipeline, jobs: list[Job], folder: ShardFolder
     ) -> Generator[tuple[Job, bytes], None, None]:
         if len(jobs) == 1 and jobs[0].number == 0 and jobs[0].characters <= SMALLEST_JOB:
-            yield jobs[0], Worker(pipeline.load)(folder.job(0), 0)
+            try:  # too little to be worth a process
+                yield jobs[0], Worker(pipeline.load)(folder.job(0), 0)
+            finally:
+                gc.unfreeze()
         else:
             workers = min(self.workers or default_workers(pipeline, jobs), len(jobs))
             yield from _run_in_processes(pipeline, deque(jobs), folder, workers)

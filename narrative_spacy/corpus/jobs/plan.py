@@ -48,9 +48,8 @@ def make_plan(files: list[InputFile], options: ReadOptions, folder: ShardFolder)
         plan.jobs.append(Job(number, first, len(texts), words, sum(map(len, texts))))
         first += len(texts)
     if not plan.jobs:
-        failure, dropped = next(read_skipped(folder.unread), None), plan.dropped.total()
-        cause = f"all {dropped:,} documents were dropped" if dropped else "holds no documents"
-        raise NarrativeError(str(failure or f"{files[0].path}: {cause}"))
+        failure = next(read_skipped(folder.unread), None)
+        raise NarrativeError(str(failure or "--narrative-only has dropped every document"))
     return plan
 
 

@@ -60,7 +60,7 @@ class RayEngine:
         return dataset.map_batches(
             _Actor,
             fn_constructor_args=[pipeline.load],
-            batch_size=None,
+            batch_size=1,
             batch_format="pyarrow",
             # Ray Data restarts a dead actor and repeats its jobs, for as long as it takes.
             compute=ray.data.ActorPoolStrategy(

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,6 @@ ONE_THREAD = dict.fromkeys(
 """The environment of a worker process."""
 _BATCH_CHARACTERS = 100_000
 _NEW_STRINGS = 200_000
-_RESOLVERS = ["narrative_coref", "narrative_coreferee"]
 
 
 @dataclass(frozen=True)
@@ -70,8 +68,10 @@ class Worker:
         # unlike a memory zone it leaves the tokenizer's cache on.
         if self._nlp is None or len(self._nlp.vocab.strings) > self._most_strings:
             self._nlp = None
+            gc.unfreeze()
             gc.collect()
             self._nlp = self._load()
+            gc.freeze()  # or each full collection walks through all of spaCy
             self._nlp.max_length = MAX_CHARACTERS
             self._most_strings = len(self._nlp.vocab.strings) + _NEW_STRINGS
         return self._nlp
@@ -113,19 +113,12 @@ def _attempt(nlp: "Language", batch: list[Document]) -> list[Columns | str]:
 def _events(nlp: "Language", batch: list[Document]) -> Iterator[Columns]:
     from spacy.tokens import Doc, DocBin
 
-    from narrative_spacy.coref.clusters import RESOLVED, read_clusters
     from narrative_spacy.extraction.records import event_columns
+    from narrative_spacy.extraction.stages import finish
 
     def restore(document: Document) -> Doc | str:
-        if document.parsed is None:
+        if document.docbin is None:
             return document.text
-        return next(DocBin(store_user_data=True).from_bytes(document.parsed).get_docs(nlp.vocab))
+        return next(DocBin(store_user_data=True).from_bytes(document.docbin).get_docs(nlp.vocab))
 
-    def done_already(doc: Doc | str) -> list[str]:
-        if isinstance(doc, str):
-            return []
-        is_resolved = read_clusters(doc) or doc.user_data.get(RESOLVED)
-        return ["narrative_parser", *(_RESOLVERS if is_resolved else [])]
-
-    for skipped, docs in groupby(map(restore, batch), done_already):
-        yield from map(event_columns, nlp.pipe(docs, disable=skipped))
+    return map(event_columns, finish(nlp, map(restore, batch)))

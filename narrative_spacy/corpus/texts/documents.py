@@ -31,7 +31,7 @@ class Document:
     text: str
     offset: int = 0
     """Where `text` starts in a file that was cut down to it."""
-    parsed: bytes | None = None
+    docbin: bytes | None = None
     """A DocBin that holds this document alone."""
     headline: str | None = None
     kind: str | None = None

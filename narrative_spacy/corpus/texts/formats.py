@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from narrative_spacy.corpus.decoding import MAX_CHARACTERS, TOO_LONG, read_document
+from narrative_spacy.corpus.decoding import MAX_CHARACTERS, TOO_LONG, peek, read_document
 from narrative_spacy.corpus.gutenberg import book_span
 from narrative_spacy.corpus.texts.documents import (
     Document,
@@ -23,7 +23,6 @@ from narrative_spacy.corpus.texts.documents import (
     describe,
 )
 from narrative_spacy.corpus.texts.inputs import InputFile, is_hidden
-from narrative_spacy.corpus.texts.lines import peek
 from narrative_spacy.corpus.texts.news import DOC_START, read_gigaword, read_newsml
 from narrative_spacy.corpus.texts.records import fold, read_json, read_json_lines, read_parquet
 from narrative_spacy.corpus.texts.tables import read_table
@@ -44,9 +43,8 @@ def read_docbin(file: OpenFile) -> Iterator[Item]:
     docs = DocBin(store_user_data=True).from_bytes(file.stream.read()).get_docs(Vocab())
     for number, doc in enumerate(docs, 1):
         doc_id = str(doc.user_data.get(file.options.id_field or "id", f"{file.name}:{number}"))
-        is_parsed = doc.has_annotation("DEP")
-        parsed = DocBin(store_user_data=True, docs=[doc]).to_bytes() if is_parsed else None
-        yield Document(file.source, number, doc_id, doc.text, parsed=parsed)
+        alone = DocBin(store_user_data=True, docs=[doc]).to_bytes()
+        yield Document(file.source, number, doc_id, doc.text, docbin=alone)
 
 
 READERS: dict[str, Callable[[OpenFile], Iterator[Item]]] = {
@@ -76,16 +74,19 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
 }
 _WHOLE_JSON = re.compile(r'\s*(\[\s*\{|\{\s*\n)\s*"')
+_INDENTED_ARRAY = re.compile(r"\s*\[\s*\n")
 _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 
 def read_file(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     """Every document of `file`. What cannot be read comes as `Skipped`, never as an error."""
-    opener = partial(open, file.path, "rb")
-    for item in _read(opener, _printable(str(file.path)), _printable(file.name), options):
+    source, item = _printable(str(file.path)), None
+    for item in _read(lambda: file.path.open("rb"), source, _printable(file.name), options):
         if isinstance(item, Document) and len(item.text) > MAX_CHARACTERS:
             item = Skipped(item.source, item.line, item.id, TOO_LONG)
         yield item
+    if item is None:
+        yield Skipped(source, None, None, "holds no documents")
 
 
 def _printable(name: str) -> str:
@@ -139,7 +140,7 @@ def _format(file: OpenFile) -> str:
     if named in (None, "newsml") and DOC_START.match(head):
         return "gigaword"
     if named:
-        return named
+        return "json" if named == "jsonl" and _INDENTED_ARRAY.match(head) else named
     if _WHOLE_JSON.match(head):
         return "json"
     if _JSON_RECORD.match(head) or _suffix(file.name) == ".json":

@@ -26,7 +26,7 @@ def find_inputs(inputs: Iterable[str | os.PathLike[str]], output: Path) -> list[
     """Each file once, in the order given and by name within a folder, and none from `output`."""
     output = output.resolve()
     found: dict[Path, InputFile] = {}
-    for given in map(os.fspath, inputs):
+    for given in map(str, inputs):
         matches = [given] if os.path.exists(given) else sorted(glob.glob(given, recursive=True))
         if not matches:
             raise NarrativeError(f"{given}: no such file or folder")

@@ -82,6 +82,7 @@ class Processes:
 
     def __init__(self):
         self.started = []
+        self.seen = []
 
     def start(self, *command, env=None):
         process = psutil.Popen(
@@ -99,11 +100,19 @@ class Processes:
         script = Path(__file__).with_name("sabotage.py")
         return self.start(sys.executable, script, "extract", *arguments, env=env)
 
-    def kill(self, process):
+    def descendants(self, process):
+        """They are remembered, since they may outlive `process`."""
+        found = []
         with suppress(psutil.NoSuchProcess):
-            for member in [process, *process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    member.kill()
+            found = process.children(recursive=True)
+        self.seen += found
+        return found
+
+    @staticmethod
+    def kill(*members):
+        for member in members:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
 
     @staticmethod
     def finish(process, status=0):
@@ -132,7 +141,9 @@ class Processes:
 def processes():
     processes = Processes()
     yield processes
-    for process in reversed(processes.started):
-        processes.kill(process)
+    for process in processes.started:
+        processes.descendants(process)
+    processes.kill(*processes.started, *processes.seen)
+    for process in processes.started:
         process.stdout.close()
         process.wait()

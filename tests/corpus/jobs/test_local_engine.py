@@ -25,7 +25,7 @@ def test_ctrl_c_a_kill_and_a_dead_worker_leave_no_trace(
         env = {"HANG_ON": name, "MARK": mark}
         run = processes.extract(corpus, "-o", out, "--workers", workers, env=env)
         processes.until(lambda: mark.exists() and mark.read_text(), run)
-        return run, run.children(recursive=True)
+        return run, processes.descendants(run)
 
     run, workers = hang_on("Anna", 1)
     os.killpg(run.pid, signal.SIGINT)
@@ -38,7 +38,7 @@ def test_ctrl_c_a_kill_and_a_dead_worker_leave_no_trace(
     mark.unlink()
     os.kill(victim, signal.SIGKILL)
     processes.until(mark.exists, run)  # a new worker has taken up the same job
-    workers = run.children(recursive=True)
+    workers = processes.descendants(run)
     run.kill()
     processes.until(lambda: processes.have_ended(workers))
 

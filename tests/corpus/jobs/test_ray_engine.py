@@ -7,9 +7,11 @@ from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 
+import psutil
 import pytest
 
 pytestmark = [pytest.mark.ray, pytest.mark.skipif(not find_spec("ray"), reason="needs Ray")]
+RAY = Path(__file__).with_name("ray_on_loopback.py")
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def loopback(home):
 
 def start_node(processes, env, *options):
     node = processes.start(
-        *[sys.executable, "-m", "ray.scripts.scripts", "start", "--block", "--disable-usage-stats"],
+        *[sys.executable, RAY, "start", "--block", "--disable-usage-stats"],
         *["--node-ip-address=127.0.0.1", "--num-cpus=1", f"--object-store-memory={100 << 20}"],
         *["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"],
         *['--resources={"TPU": 0}', *options],
@@ -66,7 +68,7 @@ def test_a_cluster_survives_the_loss_of_a_node(
         processes,
         loopback | {"AWAIT": second_hangs, "GPU_LOG": tmp_path / "gpu"},
         *["--head", f"--port={port}", "--include-dashboard=false", "--no-monitor", "--num-gpus=1"],
-        f"--system-config={json.dumps(config)}",
+        *["--dashboard-port=0", f"--system-config={json.dumps(config)}"],
     )
     hang = {"HANG_ON": "restaurant", "MARK": second_hangs}
     second = start_node(processes, loopback | hang, f"--address={address}")
@@ -74,7 +76,7 @@ def test_a_cluster_survives_the_loss_of_a_node(
 
     run = processes.extract(*command, env=loopback)
     processes.until(second_hangs.exists, run)
-    processes.kill(second)  # in the middle of a job
+    processes.kill(second, *processes.descendants(second))  # in the middle of a job
     processes.finish(run)
     assert contents(out) == contents(unbroken)
 
@@ -92,14 +94,18 @@ def test_a_private_instance_stays_on_loopback_and_a_killed_run_resumes(
     command = [corpus, "-o", out, "--engine", "ray", "--workers", 1]
     run = processes.extract(*command, env=home | {"HANG_ON": "Clara", "MARK": mark})
     processes.until(lambda: mark.exists() and any(out.glob("*.parquet")), run)
-    members = [run, *run.children(recursive=True)]
+    members = [run, *processes.descendants(run)]
     assert not any("dashboard.py" in " ".join(member.cmdline()) for member in members)
     ends = [end for member in members for link in member.net_connections() for end in link[3:5]]
     hosts = {ip_address(end.ip.removeprefix("::ffff:")) for end in ends if end}
     assert hosts
     assert all(host.is_loopback for host in hosts)
+    servers = [member for member in members if member.name() in ("raylet", "gcs_server")]
+    assert len(servers) == 2
+    hanging = psutil.Process(int(mark.read_text()))
     run.kill()
-    processes.until(lambda: processes.have_ended(members))
+    processes.until(lambda: processes.have_ended([*servers, hanging]))
+    processes.kill(*members)  # Ray's agents take a minute to notice
 
     output = processes.finish(processes.extract(*command, env=home))
     assert "resuming" in output

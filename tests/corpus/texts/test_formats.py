@@ -22,3 +22,8 @@ def test_the_format_can_be_named(read):
 def test_junk_under_any_name_is_one_failure(read, suffix):
     (failure,) = read(f"junk.{suffix}", b"\x89PNG\0\1\2\3" * 9)
     assert isinstance(failure, str)
+
+
+@pytest.mark.parametrize(("name", "data"), [("a.jsonl", "\n"), ("a.csv", ""), ("a.csv", "id,text")])
+def test_a_failed_export_is_noticed(read, name, data):
+    assert read(name, data) == ["None: holds no documents"]

@@ -27,6 +27,7 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
         ("a.jsonl", LINES.replace('"text"', '"Text"').replace('"id"', '"ID"')),
         ("a.jsonl.gz", gzip.compress(LINES.encode())),
         ("a.json", LINES),
+        ("a.jsonl", json.dumps(RECORDS, indent=2)),
         ("a.txt", LINES),
         ("a.json", json.dumps(RECORDS, indent=2).encode("utf-16")),
     ],
