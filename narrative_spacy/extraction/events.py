@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from narrative_spacy.extraction import clauses, words
+from narrative_spacy.extraction.lemmas import verb_lemma
 from narrative_spacy.parsing.repairs import NOMINAL, SUBJECTS
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
@@ -39,7 +40,7 @@ def predicates(tree: Tree) -> Iterator[Predicate]:
                 particles = tree.dependents(verb, ("prt",))
                 yield {
                     "token": index[verb],
-                    "verb": GAP if verb in tree.gaps else tree.lemma[verb],
+                    "verb": GAP if verb in tree.gaps else verb_lemma(tree, verb),
                     "particle": tree.lower[particles[0]] if particles else None,
                     "negated": _is_negated(tree, verb, subjects),
                     "roles": list(roles),
@@ -62,7 +63,7 @@ def _is_main(tree: Tree, verb: int) -> bool:
     lemma = tree.lemma[verb]
     return (
         tree.dep[verb] not in _NOT_PREDICATES
-        and lemma != "be"
+        and lemma not in words.NEVER_EVENTS
         and (lemma[:1].isalpha() or verb in tree.gaps)
         and not clauses.is_semi_auxiliary(tree, verb)
     )

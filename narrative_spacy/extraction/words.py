@@ -30,6 +30,10 @@ OBJECT_GERUND = {
 }
 # "had fun doing it", "in order to do it": the subject does it, not the noun.
 EFFORTS = _words("attempt difficulty effort fun hurry luck order time trouble")
+# The copula, and what is left of an auxiliary when "didn't" is typed with a space or no apostrophe.
+NEVER_EVENTS = _words(
+    "be aren couldn d didn doesn hadn hasn isn ll m re s shouldn ve wasn weren wouldn"
+)
 # "had to go", "used to go", "was going to go": auxiliaries in all but the parse.
 SEMI_AUXILIARIES = _words("have has had having used going gon got ought")
 
