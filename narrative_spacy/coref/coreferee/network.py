@@ -49,14 +49,15 @@ def probabilities(arrays: Arrays, pairs: Pairs) -> Floats:
         hidden += as_antecedent[:, pairs.antecedent[block]]
         hidden = _relu(_affine(arrays, "second", _relu(hidden)))
         scores[:, block] = _affine(arrays, "last", hidden)[..., 0]
-    return softmax(scores, pairs.starts).mean(axis=0, dtype=np.float32)
+    return softmax(scores, pairs.starts).mean(axis=0)
 
 
 def softmax(scores: Floats, starts: NDArray[np.intp]) -> Floats:
     """Softmax over each run of columns, given the runs' first columns."""
     lengths = np.diff(starts, append=scores.shape[1])
     odds = np.exp(scores - np.maximum.reduceat(scores, starts, axis=1).repeat(lengths, axis=1))
-    return odds / np.add.reduceat(odds, starts, axis=1).repeat(lengths, axis=1)
+    odds /= np.add.reduceat(odds, starts, axis=1).repeat(lengths, axis=1)
+    return odds
 
 
 def _squeeze(arrays: Arrays, side: str, vectors: Floats) -> Floats:

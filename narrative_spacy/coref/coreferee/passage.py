@@ -7,7 +7,6 @@ here and not on the user's `Doc`.
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby
 from typing import Any
 
 from spacy.attrs import ENT_TYPE, LEMMA, MORPH
@@ -16,12 +15,14 @@ from spacy.tokens import Doc
 
 from narrative_spacy.parsing.tree import Tree
 
-WINDOW = 2000
-"""A passage ends with the sentence that gives it this many new words."""
+PRONOUN_SIZE = 10
+"""The sizes below count a pronoun as this many words, since pronouns make the work."""
+WINDOW = 3000
+"""A passage ends with the sentence that makes its new part this large."""
+LONGEST_SENTENCE = 200
+"""Larger ones are cut: coreferee's cost grows with the cube of a sentence's size, or faster."""
 OVERLAP = 10
 """Sentences repeated from the passage before: twice as far as coreferee looks back."""
-LONGEST_SENTENCE = 200
-"""Longer ones are cut, since coreferee's cost is cubic in a sentence's length."""
 
 
 class Morph(frozenset[str]):
@@ -125,17 +126,21 @@ def passages(doc: Doc, tree: Tree) -> Iterator[tuple[Passage, int]]:
     """Overlapping passages that cover `tree`, each with the place of its first new word."""
     labels = doc.to_array([LEMMA, MORPH, ENT_TYPE]).reshape(-1, 3)[tree.index].tolist()
     sentences: list[range] = []
-    done = 0
-    for sentence in _sentences(tree):
+    done = grown = 0
+    for sentence, size in _sentences(tree):
         sentences.append(sentence)
-        if sentence.stop - done >= WINDOW or sentence.stop == len(tree):
+        grown += size
+        if grown >= WINDOW or sentence.stop == len(tree):
             yield Passage(doc, tree, labels, sentences), done - sentences[0].start
-            sentences, done = sentences[-OVERLAP:], sentence.stop
+            sentences, done, grown = sentences[-OVERLAP:], sentence.stop, 0
 
 
-def _sentences(tree: Tree) -> Iterator[range]:
-    for _, group in groupby(range(len(tree)), tree.sentence.__getitem__):
-        words = list(group)
-        end = words[-1] + 1
-        for start in words[::LONGEST_SENTENCE]:
-            yield range(start, min(start + LONGEST_SENTENCE, end))
+def _sentences(tree: Tree) -> Iterator[tuple[range, int]]:
+    """The words and the size of each sentence, or of each piece of one that is too large."""
+    start = size = 0
+    for end, tag in enumerate(tree.tag, 1):
+        size += PRONOUN_SIZE if tag.startswith("PRP") else 1
+        last = end == len(tree) or tree.sentence[end] != tree.sentence[start]
+        if last or size >= LONGEST_SENTENCE:
+            yield range(start, end), size
+            start, size = end, 0
