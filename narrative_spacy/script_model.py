@@ -158,24 +158,25 @@ class ScriptModel:
         dep: str | None = None,
         exclude: Collection[EventKey] = (),
         evidence: int | None = None,
-        repeats: bool = False,
+        repeats: bool | None = None,
         stop_verbs: Collection[str] | None = None,
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
         Context events that the model does not know are passed over. `dep` limits the candidates
         to a role, `exclude` rules events out, and `evidence` limits the reasons given for each.
-        The context's own verbs are left out unless `repeats`, and so are `stop_verbs`: by default
-        say, go, have and their like.
+        With no `ranker` named, the context's own verbs are left out, and so are say, go, have and
+        their like; a named one gives its plain order. `repeats` and `stop_verbs` overrule both.
         """
+        plain = ranker is not None
         query = Query([as_event(event) for event in context], position, dep, exclude)
         [rows] = self.predict_batch(
             [query],
             ranker=ranker,
             top=top,
             evidence=evidence,
-            repeats=repeats,
-            stop_verbs=stop_verbs,
+            repeats=plain if repeats is None else repeats,
+            stop_verbs=() if plain and stop_verbs is None else stop_verbs,
         )
         return [Candidate.from_row(row) for row in rows]
 
@@ -189,7 +190,10 @@ class ScriptModel:
         repeats: bool = False,
         stop_verbs: Collection[str] | None = None,
     ) -> list[list[CandidateRow]]:
-        """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads."""
+        """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads.
+
+        The filters are on by default here, whichever the ranker.
+        """
         if top < 1:
             raise NarrativeError(f"top must be at least 1, not {top}")
         scorer, results = self.ranker(ranker), []

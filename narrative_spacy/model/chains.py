@@ -21,7 +21,7 @@ class Chains:
     types: the distinct events, each (verb, dep) or (verb, dep, form, particle).
     events: (events,) int32 indices into `types`.
     documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
-    words: (events, 4) str or None: particle, subject, object, oblique. None unless asked for.
+    words: (events, 5) str or None: form, particle, subject, object, oblique. None unless asked for.
     tokens: (events,) the verb's offset in its text, or NO_TOKEN. None where no event has one.
     tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
     """
@@ -50,7 +50,7 @@ class Chains:
             documents=np.arange(len(lists)),
             doc_ids=np.array([str(number) for number in range(len(lists))], object),
             fingerprints=np.full(len(lists), None),
-            words=np.array([event[3:] for event in flat], object).reshape(-1, len(WORD_FIELDS)),
+            words=np.array([event[2:] for event in flat], object).reshape(-1, len(WORD_FIELDS)),
         )
 
     @classmethod

@@ -21,7 +21,7 @@ class Event(NamedTuple):
     oblique: str | None = None
 
 
-WORD_FIELDS = Event._fields[3:]
+WORD_FIELDS = Event._fields[2:]
 
 
 class Query(NamedTuple):

@@ -20,7 +20,7 @@ class Queries:
     """Context `i` is `events[offsets[i]:offsets[i + 1]]`, with a gap at `positions[i]`.
 
     events: int32 vocabulary ids. Unknown events and the held-out event are not among them.
-    words: (events, 4) str or None, as in `Chains.words`; None unless the ranker `needs_words`.
+    words: (events, 5) str or None, as in `Chains.words`; None unless the ranker `needs_words`.
     places: (events,) each one's index in the context that `encode` was given.
     """
 
@@ -55,7 +55,7 @@ class Queries:
                 places.append(place)
                 before += place < position
                 if words:
-                    extras.append((*event[3:], *_NO_WORDS)[: len(_NO_WORDS)])
+                    extras.append((*event[2:], *_NO_WORDS)[: len(_NO_WORDS)])
             lengths.append(len(events) - start)
             positions.append(before)
         return cls(

@@ -127,7 +127,7 @@ def test_batches_may_end_anywhere(documents, size):
     chains = chains_from_arrow(table.to_batches(size))
     assert chains.to_lists() == [events for document in documents for events in document]
     assert chains.documents.tolist() == [n for n, found in enumerate(documents) for _ in found]
-    assert chains.words[:, 2].tolist() == table["object"].to_pylist()
+    assert chains.words[:, 3].tolist() == table["object"].to_pylist()
 
 
 def test_folders_stay_apart_and_bookkeeping_is_ignored(tmp_path):

@@ -60,7 +60,7 @@ def test_a_ranker_sees_neither_the_answer_nor_its_words():
     [(_, queries)] = cloze_tests(model, [events]).batches(9, words=True)
     assert [queries.context(i).tolist() for i in range(4)] == [[1, 2], [0, 1, 2], [0, 2], [0, 1]]
     assert queries.positions.tolist() == [0, 1, 1, 2]
-    assert queries.words[:, 2].tolist() == [f"{'abc'[event]}-word" for event in queries.events]
+    assert queries.words[:, 3].tolist() == [f"{'abc'[event]}-word" for event in queries.events]
 
 
 def test_an_event_on_the_held_out_verb_token_is_hidden_but_the_candidates_stay():

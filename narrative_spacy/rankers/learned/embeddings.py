@@ -6,7 +6,6 @@ from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.rankers.learned.network import WIDTH
 
 RATE = 0.003
-ROW_RATE = 0.012
 BIAS_RATE = 0.03
 WARM_UP = 25
 
@@ -50,10 +49,10 @@ class Rows:
 class Embeddings:
     """Each row is a learned projection of its fixed features, plus a part of its own."""
 
-    def __init__(self, features: np.ndarray, random: np.random.Generator) -> None:
+    def __init__(self, features: np.ndarray, rate: float, random: np.random.Generator) -> None:
         self.features = features
         self.projection = random.normal(0, 0.1, (features.shape[1], WIDTH)).astype(np.float32)
-        self.own = Rows(random.normal(0, 0.01, (len(features), WIDTH)), ROW_RATE)
+        self.own = Rows(random.normal(0, 0.01, (len(features), WIDTH)), rate)
         self._adam = Adam({"projection": self.projection})
 
     def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:

@@ -15,16 +15,14 @@ from narrative_spacy.rankers.learned.features import WordVectors, event_features
 from narrative_spacy.rankers.learned.learner import Learner
 from narrative_spacy.rankers.learned.lexicon import (
     common_words,
-    pointer_targets,
     word_rows,
     word_tokens,
 )
+from narrative_spacy.rankers.learned.predictor import TABLES
 from narrative_spacy.rankers.learned.training import train
 
 if TYPE_CHECKING:
     from narrative_spacy.rankers.learned.ranker import LearnedRanker
-
-TABLES = ("events", "words", "answers")
 
 
 def fit(
@@ -46,21 +44,11 @@ def fit(
     examples = Examples(chains, rows.reshape(len(chains.events), -1))
     # The products are too small to share out, and one thread gives the same sums every time.
     with threadpool_limits(1, "blas"):
-        learner = Learner(
-            event_features(vocabulary, vectors),
-            word_features(words, vectors),
-            vocabulary.probabilities,
-            pointer_targets(vocabulary, repeats=not novel),
-            np.random.default_rng(seed),
-        )
+        features = event_features(vocabulary, vectors), word_features(words, vectors)
+        learner = Learner(vocabulary, *features, novel=novel, seed=seed)
         if start_from is not None:
             _inherit(learner, vocabulary, words, start_from)
-        weights = train(learner, examples, novel=novel, rounds=rounds)
-        # Shifting every logit alike changes no probability, and makes evidence relative to the
-        # average event.
-        average = vocabulary.probabilities.astype(np.float32) @ weights["answers"]
-    weights["answers"] -= average
-    weights["gate"] -= average[:, None]
+        weights = train(learner, examples, rounds)
     weights |= {name: weights[name].astype(np.float16) for name in TABLES}
     return weights | {"lexicon": np.array(json.dumps(words).encode())}
 

@@ -3,14 +3,20 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from narrative_spacy.model.ragged import offsets_of
 from narrative_spacy.model.statistics import Arrays
+from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.learned import network
 from narrative_spacy.rankers.learned.embeddings import BIAS_RATE, Adam, Embeddings, Rows
-from narrative_spacy.rankers.learned.network import EMPTY, NEVER
-from narrative_spacy.rankers.learned.predictor import Contexts
+from narrative_spacy.rankers.learned.gaps import Gaps
+from narrative_spacy.rankers.learned.lexicon import pointer_targets
+from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, NEVER
 
 SAMPLED = 400  # about this many rivals join a batch's own answers
-DROPOUT = 0.4
+# By the number of training events: a small corpus needs more restraint.
+SIZES, DROPOUTS, ROW_RATES = (150_000, 400_000, 1_500_000), (0.4, 0.2, 0.1), (0.012, 0.02, 0.03)
+EVENT_DROPOUT = 0.05
+OPEN_ENDED = 0.15  # the share of gaps that see no later event, as in "what happens next?"
 
 
 class Learner:
@@ -18,17 +24,23 @@ class Learner:
 
     def __init__(
         self,
+        vocabulary: Vocabulary,
         event_features: np.ndarray,
         word_features: np.ndarray,
-        probabilities: np.ndarray,
-        targets: np.ndarray,
-        random: np.random.Generator,
+        *,
+        novel: bool,
+        seed: int,
     ) -> None:
-        self.probabilities, self.targets, self.random = probabilities, targets, random
+        self.vocabulary, self.novel = vocabulary, novel
+        self.probabilities = probabilities = vocabulary.probabilities
+        self.targets = pointer_targets(vocabulary, repeats=not novel)
+        self.random = random = np.random.default_rng(seed)
+        size = vocabulary.counts.sum()
+        self._dropout, rate = (float(np.interp(size, SIZES, by)) for by in (DROPOUTS, ROW_RATES))
         self.weights = network.initial_weights(random)
-        self.events = Embeddings(event_features, random)
-        self.words = Embeddings(word_features, random)
-        self.answers = Embeddings(event_features, random)
+        self.events = Embeddings(event_features, rate, random)
+        self.words = Embeddings(word_features, rate, random)
+        self.answers = Embeddings(event_features, rate, random)
         self.answers.projection[:] = self.events.projection  # like events start out likely
         self.words.projection *= 0.3
         self.bias = Rows(np.log(probabilities)[:, None], BIAS_RATE)
@@ -40,27 +52,36 @@ class Learner:
         """A copy of the weights, as `Predictor` takes them."""
         tables = {"events": self.events[:], "words": self.words[:], "answers": self.answers[:]}
         weights = {**self.weights, "bias": self.bias.values[:, 0]}
-        return tables | {name: array.copy() for name, array in weights.items()}
+        found = tables | {name: array.copy() for name, array in weights.items()}
+        # Shifting all logits alike changes no probability, and measures them from the average event.
+        average = self.probabilities.astype(np.float32) @ found["answers"]
+        found["answers"] -= average
+        found["gate"] -= average[:, None]
+        return found
 
-    def step(self, contexts: Contexts, answers: np.ndarray, *, novel: bool) -> None:
-        """Raise the probability of each context's answer."""
-        size = len(contexts.events) + 1
+    def step(self, gaps: Gaps, answers: np.ndarray) -> None:
+        """Raise the probability of each gap's answer, with some of its context hidden."""
+        places = gaps.rows(DISTANCES)
+        shown = (places != EMPTY) & (self.random.random(places.shape) >= EVENT_DROPOUT)
+        shown &= (DISTANCES < 0) | (self.random.random((len(answers), 1)) >= OPEN_ENDED)
+        read = places[shown]
+        slots = np.where(shown, np.cumsum(shown).reshape(shown.shape) - 1, EMPTY)
         bags = [
-            (self.events, *_bag(contexts.events[:, None], size)),
-            (self.words, *_bag(contexts.words, size)),
+            (self.events, *_bag(gaps.events[read, None])),
+            (self.words, *_bag(gaps.words[read])),
         ]
         inputs = sum(bag @ table[rows] for table, rows, bag in bags)
         kept = self.random.random((len(answers), network.HEADS * network.WIDTH), np.float32)
-        dropout = (kept >= DROPOUT) * np.float32(1 / (1 - DROPOUT))
-        reading = network.read(self.weights, np.asarray(inputs), contexts.slots, dropout)
+        dropout = (kept >= self._dropout) * np.float32(1 / (1 - self._dropout))
+        reading = network.read(self.weights, np.asarray(inputs), slots, dropout)
 
         rivals, log_chances = self._draw_rivals(answers)
         columns = np.full(len(self.targets), EMPTY)
         columns[rivals] = np.arange(len(rivals))
-        embedded, events = self.answers[rivals], contexts.slot_events()
+        embedded, events = self.answers[rivals], gaps.events_at(places)
         logits = reading.state @ embedded.T
         logits += self.bias.values[rivals, 0] - log_chances
-        if novel:
+        if self.novel:
             seen = columns[events]
             logits[np.nonzero(seen != EMPTY)[0], seen[seen != EMPTY]] = NEVER
         right = columns[answers]
@@ -75,7 +96,7 @@ class Learner:
         self._adam.update(found)
         self.answers.update(rivals, d_logits.T @ reading.state)
         self.bias.update(rivals, d_logits.sum(axis=0)[:, None])
-        d_inputs = d_context[contexts.slots != EMPTY]
+        d_inputs = d_context[shown]
         for table, rows, bag in bags:
             table.update(rows, bag[:-1].T @ d_inputs)
 
@@ -97,19 +118,22 @@ def loss_gradients(
     """
     rows = np.arange(len(logits))
     own = logits[rows, right][:, None]
-    good = network.exponentiate(own, np.where(hits, votes, NEVER))
+    good, _ = network.exponentiate(own, np.where(hits, votes, NEVER))
     won = own + good.sum(axis=(1, 2))[:, None]
-    votes = network.exponentiate(logits, votes)
+    votes, _ = network.exponentiate(logits, votes)
     total = (logits.sum(axis=1) + votes.sum(axis=(1, 2)))[:, None]
     logits *= 1 / total
     logits[rows, right] -= (own / won)[:, 0]
     return logits, votes / total[:, None] - good / won[:, None]
 
 
-def _bag(tokens: np.ndarray, size: int) -> tuple[np.ndarray, csr_array]:
-    """The distinct rows among (events, fields) `tokens`, and a matrix that sums each event's."""
+def _bag(tokens: np.ndarray) -> tuple[np.ndarray, csr_array]:
+    """The distinct rows among (events, fields) `tokens`, and a matrix that sums each event's.
+
+    The matrix has a last, empty row for the EMPTY slots.
+    """
     present = tokens != EMPTY
     rows, columns = np.unique(tokens[present], return_inverse=True)
-    ends = np.cumsum(present.sum(axis=1))
-    bounds = np.r_[0, ends, np.full(size - len(ends), len(columns))]
-    return rows, csr_array((np.ones(len(columns), np.float32), columns, bounds), (size, len(rows)))
+    bounds = offsets_of(np.append(present.sum(axis=1), 0))
+    ones = np.ones(len(columns), np.float32)
+    return rows, csr_array((ones, columns, bounds), (len(tokens) + 1, len(rows)))

@@ -15,11 +15,22 @@ LEAST_WORD_COUNT = 3
 
 
 def word_tokens(vocabulary: Vocabulary, events: np.ndarray, words: np.ndarray) -> list[str | None]:
-    """`Chains.words` as a flat list, with each particle joined to its verb: "give up"."""
-    tokens = words.ravel().tolist()
-    for row in np.flatnonzero(words[:, 0]).tolist():
-        tokens[row * words.shape[1]] = f"{vocabulary[events[row]][0]} {words[row, 0]}"
+    """`Chains.words` as a flat list, with a form as its inflection and a particle as "give up"."""
+    tokens, fields = words.ravel().tolist(), words.shape[1]
+    verbs = [vocabulary.events[event][0] for event in events.tolist()]
+    tokens[::fields] = map(_inflection, verbs, tokens[::fields])
+    particles = zip(verbs, tokens[1::fields], strict=True)
+    tokens[1::fields] = [particle and f"{verb} {particle}" for verb, particle in particles]
     return tokens
+
+
+def _inflection(verb: str, form: str | None) -> str | None:
+    """A bare or -ing form hints at a verb before it, as in "wanted to leave"."""
+    if not form:
+        return None
+    if form == verb:
+        return "<bare>"
+    return "<-ing>" if form.endswith("ing") else "<-s>" if form.endswith("s") else "<-ed>"
 
 
 def common_words(tokens: Sequence[str | None]) -> list[str]:

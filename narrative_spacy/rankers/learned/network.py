@@ -13,9 +13,9 @@ from narrative_spacy.model.statistics import Arrays
 
 REACH = 12  # the events read on each side of a gap
 DISTANCES = np.r_[-REACH:0, 1 : REACH + 1]
-WIDTH = 64
-HIDDEN = 128
-HEADS = 4
+WIDTH = 96
+HIDDEN = 320
+HEADS = 6
 POINTERS = 2
 EMPTY = -1
 NEVER = np.float32(-np.inf)
@@ -36,14 +36,14 @@ class Reading(NamedTuple):
 
 
 def initial_weights(random: np.random.Generator) -> Arrays:
-    """Weights with one head on the last events, one on the next ones, and two on all."""
+    """Weights with two heads close before the gap, two close after it, and two on all events."""
     far = np.abs(DISTANCES)
-    near = [np.where(side * DISTANCES > 0, 1 - far, -4) for side in (-1, 1)]
+    near = [np.where(at * DISTANCES > 0, -abs(DISTANCES - at), -4) for at in (-1, 1, -2, 2)]
     wide = [-0.3 * np.log(far), -0.6 * np.log(far)]
     weights = {
         "distance": np.vstack([*near, *wide, np.full((POINTERS, len(DISTANCES)), -4)]),
         "salience": random.normal(0, 0.01, (WIDTH, HEADS + POINTERS)),
-        "mix": np.tile(np.eye(WIDTH) / 2, (HEADS, 1)),
+        "mix": np.tile(np.eye(WIDTH) / 3, (HEADS, 1)),
         "mix_bias": np.zeros(WIDTH),
         "up": random.normal(0, WIDTH**-0.5, (WIDTH, HIDDEN)),
         "up_bias": np.zeros(HIDDEN),
@@ -76,12 +76,15 @@ def read(
     return Reading(slots, context, attention, pooled, mixed, hidden, state, votes)
 
 
-def exponentiate(logits: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Turn (B, events) `logits` into odds in place, and return the votes' odds on the same scale."""
+def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Turn (B, events) `logits` into odds in place, each row less its peak.
+
+    Returns the votes' odds on the same scale, and the (B,) peaks.
+    """
     peak = np.maximum(logits.max(axis=1), votes.max(axis=(1, 2)))[:, None]
     logits -= peak
     np.exp(logits, out=logits)
-    return np.exp(votes - peak[:, None])
+    return np.exp(votes - peak[:, None]), peak[:, 0]
 
 
 def gradients(
@@ -118,10 +121,11 @@ def contributions(weights: Arrays, reading: Reading, answers: np.ndarray) -> np.
 
     With the attention and the active hidden units held, a logit is a sum over the slots.
     """
-    size, top, width = answers.shape
-    flat = answers.reshape(-1, width)
-    active = np.repeat(reading.hidden > 0, top, axis=0)
-    d_mixed = flat + ((flat @ weights["down"].T) * active) @ weights["up"].T
-    d_pooled = (d_mixed @ weights["mix"].T).reshape(size, top * HEADS, width)
-    by_head = (d_pooled @ reading.context.transpose(0, 2, 1)).reshape(size, top, HEADS, -1)
-    return np.einsum("bths,bhs->bts", by_head, reading.attention)
+    gap, slot = np.nonzero(reading.slots != EMPTY)
+    pooled = reading.attention[gap, :, slot, None] * reading.context[gap, slot, None]
+    mixed = pooled.reshape(len(gap), len(weights["mix"])) @ weights["mix"]
+    states = np.zeros_like(reading.context)
+    states[gap, slot] = (
+        mixed + ((mixed @ weights["up"]) * (reading.hidden[gap] > 0)) @ weights["down"]
+    )
+    return answers @ states.transpose(0, 2, 1)

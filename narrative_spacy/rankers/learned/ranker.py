@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.ragged import places, ranges
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.statistics import Arrays, Statistics
 from narrative_spacy.rankers.base import Ranker, Reasons
-from narrative_spacy.rankers.learned.lexicon import pointer_targets, word_rows, word_tokens
-from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, REACH, TINY
-from narrative_spacy.rankers.learned.predictor import Contexts, Predictor, surprisals
+from narrative_spacy.rankers.learned.gaps import Gaps
+from narrative_spacy.rankers.learned.lexicon import word_rows, word_tokens
+from narrative_spacy.rankers.learned.network import EMPTY, REACH, TINY
+from narrative_spacy.rankers.learned.predictor import Predictor
 
 BATCH = 128
 
@@ -27,9 +27,7 @@ class LearnedRanker(Ranker):
         weights = dict(arrays)
         lexicon = json.loads(weights.pop("lexicon").item())
         self.words: dict[str, int] = {word: row for row, word in enumerate(lexicon)}
-        self.novel = settings.protocol == "novel"
-        targets = pointer_targets(self.vocabulary, repeats=not self.novel)
-        self.predictor = Predictor(weights, targets)
+        self.predictor = Predictor(weights, self.vocabulary, novel=settings.protocol == "novel")
 
     @classmethod
     def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
@@ -43,53 +41,35 @@ class LearnedRanker(Ranker):
         return min(BATCH, super().batch_size)
 
     def score(self, queries: Queries) -> np.ndarray:
-        odds = self.predictor.odds(self._around_gaps(queries))
-        if self.novel:
-            odds[queries.owners, queries.events] = 0
+        odds, _ = self.predictor.odds(self._gaps(queries))
         odds *= 1 / (odds.sum(axis=1, keepdims=True) + TINY)
         return odds
 
     def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
-        """The context events that raised each candidate's log odds, and by how much."""
-        contexts = self._around_gaps(queries)
-        events = contexts.slot_events()
-        # An event that fills several slots is one reason, kept in the first of them.
-        same = events[:, :, None] == events[:, None, :]
-        merge = same.argmax(axis=2)[:, :, None] == np.arange(events.shape[1])
-        weights = self.predictor.evidence(contexts, candidates) @ merge.astype(np.float32)
-        query, candidate, slot = np.nonzero(weights > 0)
-        return Reasons(
-            query * candidates.shape[1] + candidate,
-            events[query, slot, None],
-            weights[query, candidate, slot],
-        )
+        return self.predictor.evidence(self._gaps(queries), candidates)
 
     def surprise(self, chains: Queries) -> np.ndarray:
         """(events,) -log2 P(e | the events before it) for every event of the contexts."""
-        events, words = chains.events, self._word_rows(chains, slice(None))
-        before, bits = places(chains.owners), np.empty(len(events))
-        for start in range(0, len(events), self.batch_size):
-            rows = np.arange(start, min(start + self.batch_size, len(events)))
-            read = slice(max(start - REACH, 0), rows[-1] + 1)
-            slots = rows[:, None] + DISTANCES[:REACH] - read.start
-            slots[-DISTANCES[:REACH] > before[rows, None]] = EMPTY
-            odds = self.predictor.odds(Contexts(events[read], words[read], slots))
-            if self.novel:
-                earlier = events[ranges(rows - before[rows], before[rows])]
-                odds[np.repeat(rows - start, before[rows]), earlier] = 0
-            bits[rows] = surprisals(odds, events[rows]) / np.log(2)
+        rows, bits = np.arange(len(chains.events)), np.empty(len(chains.events))
+        words, starts = self._word_rows(chains, rows), chains.offsets[chains.owners]
+        for first in range(0, len(rows), self.batch_size):
+            batch = rows[first : first + self.batch_size]
+            gaps = Gaps(chains.events, words, starts[batch], batch, batch, batch)
+            own, total = self.predictor.log_odds(gaps, chains.events[batch])
+            bits[batch] = (total - own) / np.log(2)
         return bits
 
-    def _around_gaps(self, queries: Queries) -> Contexts:
-        near = np.flatnonzero(np.abs(queries.distances) <= REACH)
-        columns = np.searchsorted(DISTANCES, queries.distances[near])
-        slots = np.full((len(queries), columns.max(initial=0) + 1), EMPTY)
-        slots[queries.owners[near], columns] = np.arange(len(near))
-        return Contexts(queries.events[near], self._word_rows(queries, near), slots)
+    def _gaps(self, queries: Queries) -> Gaps:
+        words = self._word_rows(queries, np.flatnonzero(np.abs(queries.distances) <= REACH))
+        starts, ends = queries.offsets[:-1], queries.offsets[1:]
+        places = starts + queries.positions
+        return Gaps(queries.events, words, starts, places, places, ends)
 
-    def _word_rows(self, queries: Queries, rows: np.ndarray | slice) -> np.ndarray:
-        events = queries.events[rows]
+    def _word_rows(self, queries: Queries, read: np.ndarray) -> np.ndarray:
+        """(events, fields) word rows, looked up only for the events that will be `read`."""
         if queries.words is None or not self.words:
-            return np.empty((len(events), 0), np.int32)
-        tokens = word_tokens(self.vocabulary, events, queries.words[rows])
-        return word_rows(tokens, self.words).reshape(len(events), queries.words.shape[1])
+            return np.empty((len(queries.events), 0), np.int32)
+        tokens = word_tokens(self.vocabulary, queries.events[read], queries.words[read])
+        rows = np.full(queries.words.shape, EMPTY, np.int32)
+        rows[read] = word_rows(tokens, self.words).reshape(-1, rows.shape[1])
+        return rows
