@@ -7,9 +7,11 @@ PARSER ?= en_core_web_md
 COREF ?= builtin
 PROTOCOL ?= all
 TEXT ?= data/samples/restaurant.txt
+TALES ?= data/samples/stories.jsonl
+STORIES ?= data/samples/stories.jsonl
 # The version that CI runs. Install your platform's own build first, and pass TORCH=torch to keep it.
 TORCH ?= torch==2.13.0
-export CORPUS OUT PARSER COREF PROTOCOL TEXT BOOKS
+export CORPUS OUT PARSER COREF PROTOCOL TEXT BOOKS TALES STORIES
 
 BIN := $(VENV)/bin
 CLI := $(BIN)/narrative-spacy
@@ -74,3 +76,6 @@ reproduce: setup ## The papers' tables in OUT/lang/report, from Lang's books (fe
 	$(if $(BOOKS),,$(PROJECT) assets pipelines)
 	$(PROJECT) run reproduce pipelines --vars.out "$(call absolute,OUT)" \
 	  --vars.parser "$$PARSER" --vars.coref "$$COREF" $(if $(BOOKS),--vars.books "$(call absolute,BOOKS)")
+
+benchmark: setup ## Time every interface, on TALES and STORIES (JSON Lines with a text field)
+	$(BIN)/python -m benchmarks.interfaces "$$TALES" "$$STORIES"

@@ -14,25 +14,14 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import spacy
-import srsly
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
 import narrative_spacy
+from benchmarks.corpora import one_text, read_texts, sample
 from benchmarks.report import row, seconds
 
 TOKENS, PEER_TOKENS = 100_000, 15_000
-
-
-def sample(texts: list[str], tokens: int) -> list[str]:
-    """Leading texts with about this many tokens in all."""
-    chosen = []
-    for text in texts:
-        chosen.append(text)
-        tokens -= len(text) // 4
-        if tokens <= 0:
-            break
-    return chosen
 
 
 def rate(nlp: Language, texts: list[str], disable: tuple[str, ...] = (), repeats: int = 3) -> float:
@@ -69,7 +58,7 @@ def measure(parser: str, coref: str, texts: list[str]) -> tuple[float, float]:
 
 
 def length(tales: list[str]) -> None:
-    book = spacy.blank("en").tokenizer("\n\n".join(sample(tales, 300_000)))
+    book = spacy.blank("en").tokenizer(one_text(tales, 250_000))
     short, short_memory = measure("en_core_web_md", "builtin", [book[:20_000].text])
     long, long_memory = measure("en_core_web_md", "builtin", [book[:200_000].text])
     row("One text of 200,000 tokens", 1e6 / long, "µs/token", "20,000 tokens", 1e6 / short)
@@ -87,15 +76,11 @@ def combinations(tales: list[str]) -> None:
 def main() -> None:
     parts = ["throughput", "length", "combinations"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tales", type=Path, help="long texts, as gzipped JSON Lines")
+    parser.add_argument("tales", type=Path, help="long texts, as JSON Lines")
     parser.add_argument("stories", type=Path, help="short texts, likewise")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
-    # From the end of each corpus: the start is what profiling has looked at.
-    tales, stories = (
-        [record["text"] for record in srsly.read_gzip_jsonl(path)][::-1]
-        for path in (options.tales, options.stories)
-    )
+    tales, stories = read_texts(options.tales), read_texts(options.stories)
     if "throughput" in options.parts:
         with threadpool_limits(1):
             throughput("tales", tales)

@@ -13,6 +13,7 @@ vars:
   books: "../data/lang/books"
   litbank: "../data/litbank"
   gum: "../data/gum"
+  coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"
 
 # Andrew Lang's twelve Fairy Books, as Project Gutenberg serves them.
@@ -108,3 +109,17 @@ commands:
       - python -m narrative_spacy grid "${vars.out}/lang/chains" -o "${vars.out}/lang/report"
     deps: ["${vars.out}/lang/chains"]
     outputs: ["${vars.out}/lang/report"]
+
+  - name: train-coref
+    help: "Weights for the built-in resolver, from LitBank's and GUM's training files"
+    script:
+      - >-
+        python -m narrative_spacy train-coref "${vars.litbank}" "${vars.gum}"
+        -o "${vars.out}/coref.npz"
+
+  - name: train-coreferee
+    help: "Weights for coreferee, from LitBank's training files as vars.coreferee_parser parses them"
+    script:
+      - >-
+        python -m narrative_spacy train-coreferee "${vars.litbank}" -o "${vars.out}/coreferee"
+        --parser "${vars.coreferee_parser}"

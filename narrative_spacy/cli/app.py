@@ -1,12 +1,21 @@
 """The `narrative-spacy` command."""
 
-import pkgutil
 import sys
-from importlib import import_module
 
 import typer
 
-from narrative_spacy import cli
+from narrative_spacy.cli.evaluate import evaluate
+from narrative_spacy.cli.export import export
+from narrative_spacy.cli.extract import extract
+from narrative_spacy.cli.grid import grid
+from narrative_spacy.cli.predict import predict
+from narrative_spacy.cli.rules import rules
+from narrative_spacy.cli.scripts import scripts
+from narrative_spacy.cli.split import split
+from narrative_spacy.cli.split_tales import split_tales
+from narrative_spacy.cli.train import train
+from narrative_spacy.cli.train_coref import train_coref
+from narrative_spacy.cli.train_coreferee import train_coreferee
 from narrative_spacy.errors import NarrativeError
 
 app = typer.Typer(
@@ -15,19 +24,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _module in pkgutil.iter_modules(cli.__path__):
-    if _module.name not in ("app", "options"):
-        app.command()(getattr(import_module(f"{cli.__name__}.{_module.name}"), _module.name))
-
-
-@app.callback()
-def _group() -> None: ...
+for _command in (predict, extract, split, train, evaluate, export, rules, scripts, grid):
+    app.command()(_command)
+for _command in (split_tales, train_coref, train_coreferee):
+    app.command(rich_help_panel="Data and weights")(_command)
 
 
 def main() -> None:
     """Run the command, and print a fault that the user can mend as one line."""
     try:
         app(prog_name="narrative-spacy")
-    except (NarrativeError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename and error.strerror
-        sys.exit(f"error: {error.filename}: {error.strerror}" if named else f"error: {error}")  # type: ignore[union-attr]
+    except OSError as error:
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )
+    except NarrativeError as error:
+        sys.exit(f"error: {error}")

@@ -36,11 +36,14 @@ def pipeline_identity(parser: str, coref: str) -> dict[str, str]:
         for path in defaults.BUNDLED.glob("coref*")
         if coref == "coreferee" or not path.name.startswith("coreferee")
     ]
+    # Installs from git share a version number.
+    code = [defaults.BUNDLED.parent / layer for layer in ("parsing", "coref", "extraction")]
     return {
         "narrative-spacy": metadata.version("narrative-spacy"),
         "spacy": metadata.version("spacy"),
         "parser": folder.name if is_package else digest(_files([folder])),
         "coref": coref,
+        "extraction code": digest(path for path in _files(code) if path.suffix == ".py"),
         "coref weights": digest(_files(weights)),
     }
 

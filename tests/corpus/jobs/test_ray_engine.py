@@ -3,14 +3,13 @@ import secrets
 import socket
 import sys
 import tempfile
-from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
 import pytest
 
-pytestmark = [pytest.mark.ray, pytest.mark.skipif(not find_spec("ray"), reason="needs Ray")]
+pytestmark = pytest.mark.ray
 RAY = Path(__file__).with_name("ray_on_loopback.py")
 
 
