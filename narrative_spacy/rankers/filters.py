@@ -7,12 +7,13 @@ import numpy as np
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# Verbs that fit after anything: light and reporting verbs, and those that lean on another verb.
+# Verbs that fit after anything: light, reporting and mental verbs, and those that lean on another verb.
 STOP_VERBS = frozenset(
     """
     be have do go come get make take give put let keep use
-    say tell ask answer reply add see look hear know think feel seem mean
-    want need like wish try decide begin start continue become happen
+    say tell ask answer reply add exclaim remark see look hear notice
+    know think feel seem mean believe suppose realize realise wonder
+    want need like wish hope try decide manage begin start continue end become happen
     """.split()  # noqa: SIM905
 )
 

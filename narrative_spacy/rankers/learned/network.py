@@ -56,13 +56,13 @@ def initial_weights(random: np.random.Generator) -> Arrays:
 def read(
     weights: Arrays, inputs: np.ndarray, slots: np.ndarray, dropout: np.ndarray | float = 1.0
 ) -> Reading:
-    """Read contexts whose `slots` lie at the first S `DISTANCES`.
+    """Read contexts whose `slots` lie at the S distances of `weights`.
 
     `inputs` holds the (events, D) embeddings, and a last row of zeros for the EMPTY slots.
     """
     context = inputs[slots]
     logits = (inputs @ weights["salience"])[slots].transpose(0, 2, 1)
-    logits = logits + weights["distance"][:, : slots.shape[1]]
+    logits = logits + weights["distance"]
     logits += np.where(slots == EMPTY, NEVER, 0)[:, None]
     # A logit of 0 stands for attending to nothing, so a short context says less than a long one.
     peak = logits[:, :HEADS].max(axis=2, keepdims=True, initial=0)

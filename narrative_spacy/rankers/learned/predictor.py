@@ -1,4 +1,6 @@
-"""Probabilities from trained weights, with NumPy alone."""
+"""Probabilities and evidence from trained weights, with NumPy alone."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,29 +17,54 @@ from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, NEVER, TIN
 TABLES = ("events", "words", "answers")  # saved at half precision
 
 
+class Study(NamedTuple):
+    """All that was found out about B gaps, short of scoring the vocabulary."""
+
+    gaps: Gaps
+    reading: network.Reading
+    events: np.ndarray  # (B, S) the events in the network's slots, or EMPTY
+    votes: list[tuple[Votes, np.ndarray]]  # of rules and of echoes, with their logits
+
+
 class Predictor:
     """The network with its tables and, where the weights have them, its rules and echoes."""
 
     def __init__(self, weights: Arrays, vocabulary: Vocabulary, *, novel: bool) -> None:
         self.weights = weights | {name: weights[name].astype(np.float32) for name in TABLES}
-        self.novel = novel
+        self._novel = novel
         self._targets = pointer_targets(vocabulary, repeats=not novel)
         self._memory = Memory(weights, vocabulary) if "rule_trust" in weights else None
         self._answers = np.vstack([self.weights["answers"].T, self.weights["bias"]])
 
-    def odds(self, gaps: Gaps) -> tuple[np.ndarray, np.ndarray]:
+    def study(self, gaps: Gaps) -> Study:
+        rows = gaps.rows(DISTANCES)
+        used = (rows != EMPTY).any(axis=0) | (DISTANCES == -1)
+        rows = rows[:, used]
+        events, filled = gaps.events_at(rows), rows != EMPTY
+        distinct, rows[filled] = np.unique(rows[filled], return_inverse=True)
+        inputs = np.zeros((len(distinct) + 1, self.weights["events"].shape[1]), np.float32)
+        inputs[:-1] = self.weights["events"][gaps.events[distinct]]
+        for column in gaps.words[distinct].T:
+            present = np.flatnonzero(column != EMPTY)
+            inputs[present] += self.weights["words"][column[present]]
+        weights = self.weights | {"distance": self.weights["distance"][:, used]}
+        votes = self._memory.votes(gaps) if self._memory else {}
+        scored = [(cast, cast.features @ weights[kind]) for kind, cast in votes.items()]
+        return Study(gaps, network.read(weights, inputs, rows), events, scored)
+
+    def odds(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
         """(B, vocabulary) exp(logit - peak), and the (B,) peaks."""
-        reading, events = self._read(gaps)
+        gaps, reading, events, votes = study
         odds = np.column_stack([reading.state, np.ones(len(events), np.float32)]) @ self._answers
         targets = self._targets[events].transpose(0, 2, 1)
-        cast = targets != EMPTY
-        pointed, peaks = network.exponentiate(odds, np.where(cast, reading.votes, NEVER))
+        pointing = targets != EMPTY
+        pointed, peaks = network.exponentiate(odds, np.where(pointing, reading.votes, NEVER))
         cells = targets + odds.shape[1] * np.arange(len(odds))[:, None, None]
-        np.add.at(odds.ravel(), cells[cast], pointed[cast])
-        for kind, votes in self._votes(gaps).items():
-            extra = np.exp(votes.features @ self.weights[kind] - peaks[votes.gaps])
-            np.add.at(odds.ravel(), votes.gaps * odds.shape[1] + votes.events, extra.astype("f4"))
-        if self.novel:
+        np.add.at(odds.ravel(), cells[pointing], pointed[pointing])
+        for cast, logits in votes:
+            extra = np.exp(logits - peaks[cast.gaps], dtype=np.float32)
+            np.add.at(odds.ravel(), cast.gaps * odds.shape[1] + cast.events, extra)
+        if self._novel:
             for firsts, lasts in ((gaps.starts, gaps.lefts), (gaps.rights, gaps.ends)):
                 owners = np.repeat(np.arange(len(odds)), lasts - firsts)
                 odds[owners, gaps.events[ranges(firsts, lasts - firsts)]] = 0
@@ -45,47 +72,38 @@ class Predictor:
 
     def log_odds(self, gaps: Gaps, answers: np.ndarray) -> np.ndarray:
         """(2, B) the log odds of each gap's answer, and of all events together."""
-        odds, peaks = self.odds(gaps)
-        found = np.array([odds[np.arange(len(odds)), answers], odds.sum(axis=1)])
-        return np.log(found + TINY) + peaks
+        odds, peaks = self.odds(self.study(gaps))
+        return np.log([odds[np.arange(len(odds)), answers] + TINY, totals(odds)]) + peaks
 
-    def evidence(self, gaps: Gaps, candidates: np.ndarray) -> Reasons:
+    def evidence(self, study: Study, candidates: np.ndarray) -> Reasons:
         """What raised the log odds of (B, top) candidates: context events, rules and echoes."""
-        (reading, events), answers = self._read(gaps), self.weights["answers"][candidates]
+        _, reading, events, votes = study
+        answers, top = self.weights["answers"][candidates], candidates.shape[1]
+        own = (answers @ reading.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
         parts = network.contributions(self.weights, reading, answers)
-        logits = (answers @ reading.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
         for pointer, targets in enumerate(self._targets[events].transpose(2, 0, 1)):
             gap, place, slot = np.nonzero(targets[:, None] == candidates[:, :, None])
-            lead = reading.votes[gap, pointer, slot] - logits[gap, place]
+            lead = reading.votes[gap, pointer, slot] - own[gap, place]
             parts[gap, place, slot] += np.logaddexp(0, lead)
-        # An event that fills several slots is one reason, kept in the first of them.
-        firsts = (events[:, :, None] == events[:, None]).argmax(axis=2)
-        parts = parts @ (firsts[:, :, None] == np.arange(events.shape[1])).astype(np.float32)
-        gap, place, slot = np.nonzero(parts > 0)
+        gap, place, slot = np.nonzero(np.broadcast_to(events[:, None] != EMPTY, parts.shape))
         alone = np.column_stack([events[gap, slot], np.full(len(gap), EMPTY)])
-        found = [(gap * candidates.shape[1] + place, alone, parts[gap, place, slot])]
-        for kind, votes in self._votes(gaps).items():
-            vote, place = np.nonzero(candidates[votes.gaps] == votes.events[:, None])
-            gap = votes.gaps[vote]
-            lead = votes.features[vote] @ self.weights[kind] - logits[gap, place]
-            found.append(
-                (gap * candidates.shape[1] + place, votes.reasons[vote], np.logaddexp(0, lead))
-            )
-        return Reasons(*map(np.concatenate, zip(*found, strict=True)))
+        found = [(gap * top + place, alone, parts[gap, place, slot])]
+        for cast, logits in votes:
+            vote, place = np.nonzero(candidates[cast.gaps] == cast.events[:, None])
+            gap = cast.gaps[vote]
+            raised = np.logaddexp(0, logits[vote] - own[gap, place])
+            found.append((gap * top + place, cast.reasons[vote], raised))
+        return _merged(*map(np.concatenate, zip(*found, strict=True)), size=len(self._targets))
 
-    def _votes(self, gaps: Gaps) -> dict[str, Votes]:
-        return self._memory.votes(gaps) if self._memory else {}
 
-    def _read(self, gaps: Gaps) -> tuple[network.Reading, np.ndarray]:
-        """The network's reading, and the (B, S) events that it read."""
-        open_ended = (gaps.rights == gaps.ends).all()
-        rows = gaps.rows(DISTANCES[DISTANCES < 0] if open_ended else DISTANCES)
-        distinct, slots = np.unique(rows[rows != EMPTY], return_inverse=True)
-        inputs = np.zeros((len(distinct) + 1, self.weights["events"].shape[1]), np.float32)
-        inputs[:-1] = self.weights["events"][gaps.events[distinct]]
-        for column in gaps.words[distinct].T:
-            present = np.flatnonzero(column != EMPTY)
-            inputs[present] += self.weights["words"][column[present]]
-        events = gaps.events_at(rows)
-        rows[rows != EMPTY] = slots
-        return network.read(self.weights, inputs, rows), events
+def totals(odds: np.ndarray) -> np.ndarray:
+    """The sum of each row, above zero. A product is faster than `sum`."""
+    return odds @ np.ones(odds.shape[1], odds.dtype) + TINY
+
+
+def _merged(candidates: np.ndarray, events: np.ndarray, weights: np.ndarray, size: int) -> Reasons:
+    """One reason for each candidate and its (reasons, 2) events, where their sum is positive."""
+    keys = (candidates * size + events[:, 0]) * size + events[:, 1] + 1
+    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    sums = np.bincount(groups, weights)
+    return Reasons(candidates[firsts[sums > 0]], events[firsts[sums > 0]], sums[sums > 0])
