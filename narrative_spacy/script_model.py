@@ -243,7 +243,7 @@ class ScriptModel:
 
 
 def _resolved(ranker: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options with what `learned` names opened: a pipeline's `vectors`, a model to `start_from`."""
+    """The options, with the pipeline's `vectors` and the model to `start_from` opened."""
     if ranker != "learned":
         return dict(options)
     found = {"vectors": defaults.PARSER, **options}

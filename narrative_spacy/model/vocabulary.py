@@ -63,7 +63,7 @@ class Vocabulary(Sequence[EventKey]):
 
     @cached_property
     def same_verb(self) -> np.ndarray:
-        """(events, most roles of a verb) the events with each one's verb, repeated to fill a row."""
+        """(events, roles) the events of each one's verb, repeated to fill a row."""
         groups = [self.by_verb[verb] for verb, _ in self.events]
         width = max(map(len, groups))
         return np.array([(group * width)[:width] for group in groups], np.int32)

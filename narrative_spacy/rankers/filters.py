@@ -7,19 +7,19 @@ import numpy as np
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# Verbs that fit after anything: light, reporting and mental verbs, and those that lean on another verb.
+# Verbs that fit after anything: light, reporting and mental ones, and those that lean on another.
 STOP_VERBS = frozenset(
     """
     be have do go come get make take give put let keep use
     say tell ask answer reply add exclaim remark see look hear notice
     know think feel seem mean believe suppose realize realise wonder
     want need like wish hope try decide manage begin start continue end become happen
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
 class Filters:
-    """Rules out `stop_verbs` (by default `STOP_VERBS`) and, unless `repeats`, the context's verbs."""
+    """Rules out `stop_verbs` (None is `STOP_VERBS`) and, unless `repeats`, the context's verbs."""
 
     def __init__(
         self, vocabulary: Vocabulary, *, repeats: bool, stop_verbs: Collection[str] | None

@@ -8,6 +8,7 @@ from narrative_spacy.rankers.learned.gaps import Gaps
 
 HELD_OUT_SHARE = 0.05
 HELD_OUT_RANGE = (2_000, 20_000)  # events, and never much more than a fifth of them
+LEAST_TO_SPLIT = 100
 
 
 class Examples:
@@ -21,10 +22,12 @@ class Examples:
         self._offsets, self._chain = chains.offsets, owners(chains.offsets)
         self._lefts, self._rights = chains.token_runs()
         size = len(self.events)
-        wanted = min(np.clip(size * HELD_OUT_SHARE, *HELD_OUT_RANGE), size / 5)
-        starts = chains.offsets[run_starts(chains.documents)]
-        cuts = starts[starts >= size / 2]
-        self.split = int(cuts[np.abs(size - wanted - cuts).argmin()]) if len(cuts) else size
+        wanted = int(min(np.clip(size * HELD_OUT_SHARE, *HELD_OUT_RANGE), size / 5))
+        rests = size - chains.offsets[run_starts(chains.documents)]
+        rest = rests[np.abs(rests - wanted).argmin()]
+        if not wanted / 2 <= rest <= wanted * 2:  # a few long documents: cut through one
+            rest = wanted
+        self.split = size - int(rest) if size >= LEAST_TO_SPLIT else size
         met = np.isin(self.events[self.split :], self.events[: self.split])
         self.checks = self.split + np.flatnonzero(met)[: HELD_OUT_RANGE[1]]
 

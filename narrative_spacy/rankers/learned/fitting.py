@@ -33,8 +33,13 @@ def fit(
     start_from: "LearnedRanker | None" = None,
     rounds: int = defaults.ROUNDS,
     seed: int = 0,
+    **unknown: object,
 ) -> Arrays:
     """Train on `statistics.chains`, from word `vectors` and perhaps another model's weights."""
+    for name in unknown:
+        raise NarrativeError(
+            f"unknown option {name!r} for learned; choose from vectors, start_from, rounds, seed"
+        )
     if rounds < 1 or seed < 0:
         raise NarrativeError(f"rounds must be at least 1 and seed at least 0, not {rounds}, {seed}")
     chains, vocabulary = statistics.chains, statistics.vocabulary

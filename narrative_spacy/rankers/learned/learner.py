@@ -16,6 +16,7 @@ SAMPLED = 400  # about this many rivals join a batch's own answers
 # By the number of training events: a small corpus needs more restraint.
 SIZES, DROPOUTS, ROW_RATES = (150_000, 400_000, 1_500_000), (0.4, 0.2, 0.1), (0.012, 0.02, 0.03)
 EVENT_DROPOUT = 0.05
+BARE = 0.1  # the share of gaps that see no words, as when asked about (verb, dep) pairs
 OPEN_ENDED = 0.15  # the share of gaps that see no later event, as in "what happens next?"
 
 
@@ -53,7 +54,7 @@ class Learner:
         tables = {"events": self.events[:], "words": self.words[:], "answers": self.answers[:]}
         weights = {**self.weights, "bias": self.bias.values[:, 0]}
         found = tables | {name: array.copy() for name, array in weights.items()}
-        # Shifting all logits alike changes no probability, and measures them from the average event.
+        # Shifting all logits alike changes nothing, and measures them from the average event.
         average = self.probabilities.astype(np.float32) @ found["answers"]
         found["answers"] -= average
         found["gate"] -= average[:, None]
@@ -64,11 +65,12 @@ class Learner:
         places = gaps.rows(DISTANCES)
         shown = (places != EMPTY) & (self.random.random(places.shape) >= EVENT_DROPOUT)
         shown &= (DISTANCES < 0) | (self.random.random((len(answers), 1)) >= OPEN_ENDED)
+        bare = self.random.random((len(answers), 1)) < BARE
         read = places[shown]
         slots = np.where(shown, np.cumsum(shown).reshape(shown.shape) - 1, EMPTY)
         bags = [
             (self.events, *_bag(gaps.events[read, None])),
-            (self.words, *_bag(gaps.words[read])),
+            (self.words, *_bag(np.where(bare[np.nonzero(shown)[0]], EMPTY, gaps.words[read]))),
         ]
         inputs = sum(bag @ table[rows] for table, rows, bag in bags)
         kept = self.random.random((len(answers), network.HEADS * network.WIDTH), np.float32)
@@ -101,7 +103,7 @@ class Learner:
             table.update(rows, bag[:-1].T @ d_inputs)
 
     def _draw_rivals(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The batch's answers and some other events, with the log of each one's chance to be there."""
+        """The batch's answers and some other events, with each one's log chance to be there."""
         drawn = self.random.random(len(self._sampling)) < self._sampling
         drawn[answers] = True
         rivals = np.flatnonzero(drawn)

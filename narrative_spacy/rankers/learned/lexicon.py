@@ -25,12 +25,15 @@ def word_tokens(vocabulary: Vocabulary, events: np.ndarray, words: np.ndarray) -
 
 
 def _inflection(verb: str, form: str | None) -> str | None:
-    """A bare or -ing form hints at a verb before it, as in "wanted to leave"."""
+    """A bare or -ing form hints at a verb before it, as in "wanted to leave".
+
+    The past, in which most stories are told, goes unmarked like an event that has no form.
+    """
     if not form:
         return None
     if form == verb:
         return "<bare>"
-    return "<-ing>" if form.endswith("ing") else "<-s>" if form.endswith("s") else "<-ed>"
+    return "<-ing>" if form.endswith("ing") else "<-s>" if form.endswith("s") else None
 
 
 def common_words(tokens: Sequence[str | None]) -> list[str]:

@@ -90,7 +90,7 @@ def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.
 def gradients(
     weights: Arrays, reading: Reading, dropout: np.ndarray, d_state: np.ndarray, d_votes: np.ndarray
 ) -> tuple[Arrays, np.ndarray]:
-    """The gradients of the weights and of the (B, S, D) context, given the state's and the votes'."""
+    """The gradients of the weights and the (B, S, D) context, from the state's and the votes'."""
     slots, context, attention, pooled, mixed, hidden, state, _ = reading
     d_gate = d_votes.sum(axis=2)
     d_state = d_state + d_gate @ weights["gate"].T

@@ -1,6 +1,7 @@
 """Training in rounds, until held-out documents stop gaining."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import islice
 from math import ceil
 
@@ -15,10 +16,9 @@ from narrative_spacy.rankers.learned.predictor import Predictor
 from narrative_spacy.rankers.learned.trust import fit_trust
 
 BATCH = 512
-ROUND_STEPS = (20, 2_000)  # a round is one pass over the examples, within these bounds
+MOST_STEPS = 2_000  # in a round
 SNAPSHOTS = 10  # a round's weights are the mean of this many
 LEAST_GAIN = 0.001  # nats an event
-UNCHECKED_ROUNDS = 3
 MOST_RULE_EXAMPLES = 2_000_000
 
 
@@ -26,22 +26,26 @@ def train(learner: Learner, examples: Examples, rounds: int) -> Arrays:
     """The weights after at most `rounds`, the last of which takes in the held-out documents."""
     checked, best, weights = len(examples.checks) > 0, np.inf, learner.snapshot()
     batches = _batches(np.arange(examples.split), learner.random)
-    steps = int(np.clip(ceil(examples.split / BATCH), *ROUND_STEPS))
-    with tqdm(desc="learned", unit="step", total=rounds * steps, disable=None, leave=False) as bar:
-        for _ in range(rounds - 1 if checked else min(rounds - 1, UNCHECKED_ROUNDS)):
-            weights = _round(learner, examples, batches, steps, bar)
+    # A round is one pass over the examples. On a tiny corpus the rounds grow, from a few steps.
+    lengths = np.clip(ceil(examples.split / BATCH), 3 * np.arange(1, rounds + 1), MOST_STEPS)
+    done = 0
+    with tqdm(desc="learned", unit="step", total=lengths.sum(), disable=None, leave=False) as bar:
+        while done < rounds - 1:
+            trial = deepcopy(learner, {id(learner.vocabulary): learner.vocabulary})
+            tried = _round(trial, examples, batches, lengths[done], bar)
             if checked:
-                own, total = _check(learner, examples, weights)
+                own, total = _check(trial, examples, tried)
                 loss = (total - own).mean()
                 bar.set_postfix(loss=f"{loss:.3f}")
-                if loss > best - LEAST_GAIN:
+                if not loss < best - LEAST_GAIN:
                     break
                 best = loss
+            learner, weights, done = trial, tried, done + 1
         remembered = _remember(learner, examples, weights) if checked else {}
         everything = np.arange(len(examples.events))
         # The held-out examples come twice, to catch up.
         batches = _batches(np.r_[everything, everything[examples.split :]], learner.random)
-        return _round(learner, examples, batches, steps, bar) | remembered
+        return _round(learner, examples, batches, lengths[done], bar) | remembered
 
 
 def _batches(examples: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
@@ -53,12 +57,13 @@ def _round(
     learner: Learner, examples: Examples, batches: Iterator[np.ndarray], steps: int, bar: tqdm
 ) -> Arrays:
     mean: Arrays = {}
-    for part in np.array_split(np.arange(steps), SNAPSHOTS):
+    parts = np.array_split(np.arange(steps), min(SNAPSHOTS, steps))
+    for part in parts:
         for batch in islice(batches, len(part)):
             learner.step(examples.gaps(batch), examples.events[batch])
             bar.update()
         for name, array in learner.snapshot().items():
-            mean[name] = mean.get(name, 0) + array / SNAPSHOTS
+            mean[name] = mean.get(name, 0) + array / len(parts)
     return mean
 
 
