@@ -60,20 +60,23 @@ def combinations(study: Data) -> Figure:
 
 
 def by_length(study: Data) -> Figure:
-    """Recall@50 by the length of the context, beside the paper's."""
-    figure = Figure(SIZE, layout="constrained")
-    ours, theirs = figure.subplots(1, 2, sharey=True)
+    """Recall@50 by the length of the context, beside the paper's if it has any."""
+    figure, reported = (
+        Figure(SIZE, layout="constrained"),
+        study["by_length"]["all"].get("paper", {}),
+    )
+    panels = list(figure.subplots(1, 2 if reported else 1, sharey=True, squeeze=False)[0])
     rows = {length: row for length, row in study["by_length"].items() if length != "all"}
     for shift, name in enumerate(study["rankers"], -2):
         line = [row["rankers"][name]["recall@50"] for row in rows.values()]
-        _points(ours, shift * 0.08, line, name)
-    for name in study["by_length"]["all"]["paper"]:
-        theirs.plot([row["paper"][name]["recall@50"] for row in rows.values()], **LOOKS[name])
-    for axes, title in (ours, "These chains"), (theirs, "The paper"):
-        axes.set_xticks(range(len(rows)), rows)
+        _points(panels[0], shift * 0.06, line, name)
+    for name in reported:
+        panels[1].plot([row["paper"][name]["recall@50"] for row in rows.values()], **LOOKS[name])
+    for axes, title in zip(panels, ("These chains", "The paper"), strict=False):
+        axes.set_xticks(range(len(rows)), list(rows))
         axes.set(title=title, xlabel="Events in the context", xlim=(-0.5, len(rows) - 0.5))
-    ours.set_ylabel(NAMES["recall@50"])
-    _finish(figure, [ours, theirs])
+    panels[0].set_ylabel(NAMES["recall@50"])
+    _finish(figure, panels)
     return figure
 
 

@@ -10,11 +10,11 @@ from narrative_spacy.display.drawing import styled, svg
 from narrative_spacy.display.pages import fill
 from narrative_spacy.display.report_tables import STUDIES, TABLES, Data
 
-_CURVES = "Recall@N on the test set"
-PLOTS: dict[str, dict[str, Callable[[Data], Figure]]] = {
-    "jans": {_CURVES: plots.recall_curves, "Recall@50 across the grid": plots.combinations},
-    "belyy": {_CURVES: plots.recall_curves, "Recall@50 by chain length": plots.by_length},
+_BOTH: dict[str, Callable[[Data], Figure]] = {
+    "Recall@N on the test set": plots.recall_curves,
+    "Recall@50 by chain length": plots.by_length,
 }
+PLOTS = {"jans": _BOTH | {"Recall@50 across the grid": plots.combinations}, "belyy": _BOTH}
 
 
 def report_page(report: Data) -> str:

@@ -3,9 +3,8 @@
 from math import inf
 from typing import Any
 
-from narrative_spacy.evaluation.results import LONGEST_BUCKET
 from narrative_spacy.grid import papers
-from narrative_spacy.grid.estimates import Outcome
+from narrative_spacy.grid.estimates import Outcome, by_length
 from narrative_spacy.grid.findings import Finding, beats, equivalence, finding
 from narrative_spacy.grid.parts import Parts
 from narrative_spacy.script_model import ScriptModel
@@ -27,11 +26,6 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "UOP, no threshold": ("pmi", {"prune_support": False, "prune_interest": False}),
 }
 RANKERS = dict(zip(papers.MODELS, ("unigram", "pmi", "bigram", "arm"), strict=True))
-BUCKETS: dict[str, tuple[int, float]] = {
-    **{str(length): (length, length) for length in range(1, LONGEST_BUCKET)},
-    f"{LONGEST_BUCKET}+": (LONGEST_BUCKET, inf),
-    "all": (1, inf),
-}
 SHORT = 4
 SOURCE = "Belyy and Van Durme"
 
@@ -53,22 +47,17 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
             name: {**outcome.figures(), "paper": {"recall@50": papers.ABLATION[name]}}
             for name, outcome in ablation.items()
         },
-        "by_length": {name: row for name in BUCKETS if (row := _bucket(name, models))},
+        "by_length": {
+            name: {**row, "paper": _reported(name)} for name, row in by_length(models).items()
+        },
         "rankers": {name: {**o.figures(), "curve": o.curve()} for name, o in models.items()},
         "findings": _findings(ablation, models),
     }
 
 
-def _bucket(bucket: str, models: dict[str, Outcome]) -> dict[str, Any] | None:
-    found = {name: part for name, o in models.items() if (part := o.with_lengths(*BUCKETS[bucket]))}
-    if not found:
-        return None
+def _reported(bucket: str) -> dict[str, dict[str, float]]:
     reported = zip(papers.MODELS, *papers.BY_LENGTH[bucket], strict=True)
-    return {
-        "tests": len(found["UNI"].results),
-        "rankers": {name: outcome.figures() for name, outcome in found.items()},
-        "paper": {name: {"mrr": mrr, "recall@50": hits} for name, mrr, hits in reported},
-    }
+    return {name: {"mrr": mrr, "recall@50": hits} for name, mrr, hits in reported}
 
 
 def _findings(ablation: dict[str, Outcome], models: dict[str, Outcome]) -> list[Finding]:

@@ -2,14 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
+from typing import Any
 
 import numpy as np
 
 from narrative_spacy.evaluation.cloze import ClozeTests
-from narrative_spacy.evaluation.results import RESAMPLES, Results
+from narrative_spacy.evaluation.results import LONGEST_BUCKET, RESAMPLES, Results
 
 METRICS = ("recall@50", "mrr", "average_rank")
 CURVE = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
+BUCKETS: dict[str, tuple[int, float]] = {
+    **{str(length): (length, length) for length in range(1, LONGEST_BUCKET)},
+    f"{LONGEST_BUCKET}+": (LONGEST_BUCKET, inf),
+    "all": (1, inf),
+}
 # Under this many documents, a bootstrap interval is too narrow to trust.
 LEAST_DOCUMENTS = 10
 # Documents are drawn in at most this many blocks, which bounds the memory.
@@ -92,3 +99,14 @@ class Outcome:
         hits = self.results.per_test(self.ranker, CURVE)
         recalls = [self.resamples.mean(hits[f"recall@{n}"], self.documents) for n in CURVE]
         return [{"n": n, **recall.figure()} for n, recall in zip(CURVE, recalls, strict=True)]
+
+
+def by_length(outcomes: dict[str, Outcome]) -> dict[str, dict[str, Any]]:
+    """For each bucket of context lengths that has tests, their number and each ranker's figures."""
+    rows: dict[str, dict[str, Any]] = {}
+    for bucket, lengths in BUCKETS.items():
+        for name, outcome in outcomes.items():
+            if part := outcome.with_lengths(*lengths):
+                row = rows.setdefault(bucket, {"tests": len(part.results), "rankers": {}})
+                row["rankers"][name] = part.figures()
+    return rows

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from loky import cpu_count
 
 from narrative_spacy.grid import papers
-from narrative_spacy.grid.estimates import Outcome
+from narrative_spacy.grid.estimates import Outcome, by_length
 from narrative_spacy.grid.findings import Finding, beats, finding
 from narrative_spacy.grid.parts import Parts
 from narrative_spacy.model.settings import Selection
@@ -55,6 +55,7 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
         "smoothing": {"chosen": chosen, "dev_recall@50": tuning},
         "combinations": [_row(combination, outcome) for combination, outcome in grid.items()],
         "rankers": {name: {**o.figures(), "curve": o.curve()} for name, o in rankers.items()},
+        "by_length": by_length(rankers),
         "bigram_on_lemmas": lemmas and lemmas.figures(),
         "findings": _findings(grid, rankers, lemmas),
     }

@@ -71,7 +71,7 @@ def test_the_report(browse, tmp_path):
     seen = browse((tmp_path / "report.html").read_text("utf-8"))
     assert seen["title"] == MARKUP and seen["text"].startswith(MARKUP)
     assert seen["scripts"] == seen["overflow"] == 0
-    assert len(seen["images"]) == 4 and all(seen["images"])
+    assert len(seen["images"]) == 5 and all(seen["images"])
     for row in report["jans"]["combinations"]:
         assert "{value:.3f} ({low:.3f} to {high:.3f})".format_map(row["recall@50"]) in seen["text"]
     for finding in report["jans"]["findings"] + report["belyy"]["findings"]:

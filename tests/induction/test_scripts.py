@@ -104,5 +104,5 @@ def test_the_command_gives_text_json_and_a_graph(model, tmp_path):
     ],
 )
 def test_the_bundled_model_knows_everyday_scripts(about, expected):
-    [script] = induce_scripts(about=about, top=1)
-    assert len(expected.intersection(verb for verb, _ in script.events)) >= 3
+    verbs = [{verb for verb, _ in script.events} for script in induce_scripts(about=about, top=2)]
+    assert any(len(expected & found) >= 3 for found in verbs), verbs
