@@ -14,7 +14,8 @@ vars:
   litbank: "../data/litbank"
   gum: "../data/gum"
   coreferee_parser: "en_core_web_trf"
-  stories: "../data/stories"
+  stories: "../data/stories"  # the corpora that docs/model-card.md names
+  bundled_model: "../narrative_spacy/bundled/model"
 
 # Andrew Lang's twelve Fairy Books, as Project Gutenberg serves them.
 assets:
@@ -58,6 +59,7 @@ assets:
 workflows:
   all: [extract, split, train, evaluate]
   reproduce: [split-tales, extract-tales, grid]
+  bundle: [split-tales, extract-tales, extract-stories, train-bundled, evaluate-bundled]
 
 commands:
   - name: extract
@@ -123,3 +125,34 @@ commands:
       - >-
         python -m narrative_spacy train-coreferee "${vars.litbank}" -o "${vars.out}/coreferee"
         --parser "${vars.coreferee_parser}"
+
+  - name: extract-stories
+    help: "The bundled model's other corpora to shards, with a tenth of each held out"
+    script:
+      - python -m narrative_spacy extract "${vars.stories}/gutenberg.jsonl.gz" -o "${vars.out}/bundled/gutenberg/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/gutenberg/chains" -o "${vars.out}/bundled/gutenberg/split" --dev 0
+      - python -m narrative_spacy extract "${vars.stories}/rocstories.jsonl.gz" -o "${vars.out}/bundled/rocstories/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/rocstories/chains" -o "${vars.out}/bundled/rocstories/split" --dev 0
+      - python -m narrative_spacy extract "${vars.stories}/mcscript.jsonl.gz" -o "${vars.out}/bundled/mcscript/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/mcscript/chains" -o "${vars.out}/bundled/mcscript/split" --dev 0
+      - python -m narrative_spacy extract "${vars.stories}/wikipedia-plots.jsonl.gz" -o "${vars.out}/bundled/wikipedia-plots/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/wikipedia-plots/chains" -o "${vars.out}/bundled/wikipedia-plots/split" --dev 0
+
+  - name: train-bundled
+    help: "The bundled model"
+    script:
+      - >-
+        python -m narrative_spacy train "${vars.out}/lang/chains"
+        "${vars.out}/bundled/gutenberg/split/train"
+        "${vars.out}/bundled/rocstories/split/train"
+        "${vars.out}/bundled/mcscript/split/train"
+        "${vars.out}/bundled/wikipedia-plots/split/train"
+        -o "${vars.bundled_model}" --min-count 10 --max-length 6 --max-size 3 --min-support 5 --rounds 7
+
+  - name: evaluate-bundled
+    help: "The bundled model on each corpus's held-out tenth"
+    script:
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/gutenberg/split/test"
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/rocstories/split/test"
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/mcscript/split/test"
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/wikipedia-plots/split/test"
