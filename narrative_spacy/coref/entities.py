@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from narrative_spacy.coref import words
-from narrative_spacy.coref.lexicon import ANIMAL, ANY_GENDER, NEUTER, PERSON
+from narrative_spacy.coref.lexicon import ANIMAL, ANY_GENDER, FEMALE, MALE, NEUTER, PERSON
 from narrative_spacy.coref.mentions import GROUP, NOUN, Mention
 
 _YOUNG = frozenset({"baby", "child", "infant"})
@@ -21,6 +21,8 @@ class Entity:
     likely_gender: int = 0
     either_pronoun: bool = False
     """An animal or an infant, which can be "it" in one line and "he" in the next."""
+    age: int = 0
+    """-1 for a child and 1 for a parent, a grown man or woman, or someone old."""
     narrated: bool = False
     """It is mentioned outside quotations."""
     narrator: bool = False
@@ -37,6 +39,9 @@ class Entity:
             mention.name,
             mention.likely_gender,
             noun and (mention.category == ANIMAL or mention.key in _YOUNG),
+            _age(mention)
+            if noun and mention.category == PERSON
+            else mention.title in words.GROWN_TITLES,
         )
 
     @property
@@ -47,19 +52,39 @@ class Entity:
             entity = entity.merged_into
         return entity
 
+    @property
+    def sex(self) -> int:
+        """`MALE` or `FEMALE` where it is certain or likely, else 0."""
+        return self.gender if self.gender in (MALE, FEMALE) else self.likely_gender
+
+    def differs_in_sex(self, other: "Entity") -> bool:
+        return self.sex | other.sex == MALE | FEMALE
+
     def shared_gender(self, other: "Entity") -> int:
         if self.either_pronoun or other.either_pronoun:
             own, theirs = (ANY_GENDER if e.gender == NEUTER else e.gender for e in (self, other))
             return own & theirs
         return self.gender & other.gender
 
-    def agrees(self, other: "Entity") -> bool:
-        """Whether the two can be one, by gender, number and name."""
+    def agrees(self, other: "Entity", by_name: bool = False) -> bool:
+        """Whether the two can be one, by gender, number and age.
+
+        Two that both have names are two people, unless it is `by_name` that they are being joined.
+        """
         if self.plural != other.plural and self.plural is not None and other.plural is not None:
             return False
-        if self.name and other.name and not names_agree(self.name, other.name):
+        if self.age * other.age < 0:
+            return False
+        if self.name and other.name and not (by_name and names_agree(self.name, other.name)):
             return False
         return bool(self.gender & other.gender or self.shared_gender(other))
+
+
+def _age(noun: Mention) -> int:
+    old = "old" in noun.modifiers or noun.key in words.ELDERS
+    if noun.key in ("man", "woman"):
+        return "young" not in noun.modifiers and "little" not in noun.modifiers
+    return old - (noun.key in words.CHILDREN)
 
 
 def names_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
@@ -77,14 +102,14 @@ class Entities:
         self.of = {mention: Entity.of(mention) for mention in mentions}
         self.at = {mention.head: mention for mention in mentions if mention.kind != GROUP}
 
-    def link(self, one: Mention, other: Mention) -> bool:
-        return self.merge(self.of[one], self.of[other])
+    def link(self, one: Mention, other: Mention, by_name: bool = False) -> bool:
+        return self.merge(self.of[one], self.of[other], by_name)
 
-    def merge(self, one: Entity, other: Entity) -> bool:
+    def merge(self, one: Entity, other: Entity, by_name: bool = False) -> bool:
         """Join the two unless they disagree, and say whether they are now one."""
         if one is other:
             return True
-        if not one.agrees(other):
+        if not one.agrees(other, by_name):
             return False
         if len(one.mentions) < len(other.mentions):
             one, other = other, one
@@ -93,6 +118,7 @@ class Entities:
             one.plural = other.plural
         if len(other.name) > len(one.name):
             one.name = other.name
+        one.age = one.age or other.age
         one.animate |= other.animate
         one.narrated |= other.narrated
         one.narrator |= other.narrator

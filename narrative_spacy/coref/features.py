@@ -1,22 +1,21 @@
 """How a mention stands to each entity that it could be, as features that the network reads."""
 
 from bisect import bisect_right
+from itertools import islice
 from operator import attrgetter
 
 from narrative_spacy.coref import words
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.memory import Memory, Trace
-from narrative_spacy.coref.mentions import NAME, Mention
-from narrative_spacy.coref.network import Options, bucket
-from narrative_spacy.coref.profiles import SUBJECTS, Profile
+from narrative_spacy.coref.memory import FADING, Memory, Trace
+from narrative_spacy.coref.mentions import NAME, SUBJECTS, Mention
+from narrative_spacy.coref.network import FEW, MANY, Options
+from narrative_spacy.coref.profiles import Profile
 from narrative_spacy.parsing.tree import Tree
 
 _HEAD = attrgetter("head")
 _NEVER = 20
-_PAIR_FEATURES = 22
-_ANCESTORS = 8
-_CAUTION = 1.0
-"""For a noun or name not heard before. A wrong merge harms chains more than a missed one."""
+_PAIR_FEATURES = 23
+_ANCESTORS, _TURNS = 8, 5
 
 
 def antecedent_options(
@@ -24,15 +23,15 @@ def antecedent_options(
 ) -> Options:
     mention, word, sentence = profile.mention, profile.head, profile.sentence
     entities = memory.entities
-    own = entities.of[mention]
+    sex = entities.of[mention].sex
     ancestors, commanders = _surroundings(tree, entities, profile)
     coming = _named_next(tree, memory, profile)
-    voices = _voices(entities, profile)
-    nouns = memory.by_noun.get(mention.key, {}) if mention.kind >= NAME else {}
+    owners = _owners(memory, profile) if profile.dep == "poss" else {}
+    voices = _voices(entities, profile) if profile.turn else {}
+    nominal, bound = mention.kind >= NAME, 16 * (profile.dep == "poss" or profile.reflexive)
+    nouns = memory.by_noun.get(mention.key, {}) if nominal else {}
     own_features = (
-        profile.features
-        + profile.kind_features
-        + bytes((bucket(word), (mention.plural or 0) + 2 * (own in memory.traces)))
+        profile.features + profile.kind_features + bytes((MANY[word], (mention.plural or 0)))
     )
     own_words = [mention.row, profile.predicate_row]
     blank = len(profile.features) + len(profile.kind_features) + _PAIR_FEATURES
@@ -42,21 +41,21 @@ def antecedent_options(
     for rank, trace in enumerate(candidates):
         entity, last, subject, pronoun = trace.entity, trace.last, trace.subject, trace.pronoun
         narrated, described = trace.narrated, trace.described
-        same_noun = nouns.get(trace)
+        same_noun, role = nouns.get(trace), commanders.get(entity, 0)
         pair = (
             rank,
-            bucket(word - last.head),
-            min(bucket(sentence - last.sentence), 8),
-            min(bucket(sentence - subject.sentence), 8) if subject else _NEVER,
-            min(subjects.index(subject.head), 4) if subject else _NEVER,
-            min(bucket(sentence - pronoun.sentence), 8) if pronoun else _NEVER,
-            min(bucket(sentence - narrated.sentence), 8) if narrated else _NEVER,
-            min(bucket(sentence - described.sentence), 8),
-            min(bucket(trace.count), 9),
-            min(bucket(int(2 * trace.salience_at(word))), 9),
+            MANY[word - last.head],
+            FEW[sentence - last.sentence],
+            FEW[sentence - subject.sentence] if subject else _NEVER,
+            subjects.index(subject.head) if subject else _NEVER,
+            FEW[sentence - pronoun.sentence] if pronoun else _NEVER,
+            FEW[sentence - narrated.sentence] if narrated else _NEVER,
+            FEW[sentence - described.sentence],
+            FEW[trace.count],
+            FEW[int(2 * trace.salience * FADING ** abs(word - last.head))],
             entity.gender + 8 * entity.animate + 16 * bool(entity.name),
-            _gender_fit(own, entity) + 4 * (entity.plural is None),
-            commanders.get(entity, 0),
+            (sex and entity.sex and 1 + (sex != entity.sex)) + 4 * (entity.plural is None),
+            role,
             (last.governor == profile.governor)
             + 2 * (last.head in ancestors)
             + 4 * (last.governor in ancestors)
@@ -65,19 +64,26 @@ def antecedent_options(
             + 2 * (last.governor_row == profile.governor_row)
             + 4 * (last.quote is profile.quote),
             voices.get(entity, 0),
-            min(bucket(len(entity.mentions) - trace.count), 7),
+            FEW[len(entity.mentions) - trace.count],
             coming.get(entity, 0),
-            _kind_fit(mention, described.mention),
-            commanders.get(entity, 0) + 16 * (profile.dep == "poss" or profile.reflexive)
-            if mention.kind < NAME
-            else 15,
+            owners.get(entity, 0),
+            _kind_fit(mention, described.mention) if nominal else 0,
+            15 if nominal else role + bound,
             _noun_fit(entities, mention, same_noun.mention) if same_noun else 0,
-            min(bucket(word - same_noun.head), 16) // 2 if same_noun else _NEVER,
+            MANY[word - same_noun.head] // 2 if same_noun else _NEVER,
         )
         features += (own_features, last.features, described.kind_features, bytes(pair))
         rows += (*own_words, described.mention.row, last.predicate_row)
-    unheard = mention.kind >= NAME and not nouns and mention.key not in words.GENERAL_NOUNS
-    return Options(len(candidates) + 1, b"".join(features), rows, _CAUTION * unheard)
+    return Options(len(candidates) + 1, b"".join(features), rows, _caution(mention, bool(nouns)))
+
+
+def _caution(mention: Mention, heard: bool) -> float:
+    """A wrong merge harms chains more than a missed one, but "the ring" is seldom a new ring."""
+    if mention.kind < NAME:
+        return 0.0
+    if heard:
+        return -0.7 if mention.determiner in ("the", "own") else 0.0
+    return 0.0 if mention.key in words.GENERAL_NOUNS else 1.0 if mention.name else 2.5
 
 
 def _surroundings(
@@ -120,31 +126,43 @@ def _named_next(tree: Tree, memory: Memory, profile: Profile) -> dict[Entity, in
     return coming
 
 
+def _owners(memory: Memory, profile: Profile) -> dict[Entity, int]:
+    """For "her mother": 1 for whoever has had a mother so far, and 2 for the mothers."""
+    at, of = memory.entities.at, memory.entities.of
+    owned = at.get(profile.governor)
+    owners: dict[Entity, int] = {}
+    if owned:
+        for trace, use in islice(reversed(memory.by_noun.get(owned.key, {}).items()), 3):
+            owners[trace.entity] = 2
+            if owner := at.get(use.mention.possessor):
+                owners[of[owner]] = 1
+    return owners
+
+
 def _voices(entities: Entities, profile: Profile) -> dict[Entity, int]:
-    """The part that entities take in the conversation around a mention."""
+    """Who speaks and who is spoken to around a mention, if two people have been taking turns."""
     voices: dict[Entity, int] = {}
-    turn = profile.turn
-    for back in range(3):
+    turn, changes, certainty = profile.turn, 0, 0
+    for _ in range(_TURNS):
         if turn is None:
             break
         tag = turn.tag
-        parts = (tag and tag.speaker, turn.vocative or (tag and tag.hearer))
-        for part, mention in enumerate(parts, 1):
-            if mention:
-                voices.setdefault(entities.of[mention], 2 * back + part)
+        for part, mention in enumerate(
+            (tag and tag.speaker, turn.vocative or (tag and tag.hearer))
+        ):
+            if mention and mention is not profile.mention:
+                voices.setdefault(entities.of[mention], 1 + (part + changes) % 2 + 2 * certainty)
+        changed = turn.gap == 1 or (turn.gap == 2 and turn.tag is not None)
+        changes += changed
+        certainty = max(certainty, 1 if changed else 2 if turn.gap == 2 else 3)
         turn = turn.previous
-    return voices
-
-
-def _gender_fit(own: Entity, other: Entity) -> int:
-    """Whether first names bear out the genders: 0 if none tells, 1 if so, 2 if not."""
-    one, two = (e.gender if e.gender < 3 else e.likely_gender for e in (own, other))
-    return 0 if not one or not two else 1 if one == two else 2
+    setting = 0 if profile.quote else 2 - profile.speaks
+    return {entity: voice + 8 * setting for entity, voice in voices.items()}
 
 
 def _kind_fit(mention: Mention, described: Mention) -> int:
     """Whether two different nouns name the same sort of thing: "the fisher", "the fisherman"."""
-    if mention.kind < NAME or described.kind < NAME:
+    if described.kind < NAME:
         return 0
     related = mention.key in described.key or described.key in mention.key
     return 1 + (mention.category == described.category) + 2 * related + 4 * (described.kind == NAME)

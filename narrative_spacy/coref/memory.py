@@ -2,17 +2,30 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice
 
+from narrative_spacy.coref import words
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import ORGANISATION, PLACE, TIME
-from narrative_spacy.coref.mentions import GROUP, IT, NAME, NOUN, SHE, STAND_IN, THEY, Mention
+from narrative_spacy.coref.mentions import (
+    GROUP,
+    IT,
+    NAME,
+    NOUN,
+    SHE,
+    STAND_IN,
+    SUBJECTS,
+    THEY,
+    Mention,
+)
 from narrative_spacy.coref.nouns import contrasted
-from narrative_spacy.coref.profiles import SUBJECTS, Profile
+from narrative_spacy.coref.profiles import Profile
 
-_FORGOTTEN = Entity(gender=0)
-"""It agrees with nothing."""
+_CORE = SUBJECTS | {"dobj"}
 _KEPT = 24
-_FADING = 0.99
+_LATELY = 200
+"""In words."""
+FADING = 0.99
 """What is left of an entity's salience after one more word."""
 
 
@@ -30,9 +43,7 @@ class Trace:
     pronoun: Profile | None = None
     count: int = 0
     salience: float = 0.0
-
-    def salience_at(self, word: int) -> float:
-        return self.salience * _FADING ** abs(word - self.last.head)
+    """As of its latest mention."""
 
 
 Recent = dict[Trace, Profile]
@@ -59,7 +70,7 @@ class Memory:
         if trace is None:
             trace = Trace(entity, profile, profile)
         self.traces[entity], trace.entity = trace, entity
-        trace.salience = trace.salience_at(profile.head) + 1
+        trace.salience = trace.salience * FADING ** abs(profile.head - trace.last.head) + 1
         trace.last = profile
         trace.count += 1
         kind = mention.kind
@@ -80,7 +91,7 @@ class Memory:
             return
         category = trace.described.mention.category
         unknown = not category and kind != IT
-        if entity.animate or unknown or kind == NAME or _personified(profile):
+        if entity.animate or unknown or kind == NAME or profile.speaks:
             _refresh(self.people, trace, profile)
             if profile.quote is None:
                 _refresh(self.narrated, trace, profile)
@@ -89,77 +100,120 @@ class Memory:
             or entity.either_pronoun
             or (kind == NAME and not entity.likely_gender and not mention.title)
         ):
-            if category != TIME or profile.dep in SUBJECTS or profile.dep == "dobj":
+            if category != TIME or profile.dep in _CORE:
                 _refresh(self.things, trace, profile)
             if entity.name:
                 _refresh(self.names, trace, profile)
 
     def candidates(self, profile: Profile) -> list[Trace]:
-        """The remembered entities that agree with a mention and are worth scoring, nearest first."""
+        """The entities that agree with a mention and are worth scoring, nearest first."""
         mention = profile.mention
         kind, own = mention.kind, self.entities.of[mention]
         if kind <= SHE:
-            found = _agreeing(own, self.people, 7)
-            if len(found) == 7:
-                found += [t for t in _agreeing(own, self.narrated, 3) if t not in found]
-            return found
+            found = _agreeing(own, self.people, 6, profile.head - _LATELY)
+            if profile.quote is None and any(trace.last.quote for trace in found):
+                found += [t for t in _agreeing(own, self.narrated, 2) if t not in found]
+            owned = self.entities.at.get(profile.governor) if profile.dep == "poss" else None
+            if owned and len(found) > 1:  # In "her mother", she is not the mother.
+                found = [trace for trace in found if trace.described.mention.key != owned.key]
+            return _fitting_names(found, mention.gender)
         if kind == IT:
-            return _agreeing(own, self.things, 9)
+            return _agreeing(own, self.things, 7, profile.head - _LATELY)
         if kind == THEY:
-            return _agreeing(own, self.plurals, 8)
-        if kind == STAND_IN:
+            found = _agreeing(own, self.plurals, 6, profile.head - _LATELY)
+            if pair := self._pair(profile):
+                return [t for t in found if t.pronoun or t.last.sentence >= pair.sentence]
+            return found
+        counted = not mention.determiner and mention.modifiers and mention.modifiers[0][0].isdigit()
+        if kind == STAND_IN or mention.determiner == "another" or counted:
             return []
-        if not mention.determiner and mention.modifiers and mention.modifiers[0][0].isdigit():
-            return []
+        aside = kind == NOUN and not mention.animate and profile.dep not in _CORE
+        if aside and (mention.category == TIME or not mention.determiner):
+            return []  # "at home", "for a while"
+        return self._for_noun(mention, own)
+
+    def is_plain(self, profile: Profile, candidates: list[Trace]) -> bool:
+        """Whether the first candidate is so surely right that the network need not be asked."""
+        mention, last = profile.mention, candidates[0].last
+        if mention.kind > THEY:
+            return self._repeats(mention, candidates)
+        # "He took his hat and he left", with nobody else about.
+        if (
+            last.mention.kind != mention.kind
+            or mention.kind == IT
+            or last.quote is not profile.quote
+        ):
+            return False
+        if profile.sentence - last.sentence > 1 or profile.dep not in (
+            "nsubj",
+            "nsubjpass",
+            "poss",
+        ):
+            return False
+        return len(candidates) == 1 or candidates[1].last.sentence < last.sentence
+
+    def _repeats(self, mention: Mention, candidates: list[Trace]) -> bool:
+        """ "the king" or "his wife" again at any distance, or "the ring" soon after."""
+        trace = candidates[0]
+        use = self.by_noun[mention.key].get(trace)
+        if not use or (mention.modifiers and mention.modifiers != use.mention.modifiers):
+            return False
+        if mention.determiner == "own":
+            at, of = self.entities.at, self.entities.of
+            one, other = at.get(mention.possessor), at.get(use.mention.possessor)
+            return bool(one and other and of[one] is of[other])
+        if mention.determiner != "the" or mention.category == TIME:
+            return False
+        if len(candidates) > 1 and candidates[1].last.head > trace.last.head - _LATELY:
+            return False
+        special = mention.animate and not mention.plural and mention.key not in words.GENERAL_NOUNS
+        return special or mention.head - trace.last.head < _LATELY
+
+    def _for_noun(self, mention: Mention, own: Entity) -> list[Trace]:
+        """Entities that have had this noun. Only if none is at hand, those that it could rename."""
         uses = self.by_noun.get(mention.key, {})
-        found = _agreeing(own, uses, 4)
+        same = _agreeing(own, uses, 4)
+        rivals = [t for t in same if mention.modifiers and contrasted(mention, uses[t].mention)]
+        owner = self.entities.at.get(mention.possessor)
+        if owner and self.entities.of[owner] in self.traces:
+            rivals.append(self.traces[self.entities.of[owner]])
+        found = [trace for trace in same if trace not in rivals]
         if mention.title:
             found += _agreeing(own, self.by_noun.get(mention.title, {}), 2)
+        elif found and mention.determiner != "own":
+            general = mention.key in words.GENERAL_NOUNS
+            if not general or mention.head - found[0].last.head < _LATELY:
+                return found
         definite = mention.determiner in ("the", "this")
-        if kind == GROUP or mention.determiner == "every":
-            pass
-        elif mention.plural:
-            if mention.animate and definite:
-                found += _agreeing(own, self.plurals, 4)
-        elif mention.animate or (kind == NAME and not mention.category):
-            found += _agreeing(own, self.people, 5) + _agreeing(own, self.narrated, 2)
-        elif definite and kind == NOUN and mention.category in (ORGANISATION, PLACE):
+        if mention.kind == GROUP or mention.determiner in ("a", "every"):
+            return found
+        if mention.plural:
+            found += _agreeing(own, self.plurals, 4) if mention.animate and definite else []
+        elif mention.animate or (mention.kind == NAME and not mention.category):
+            found += _agreeing(own, self.people, 4) + _agreeing(own, self.narrated, 2)
+        elif definite and mention.kind == NOUN and mention.category in (ORGANISATION, PLACE):
             found += _agreeing(own, self.names, 3)
         return [
             trace
             for trace in dict.fromkeys(found)
-            if not (
-                mention.modifiers and trace in uses and contrasted(mention, uses[trace].mention)
-            )
+            if trace not in rivals and not own.differs_in_sex(trace.entity)
         ]
 
-    def strangers(self, named: Trace) -> list[Trace]:
-        """The nameless people lately met who could be a known person: "the girl", then "Ida"."""
-        if not named.entity.animate:
-            return []
-        return [
-            trace
-            for trace in _agreeing(named.entity, self.people, 5)
-            if trace.entity.animate and not trace.entity.name and (trace.count > 1 or trace.subject)
-        ]
-
-    def join(self, mention: Mention, known: Trace | None, chosen: Trace) -> Trace:
-        """Merge a mention's entity with the `chosen` one, and return the trace that is kept."""
-        own, other = self.entities.of[mention], chosen.entity
-        self.traces.pop(own, None)
-        del self.traces[other]
-        self.entities.merge(other, own)
-        if known is None:
-            return chosen
-        chosen.entity = _FORGOTTEN
-        known.count += chosen.count
-        known.pronoun = chosen.pronoun or known.pronoun
-        return known
+    def _pair(self, they: Profile) -> Profile | None:
+        """The subject of a "Tom married Mary" just before a "they". No older plural fits."""
+        latest = [trace.last for trace in islice(reversed(self.people), 2) if trace.entity.animate]
+        if len(latest) < 2 or latest[0].governor != latest[1].governor:
+            return None
+        near = they.sentence - latest[1].sentence <= 1
+        return latest[1] if near and they.dep in SUBJECTS else None
 
 
-def _personified(profile: Profile) -> bool:
-    """ "said the kettle"."""
-    return profile.turn is not None and profile.quote is None
+def _fitting_names(found: list[Trace], gender: int) -> list[Trace]:
+    """An Ann is not "he" if a Tom is there. With nobody else, a name's gender may be wrong."""
+    genders = [trace.entity.sex for trace in found]
+    if gender not in genders:
+        return found
+    return [trace for trace, sex in zip(found, genders, strict=True) if sex in (0, gender)]
 
 
 def _refresh(recent: Recent, trace: Trace, profile: Profile) -> None:
@@ -168,10 +222,13 @@ def _refresh(recent: Recent, trace: Trace, profile: Profile) -> None:
     recent[trace] = profile
 
 
-def _agreeing(own: Entity, recent: Recent, most: int) -> list[Trace]:
-    found = []
+def _agreeing(own: Entity, recent: Recent, most: int, since: int = 0) -> list[Trace]:
+    """The latest that agree with `own`. Past the first two, only those met `since` that word."""
+    found: list[Trace] = []
     for trace in reversed(recent):
         if own.agrees(trace.entity):
+            if len(found) > 1 and trace.last.head < since:
+                break
             found.append(trace)
             if len(found) == most:
                 break

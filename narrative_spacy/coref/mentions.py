@@ -1,7 +1,6 @@
 """Every word that can stand for someone or something, and what its own phrase says about it."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 from narrative_spacy.coref import words
 from narrative_spacy.coref.lexicon import (
@@ -19,24 +18,9 @@ from narrative_spacy.coref.lexicon import (
 )
 from narrative_spacy.parsing.tree import Tree
 
-
-class Kind(IntEnum):
-    HE = 0
-    SHE = 1
-    IT = 2
-    THEY = 3
-    FIRST = 4
-    WE = 5
-    YOU = 6
-    NAME = 7
-    NOUN = 8
-    STAND_IN = 9
-    """ "this", "one", "somebody", "the two"."""
-    GROUP = 10
-    """ "Hans and Greta". It shares its head with its first member, so it is in no final cluster."""
-
-
-HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = map(int, Kind)
+HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(11)
+"""The kinds of mention, pronouns first. A stand-in is "this", "one" or "somebody". A group is
+"Hans and Greta": it shares its head with its first member, so it is in no final cluster."""
 
 _FAMILIES = {
     "he": (HE, MALE, False),
@@ -48,7 +32,7 @@ _FAMILIES = {
     "you": (YOU, ANY_GENDER, None),
 }
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
-_SUBJECTS = frozenset({"nsubj", "nsubjpass"})
+SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 
@@ -66,9 +50,9 @@ class Mention:
     plural: bool | None = False
     category: int = 0
     likely_gender: int = 0
-    """What a first name suggests."""
+    """What a first name or a noun such as "waiter" suggests."""
     determiner: str = ""
-    """ "the", "a", "this", "every", "own" after a possessor, or none."""
+    """ "the", "a", "another", "this", "every", "own" after a possessor, or none."""
     possessor: int = -1
     modifiers: tuple[str, ...] = ()
     name: tuple[str, ...] = ()
@@ -84,8 +68,8 @@ def find_mentions(tree: Tree) -> list[Mention]:
     known = lexicon()
     mentions = []
     last_members = {}
-    names = {text for text, tag in zip(tree.text, tree.tag, strict=True) if tag == "NNP"}
     lower, dep, tag = tree.lower, tree.dep, tree.tag
+    names = {text for word, text in enumerate(tree.text) if tag[word] == "NNP"}
     for word, pos in enumerate(tree.pos):
         family = words.PRONOUNS.get(lower[word])
         if lower[word] == "i." and tag[word - 1] == "VBD":
@@ -121,7 +105,7 @@ def _is_empty(tree: Tree, it: int) -> bool:
     if tree.dep[it] != "nsubj":
         return False
     if tree.lemma[verb] in ("seem", "appear", "happen", "chance"):
-        return any(tree.dependents(c, _SUBJECTS) for c in tree.dependents(verb, ("ccomp", "advcl")))
+        return any(tree.dependents(c, SUBJECTS) for c in tree.dependents(verb, ("ccomp", "advcl")))
     verbs = [verb, *tree.dependents(verb, ("xcomp",))]
     return any(
         tree.lemma[v] in words.WEATHER_VERBS and not tree.dependents(v, ("dobj",)) for v in verbs
@@ -148,7 +132,7 @@ def _with_groups(
 
 def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     lower, dep = tree.lower, tree.dep
-    key = tree.lemma[word]
+    key = words.SYNONYMS.get(tree.lemma[word], tree.lemma[word])
     plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in words.PLURALS
     mention = Mention(word, NOUN, key, plural=plural)
     modifiers = []
@@ -166,12 +150,18 @@ def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     mention.category = known.category[mention.row]
     if _is_name(tree, mention, known, names):
         _read_name(tree, mention, known)
+    elif lower[word] in words.BIRTH_ORDER:
+        mention.key, mention.category = lower[word], PERSON
     elif key in words.STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key = STAND_IN, lower[word]
         mention.plural = plural or None
         mention.category = PERSON if key.endswith(("one", "body")) and key != "none" else 0
     else:
-        mention.gender = words.NOUN_GENDERS.get(key, ANY_GENDER) if not plural else ANY_GENDER
+        mention.gender = ANY_GENDER if plural else words.NOUN_GENDERS.get(key, ANY_GENDER)
+        if mention.category == PERSON and not plural:
+            feminine = key.endswith(("woman", "ess", "maid", "wife", "girl")) and key != "witness"
+            masculine = key in words.USUALLY_MALE or key.endswith(("man", "boy", "lord", "master"))
+            mention.likely_gender = FEMALE if feminine else MALE if masculine else 0
     return mention
 
 
@@ -223,6 +213,8 @@ def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
     first = known.rows.get(mention.name[0].capitalize(), 0)
     if not mention.determiner and not mention.title:
         mention.likely_gender = known.gender[first]
+    if mention.title in words.USUALLY_MALE:
+        mention.likely_gender = MALE
     if mention.key in words.FIRMS:
         mention.category, mention.likely_gender = ORGANISATION, 0
     elif mention.title or mention.likely_gender:

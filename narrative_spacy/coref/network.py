@@ -1,5 +1,6 @@
 """A small network that scores the options of one choice."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -13,18 +14,26 @@ VALUES = 32
 """Each feature takes a value below this."""
 
 _STEPS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40, 60, 90, 140, 250, 500)
-_BUCKETS = [sum(count >= step for step in _STEPS) for count in range(_STEPS[-1])]
 
 
-def bucket(count: int) -> int:
-    """A count on a roughly logarithmic scale."""
-    return _BUCKETS[count if count > 0 else 0] if count < 500 else 16
+class _Scale(dict[int, int]):
+    """Counts on a roughly logarithmic scale that ends at `top`. A lookup is faster than a call."""
+
+    def __init__(self, top: int) -> None:
+        self.top = top
+        self.update({count: bisect_right(_STEPS, count) for count in range(_STEPS[top - 1])})
+
+    def __missing__(self, count: int) -> int:
+        return self.top if count > 0 else 0
+
+
+FEW, MANY = _Scale(8), _Scale(16)
 
 
 class Options(NamedTuple):
     """The options of a choice, one after another. The first is always "none of them"."""
 
-    count: int
+    size: int
     features: bytes
     """The same number of small integers for each option."""
     words: list[int]
@@ -35,7 +44,7 @@ class Options(NamedTuple):
 
 @cache
 def word_vectors() -> NDArray[np.float32]:
-    return lexicon().vectors.astype(np.float32) / UNIT
+    return np.divide(lexicon().vectors, UNIT, dtype=np.float32)
 
 
 @dataclass
@@ -55,11 +64,11 @@ class Network:
         self.offsets = np.arange(0, len(self.embeddings), VALUES)[:, None]
 
     def scores(self, options: Options) -> NDArray[np.float32]:
-        values = np.frombuffer(options.features, np.uint8).reshape(options.count, -1)
+        values = np.frombuffer(options.features, np.uint8).reshape(options.size, -1)
         layer = np.add.reduce(self.embeddings.take(values.T + self.offsets, axis=0))
         if options.words:
             vectors = word_vectors().take(options.words, axis=0)
-            layer += vectors.reshape(options.count, -1).dot(self.projection)
+            layer += vectors.reshape(options.size, -1).dot(self.projection)
         layer = np.maximum(layer, 0, out=layer).dot(self.hidden)
         layer += self.bias
         return np.maximum(layer, 0, out=layer).dot(self.output)
@@ -67,5 +76,6 @@ class Network:
     def choose(self, options: Options, *about: object) -> int:
         """The best option's number. What the choice is `about` matters only in training."""
         scores = self.scores(options)
-        best = int(scores.argmax())
-        return best if not options.caution or scores[best] - scores[0] > options.caution else 0
+        if options.caution:
+            scores[0] += options.caution
+        return int(scores.argmax())

@@ -7,6 +7,7 @@ from narrative_spacy.coref import words
 from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.lexicon import TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.parsing.phrases import phrase_start
 from narrative_spacy.parsing.tree import Tree
 
 _RIVALS = 12
@@ -59,21 +60,34 @@ def _repeats(entities: Entities, mention: Mention, earlier: Mention) -> bool:
 def descriptions(tree: Tree, entities: Entities) -> Iterator[tuple[Mention, Mention]]:
     """Each mention that another one beside it describes or names, and that other one."""
     at = entities.at
+    met: set[str] = set()
     for mention in entities.mentions:
         if mention.kind not in (NAME, NOUN):
             continue
         dep, governor = tree.dep[mention.head], tree.head[mention.head]
+        again = mention.kind == NAME and mention.key in met
+        if mention.kind == NAME:
+            met.add(mention.key)
         if dep == "appos":
+            if again and tree.text[phrase_start(tree, mention.head) - 1] == ",":
+                continue  # "Go to your mother, Ida."
             described = _apposed(tree, at.get(governor), mention)
         elif dep == "attr":
             described = _subject(tree, at, governor, mention)
-        elif mention.kind == NAME and tree.lower[governor] in ("named", "called"):
-            # "a girl named Ida"
-            described = at.get(tree.head[governor]) if tree.dep[governor] == "acl" else None
+        elif mention.kind == NAME and tree.lemma[governor] in ("name", "call", "christen"):
+            described = _bearer(tree, at, governor, mention)
         else:
             continue
         if described:
             yield described, mention
+
+
+def _bearer(tree: Tree, at: dict[int, Mention], verb: int, name: Mention) -> Mention | None:
+    """ "a girl named Ida", "she was called Ida", "they called her Ida"; not "they called Ida"."""
+    if tree.dep[verb] == "acl" and tree.tag[verb] == "VBN":
+        return at.get(tree.head[verb])
+    objects = tree.dependents(verb, ("dobj", "nsubjpass"))
+    return at.get(objects[0]) if objects and objects[0] < name.head else None
 
 
 def _apposed(tree: Tree, first: Mention | None, second: Mention) -> Mention | None:

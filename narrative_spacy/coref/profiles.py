@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from narrative_spacy.coref import words
 from narrative_spacy.coref.dialogue import Dialogue, Turn
 from narrative_spacy.coref.lexicon import lexicon
-from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.coref.mentions import NAME, SUBJECTS, Mention
 from narrative_spacy.coref.quotes import Quote
 from narrative_spacy.parsing.tree import Tree
 
@@ -24,13 +24,13 @@ _TAGS = _numbered(
     "NN/NNS NNP/NNPS PRP PRP$ DT JJ/JJR/JJS RB IN TO CC VBD VBZ/VBP VB VBG VBN MD WDT/WP/WRB , . : "
     "``/'' POS RP CD"
 )
-_DETERMINERS = _numbered("the a this every own")
+_DETERMINERS = _numbered("the a/another this every own")
 _PREPOSITIONS = _numbered("of to in with for on/upon at by from into about like/as than")
 _TRAILERS = _numbered("prep relcl acl appos conj")
 _CLAUSES = frozenset({"ccomp", "xcomp", "csubj"})
 _PREDICATES = frozenset({"acomp", "attr"})
 _PREPOSITIONAL = frozenset({"prep", "agent", "dative"})
-SUBJECTS = frozenset({"nsubj", "nsubjpass"})
+_AFTERMATH = 40
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +40,9 @@ class Profile:
     sentence: int
     quote: Quote | None
     turn: Turn | None
-    """The turn that it is spoken in, or whose speaker it names."""
+    """The turn that it is spoken in, whose speaker it names, or that has just ended."""
+    speaks: bool
+    """It is the speaker in a tag."""
     dep: str
     reflexive: bool
     governor: int
@@ -60,6 +62,7 @@ class Profiler:
         self.turn_of = {m: turn for turn in dialogue.turns for m in turn.mentions}
         self.tagged = {turn.tag.speaker: turn for turn in dialogue.turns if turn.tag}
         self.vocatives = {turn.vocative for turn in dialogue.turns}
+        self.turn: Turn | None = None
         self.sentence = self.subjects = self.place = -1
 
     def __call__(self, mention: Mention) -> Profile:
@@ -95,6 +98,11 @@ class Profiler:
         reflexive = mention.kind < NAME and "sel" in lower[word]
         quote = self.quote_of[word]
         tagged = self.tagged.get(mention)
+        turn = tagged or self.turn_of.get(mention)
+        if turn:
+            self.turn = turn
+        elif self.turn and word - self.turn.end < _AFTERMATH:
+            turn = self.turn
         kind_features = bytes(
             (
                 mention.kind,
@@ -129,7 +137,8 @@ class Profiler:
             word,
             self.sentence,
             quote,
-            tagged or self.turn_of.get(mention),
+            turn,
+            tagged is not None,
             dep,
             reflexive,
             governor,

@@ -31,7 +31,9 @@ def read_marks(tree: Tree) -> list[Mark]:
     """The marks that open or close a quotation, in order."""
     found: dict[bool, list[tuple[int, str]]] = {False: [], True: []}
     for word, form in enumerate(tree.text):
-        if not form.isalpha() and (mark := form if form in _MARKS else _stuck_mark(form)):
+        if form == "`" and found[True][-1:] == [(word - 1, form)]:
+            found[False].append((found[True].pop()[0], "``"))  # newswire's ``, cut in two
+        elif not form.isalpha() and (mark := form if form in _MARKS else _stuck_mark(form)):
             found[mark in _SINGLE].append((word, mark))
     return sorted(
         mark for single, marks in found.items() for mark in _cheapest(tree, marks, single)
@@ -48,7 +50,7 @@ def _stuck_mark(form: str) -> str | None:
 
 
 def _cheapest(tree: Tree, marks: list[tuple[int, str]], single: bool) -> list[Mark]:
-    # The best path that ends outside a quotation, and inside one, as (cost, last mark, path before).
+    # The best paths that end outside a quotation and inside one: (cost, last mark, path before).
     outside: tuple = (0.0, None, None)
     inside: tuple = (_NEVER, None, None)
     for word, form in marks:

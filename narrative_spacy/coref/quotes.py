@@ -58,7 +58,7 @@ def quote_of_words(tree: Tree, quotes: list[Quote]) -> list[Quote | None]:
 
 
 def _paragraph_end(tree: Tree, word: int, limit: int) -> int:
-    """Where a quotation with no closing mark ends: with its paragraph, or failing that its sentence."""
+    """Where an unclosed quotation ends: with its paragraph, or failing that its sentence."""
     unit = (
         tree.paragraph if tree.paragraph[-1] or limit - word < _LONGEST_UNCLOSED else tree.sentence
     )

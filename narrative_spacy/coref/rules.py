@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from narrative_spacy.coref.dialogue import Dialogue
 from narrative_spacy.coref.entities import Entities
+from narrative_spacy.coref.fragments import join_fragments
 from narrative_spacy.coref.lexicon import NEUTER
-from narrative_spacy.coref.mentions import GROUP, IT, NOUN, THEY, Mention, find_mentions
-from narrative_spacy.coref.names import link_names
+from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
+from narrative_spacy.coref.names import link_names, settle_genders
 from narrative_spacy.coref.nouns import descriptions, repeated_nouns
+from narrative_spacy.coref.relatives import link_relatives
 from narrative_spacy.coref.speakers import link_narrator, link_speakers
-from narrative_spacy.coref.weights import bundled_weights
+from narrative_spacy.coref.weights import Weights, bundled_weights
 from narrative_spacy.parsing.tree import Tree
 
 _REACH = 40
@@ -19,16 +21,26 @@ _REACH = 40
 def certain_links(tree: Tree) -> Dialogue:
     """A document's entities and quotations, with its names and its narrator already joined."""
     entities = Entities(find_mentions(tree))
-    link_names(entities)
+    link_names(tree, entities)
+    settle_genders(tree, entities)
     for described, description in descriptions(tree, entities):
-        entities.link(described, description)
+        if not entities.of[described].differs_in_sex(entities.of[description]):
+            entities.link(described, description)
     dialogue = Dialogue(tree, entities)
     link_narrator(dialogue)
     return dialogue
 
 
+def closing_links(dialogue: Dialogue, weights: Weights) -> list[list[int]]:
+    """The clusters, after every link that depends on knowing the third persons."""
+    link_speakers(dialogue, weights.speakers.choose)
+    link_relatives(dialogue.entities)
+    join_fragments(dialogue, weights.fragments.choose)
+    return dialogue.entities.clusters()
+
+
 def complete_clusters(tree: Tree, links: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """Final clusters, from another resolver's (anaphor, antecedent) head words and the rules.
+    """Final clusters, from another resolver's (pronoun, antecedent) head words and the rules.
 
     A link that would give an entity two genders, numbers or names is dropped. For a "they" whose
     antecedent is "Hans and Greta", give either member.
@@ -41,7 +53,7 @@ def complete_clusters(tree: Tree, links: Iterable[tuple[int, int]]) -> list[list
     for place, mention in enumerate(entities.mentions):
         if mention in repeats and entities.link(mention, repeats[mention]):
             continue
-        if mention.kind > THEY and mention.kind != NOUN:
+        if mention.kind > THEY:
             continue
         word = antecedents.get(mention.head, -1)
         antecedent = entities.at.get(word)
@@ -50,11 +62,10 @@ def complete_clusters(tree: Tree, links: Iterable[tuple[int, int]]) -> list[list
             antecedent = groups.get(first, antecedent)
         if antecedent and entities.link(mention, antecedent):
             continue
-        if mention.kind <= THEY and mention.kind != IT:
+        if mention.kind != IT:
             earlier = entities.mentions[max(0, place - _REACH) : place]
             _link_nearest(tree, entities, mention, earlier)
-    link_speakers(dialogue, bundled_weights().speakers.choose)
-    return entities.clusters()
+    return closing_links(dialogue, bundled_weights())
 
 
 def _link_nearest(tree: Tree, entities: Entities, pronoun: Mention, earlier: list[Mention]) -> None:
@@ -63,7 +74,7 @@ def _link_nearest(tree: Tree, entities: Entities, pronoun: Mention, earlier: lis
     earlier.sort(key=lambda m: (tree.sentence[m.head], tree.dep[m.head] == "nsubj", m.head))
     for mention in reversed(earlier):
         entity = entities.of[mention]
-        if THEY < mention.kind < NOUN - 1 or not (entity.animate or mention.kind == pronoun.kind):
+        if FIRST <= mention.kind <= YOU or not (entity.animate or mention.kind == pronoun.kind):
             continue
         if (
             tree.head[mention.head] == tree.head[pronoun.head]

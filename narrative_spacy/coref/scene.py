@@ -7,13 +7,15 @@ from operator import attrgetter
 from narrative_spacy.coref.dialogue import Dialogue, Turn
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NAME, SHE, Mention
-from narrative_spacy.coref.network import Options, bucket
+from narrative_spacy.coref.network import MANY, Options
 
 _RECALL, _FORESIGHT = 40, 6
 """Mentions of the narration, before and after a turn, that are searched for people present."""
 _PRESENT = 4
 _TURNS = 6
 """Turns searched in each direction."""
+_HEARD = 1.5
+"""In log odds: a speech nearly always has a hearer among those present."""
 _HEAD = attrgetter("head")
 _REPLIES = frozenset("yes no oh well why nay aye ay ah certainly indeed very all what".split())
 
@@ -33,7 +35,7 @@ class Scene:
         turn, of, tree = self.turn, self.of, self.tree
         previous, following = turn.previous, turn.following
         called = of[turn.vocative] if turn.vocative else None
-        last = (previous.speaker.current, previous.hearer.current) if previous else ()
+        last = [previous.speaker.current, previous.hearer.current] if previous else []
         coming = self._known_parts(following)
         recent = self._recent_speakers()
         ahead = self._alternation()
@@ -61,7 +63,7 @@ class Scene:
                 1 + 3 * next_gap + will,
                 1 + recent.index(entity) if entity in recent else 0,
                 ahead.get(entity, 0),
-                1 + min(bucket(len(entity.mentions)) // 2, 4),
+                1 + min(MANY[len(entity.mentions)] // 2, 4),
                 1 + min(self.spoke[entity], 2) + 3 * entity.narrated,
                 1 + bool(entity.plural) + 2 * (not entity.animate),
                 0 if kind is None else 1 if kind <= SHE else 2 if kind == NAME else 3,
@@ -76,7 +78,7 @@ class Scene:
             rows.append(bytes(row))
         blank = bytes(len(rows[0]))
         features = blank + blank.join(rows) if hearer else blank.join(rows) + blank
-        return candidates, Options(len(rows), features, [])
+        return candidates, Options(len(rows), features, [], -_HEARD * hearer)
 
     def _known_parts(self, turn: Turn | None) -> tuple[Entity | None, ...]:
         """The speaker and the hearer that a later turn's own words give."""
@@ -86,7 +88,7 @@ class Scene:
         return turn.speaker.current if turn.tag else None, self.of[hearer] if hearer else None
 
     def _recent_speakers(self) -> list[Entity]:
-        speakers = []
+        speakers: list[Entity] = []
         turn = self.turn.previous
         while turn and len(speakers) < _TURNS:
             speakers.append(turn.speaker.current)

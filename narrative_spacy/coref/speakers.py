@@ -2,24 +2,36 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from narrative_spacy.coref.dialogue import Dialogue, Turn
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import FIRST, WE, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, WE, YOU, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.scene import Scene
 
 PartChooser = Callable[[Options, list[Entity], Turn, bool], int]
 """Gives the best option's number. The last argument says that the turn's hearer is sought."""
 
+_PASSAGE, _PROMPTLY = 300, 30
+"""In words."""
+
 
 def link_narrator(dialogue: Dialogue) -> None:
-    for kind in (FIRST, WE, YOU):
-        _join(dialogue.entities, dialogue.spoken[None], kind, None)
+    """Join the narration's I, its we, and each passage that addresses the reader."""
+    entities, narration = dialogue.entities, dialogue.spoken[None]
+    _join(entities, narration, FIRST, None)
+    _join(entities, narration, WE, None)
+    for one, other in pairwise(mention for mention in narration if mention.kind == YOU):
+        if other.head - one.head < _PASSAGE:
+            entities.link(one, other)
+    for turn in dialogue.turns:
+        if turn.tag and turn.tag.speaker.kind in (NAME, FIRST):
+            _join(entities, turn.mentions, FIRST, entities.of[turn.tag.speaker])
 
 
 def link_speakers(dialogue: Dialogue, choose: PartChooser) -> None:
-    """Run this last: it needs to know who "he said" is."""
+    """Run this once the third persons are linked: it needs to know who "he said" is."""
     entities = dialogue.entities
     for turn in dialogue.turns:
         if turn.tag:
@@ -43,7 +55,11 @@ def link_speakers(dialogue: Dialogue, choose: PartChooser) -> None:
             if called is not speaker and (not called.narrated or not hearer.narrated):
                 entities.merge(hearer, called)
         spoke[speaker] += 1
-        company = speaker if speaker.plural else companies.get(speaker)
+        company = (
+            speaker
+            if speaker.plural
+            else companies.get(speaker) or companies.get(turn.hearer.current)
+        )
         if we := _join(entities, turn.mentions, WE, company):
             companies[speaker] = we
 
@@ -57,7 +73,7 @@ def _pick(scene: Scene, choose: PartChooser, *, hearer: bool) -> Entity | None:
 def _identify_strangers(dialogue: Dialogue, turn: Turn) -> None:
     """Whoever answers is the unknown person who was just spoken to."""
     previous = turn.previous
-    if previous and turn.start - previous.end < 30:
+    if previous and turn.start - previous.end < _PROMPTLY:
         speaker, addressed = turn.speaker.current, previous.hearer.current
         if speaker is not previous.speaker.current and not (
             addressed.narrated and speaker.narrated

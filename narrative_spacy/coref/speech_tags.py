@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from narrative_spacy.coref import words
 from narrative_spacy.coref.lexicon import PLACE, TIME
-from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.coref.mentions import NAME, NOUN, SUBJECTS, Mention
 from narrative_spacy.coref.quote_marks import PAUSES, STOPS
 from narrative_spacy.coref.quotes import Quote
 from narrative_spacy.parsing.phrases import phrase_start
 from narrative_spacy.parsing.tree import Tree
 
-_SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 _INSIDE_PHRASE = frozenset({"poss", "nmod", "compound"})
 _TAKES_HEARER = frozenset("ask tell answer beg warn assure order urge address interrupt".split())
 _BEFORE_VOCATIVE = PAUSES | STOPS | {"o", "oh", "dear", "hello", "hi", "hey"}
@@ -69,7 +68,7 @@ def tag_before(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> 
             verbs.append(word)
     verbs.sort(key=lambda verb: tree.lemma[verb] not in words.SPEECH_VERBS)
     for verb in verbs:
-        speaker = at.get(subject_of(tree, verb, limit, quote.start))
+        speaker = at.get(_subject_of(tree, verb, limit, quote.start))
         if not speaker and tree.lemma[verb] in words.SPEECH_VERBS:
             speaker = _next_phrase(tree, at, verb + 1, quote.start)
         if speaker and (speaker.animate or tree.lemma[verb] in words.SPEECH_VERBS):
@@ -77,11 +76,11 @@ def tag_before(tree: Tree, at: dict[int, Mention], quote: Quote, limit: int) -> 
     return None
 
 
-def subject_of(tree: Tree, verb: int, start: int, end: int) -> int:
+def _subject_of(tree: Tree, verb: int, start: int, end: int) -> int:
     """The subject of `verb`, or of the nearest verb above it, between two words; else -1."""
     while True:
         for child in reversed(tree.children[verb]):
-            if tree.dep[child] in _SUBJECTS and start <= child < end:
+            if tree.dep[child] in SUBJECTS and start <= child < end:
                 return tree.head[verb] if tree.lower[child] == "who" else child
         if tree.head[verb] == verb or not start <= tree.head[verb] < end:
             return -1

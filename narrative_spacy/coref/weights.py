@@ -1,4 +1,4 @@
-"""The resolver's two networks, and their file: NumPy arrays, with no pickle."""
+"""The resolver's three networks, and their file: NumPy arrays, with no pickle."""
 
 import io
 import zlib
@@ -22,6 +22,7 @@ FORMAT = 1
 class Weights:
     antecedents: Network
     speakers: Network
+    fragments: Network
 
     def to_bytes(self) -> bytes:
         arrays = {

@@ -43,6 +43,10 @@ FEMALE_NOUNS = _words(
     seamstress landlady housewife mermaid housemaid milkmaid gentlewoman businesswoman spokeswoman
     chairwoman policewoman saleswoman washerwoman hen mare lioness tigress vixen ewe doe"""
 )
+USUALLY_MALE = _words(
+    """waiter actor steward host hero shepherd giant ogre sorcerer enchanter god captain colonel
+    major general lieutenant admiral bishop"""
+)
 NOUN_GENDERS = dict.fromkeys(MALE_NOUNS, MALE) | dict.fromkeys(FEMALE_NOUNS, FEMALE)
 TITLES = _words(
     """mr mister mrs ms miss sir master madam madame mme mademoiselle mlle monsieur herr frau signor
@@ -60,12 +64,38 @@ COLLECTIVES = _words(
     government committee council jury court staff audience public mob troop flock herd"""
 )
 """Singular nouns that "they" can stand for."""
+BIRTH_ORDER = _words("eldest elder oldest youngest younger")
+"""Adjectives that stand alone for a person."""
+GROWN_TITLES = _words("mr dr doctor professor herr monsieur captain colonel")
+"""Not Mrs, who is too easily taken for her daughter by their surname."""
+CHILDREN = _words("child baby infant girl boy lad lass youth maiden")
+ELDERS = _words("mother father stepmother stepfather grandmother grandfather widow crone hag")
 GENERAL_NOUNS = _words(
     """man woman boy girl lad lass youth maiden child lady gentleman fellow stranger creature beast
     animal monster bird company"""
 )
 """Nouns that often stand for someone who was introduced by another."""
 WEATHER_VERBS = _words("rain snow drizzle hail sleet thunder")
+SYNONYMS = {
+    word: group.split()[0]
+    for group in (
+        "mother mom mommy mum mummy mama mamma",
+        "father dad daddy papa",
+        "grandmother grandma grandmamma granny",
+        "grandfather grandpa granddad",
+        "aunt auntie",
+        "child kid",
+        "cat kitten kitty",
+        "dog puppy pup",
+        "bicycle bike",
+        "phone telephone cellphone smartphone",
+        "television tv",
+        "photograph photo",
+        "fisherman fisher",
+        "hunter huntsman",
+    )
+    for word in group.split()
+}
 FIRMS = _words("inc corp co ltd plc ag company corporation group bank industries holdings")
 """Words that end the name of a company."""
 PLURALS = _words("people folk police cattle these those both others many")
@@ -82,7 +112,8 @@ DETERMINERS = {
     word: kind
     for kind, words in {
         "the": "the",
-        "a": "a an another some any several many",
+        "another": "another",
+        "a": "a an some any several many",
         "this": "this that these those such",
         "every": "every each all no both either neither what which",
     }.items()

@@ -11,13 +11,15 @@ from spacy.vocab import Vocab
 from narrative_spacy.coref.lexicon import ANIMAL, FEMALE, MALE, PERSON, UNIT
 from narrative_spacy.coref.words import NOUN_GENDERS
 
-COMPONENTS = 29
-"""Principal components kept. Three fitted directions follow them: person, animal and female."""
+_COMPONENTS = 29
+"""Principal components kept. Three fitted directions follow: person, animal and female."""
 _COMMON_LEMMAS, _COMMON_NAMES = 60_000, 50_000
-_CORRECTIONS = dict.fromkeys(
-    "person someone somebody human mortal individual people folk giant monster parent youth".split(),
-    PERSON,
-) | dict.fromkeys("animal beast creature chicken crow swallow seal".split(), ANIMAL)
+_PEOPLE = "person someone somebody human mortal individual people folk giant monster parent youth"
+_ANIMALS = "animal beast creature chicken crow swallow seal hen mare lioness tigress vixen ewe doe"
+"""Nouns whose first sense in WordNet is not the usual one in stories."""
+_MALE_NAMES = {"Al", "Bill", "Bob", "Chuck", "Ed", "Hansel", "Ned", "Rob", "Will"}
+_FEMALE_NAMES = {"Betty", "Gretel", "Jess", "Kay", "Meg", "Mindy", "Pam"}
+"""Names that the lists lack, or that the vectors take for common words."""
 
 
 def noun_categories(wordnet: Path) -> dict[str, int]:
@@ -60,9 +62,9 @@ def _direction(vectors: NDArray, labels: NDArray) -> NDArray:
 
 
 def build_lexicon(wordnet: Path, vocab: Vocab, target: Path) -> None:
-    categories = noun_categories(wordnet) | dict.fromkeys(NOUN_GENDERS, PERSON) | _CORRECTIONS
-    categories |= dict.fromkeys("hen mare lioness tigress vixen ewe doe".split(), ANIMAL)
-    male, female = _first_names("male"), _first_names("female")
+    categories = noun_categories(wordnet) | dict.fromkeys([*NOUN_GENDERS, *_PEOPLE.split()], PERSON)
+    categories |= dict.fromkeys(_ANIMALS.split(), ANIMAL)
+    male, female = _first_names("male") | _MALE_NAMES, _first_names("female") | _FEMALE_NAMES
     verbs = {line.split()[0] for line in (wordnet / "index.verb").read_text("utf-8").splitlines()}
     rank = {vocab.strings[key]: place for place, key in enumerate(vocab.vectors.key2row)}
     words = [
@@ -79,7 +81,7 @@ def build_lexicon(wordnet: Path, vocab: Vocab, target: Path) -> None:
     vectors = np.array([vocab.get_vector(word) for word in words])
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
     vectors[has_vector] -= vectors[has_vector].mean(axis=0)
-    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -COMPONENTS:]
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -_COMPONENTS:]
 
     category = np.array([categories.get(word, 0) for word in words])
     listed = np.array([(word in female) - (word in male) for word in words])
@@ -93,6 +95,7 @@ def build_lexicon(wordnet: Path, vocab: Vocab, target: Path) -> None:
     # The lists give many names both genders, and a few the rarer one: the vectors settle it.
     is_name |= np.char.istitle(words) & (category == 0) & (fitted[0] > 0.6) & (abs(fitted[2]) > 0.8)
     lean = np.where(has_vector, fitted[2] + 0.4 * listed, listed) * is_name
+    lean += 9 * np.isin(words, list(_FEMALE_NAMES)) - 9 * np.isin(words, list(_MALE_NAMES))
     np.savez_compressed(
         target,
         words=np.frombuffer("\n".join(words).encode(), np.uint8),

@@ -2,8 +2,11 @@
 
 from collections import Counter
 
+import numpy as np
+
 from narrative_spacy.coref.dialogue import Turn
 from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.fragments import join_fragments
 from narrative_spacy.coref.memory import Trace
 from narrative_spacy.coref.mentions import FIRST, THEY, YOU, Mention
 from narrative_spacy.coref.network import Network, Options
@@ -42,7 +45,7 @@ def antecedent_examples(document: Annotated, tree: Tree, network: Network | None
         examples.append(Example(options, right))
         return network.choose(options) if network else right.index(True)
 
-    link_third_persons(dialogue, choose)
+    link_third_persons(dialogue, choose, always_ask=True)
     return examples
 
 
@@ -55,16 +58,12 @@ def speaker_examples(
     link_third_persons(dialogue, antecedents.choose)
     examples = []
 
-    def likeliest(mentions: list[Mention]) -> str | None:
-        votes = Counter(gold[mention] for mention in mentions if mention in gold)
-        return max(votes, key=votes.__getitem__, default=None)
-
     def choose(options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
         clues = [mention for mention in turn.mentions if mention.kind == (YOU if hearer else FIRST)]
-        entity = likeliest([*clues, turn.vocative] if hearer and turn.vocative else clues)
+        entity = _likeliest(gold, [*clues, turn.vocative] if hearer and turn.vocative else clues)
         if entity is None:
             return network.choose(options) if network else 1
-        right = [likeliest(candidate.mentions) == entity for candidate in candidates]
+        right = [_likeliest(gold, candidate.mentions) == entity for candidate in candidates]
         if not any(right):
             right = [not candidate.mentions for candidate in candidates]
         right.insert(0, not any(right))
@@ -73,3 +72,42 @@ def speaker_examples(
 
     link_speakers(dialogue, choose)
     return examples
+
+
+def fragment_examples(
+    document: Annotated,
+    tree: Tree,
+    antecedents: Network,
+    speakers: Network,
+    random: np.random.Generator,
+) -> list[Example]:
+    """`antecedents` should not have seen the document, so that it slips as it will on new text.
+
+    A little noise in its scores makes each call's fragments different.
+    """
+
+    def waver(options: Options, *about: object) -> int:
+        return int((antecedents.scores(options) + random.gumbel(0, 0.4, options.size)).argmax())
+
+    dialogue = certain_links(tree)
+    gold = gold_entities(document, tree, dialogue.entities.mentions)
+    link_third_persons(dialogue, waver)
+    link_speakers(dialogue, speakers.choose)
+    examples = []
+
+    def choose(options: Options, candidates: list[Entity], fragment: Entity) -> int:
+        entity = _likeliest(gold, fragment.mentions)
+        if entity is None:
+            return 0
+        right = [_likeliest(gold, candidate.mentions) == entity for candidate in candidates]
+        right.insert(0, not any(right))
+        examples.append(Example(options, right))
+        return right.index(True)
+
+    join_fragments(dialogue, choose)
+    return examples
+
+
+def _likeliest(gold: dict[Mention, str], mentions: list[Mention]) -> str | None:
+    votes = Counter(gold[mention] for mention in mentions if mention in gold)
+    return max(votes, key=votes.__getitem__, default=None)

@@ -75,7 +75,7 @@ def make_batch(
     examples: Sequence[Example], settings: Settings, random: np.random.Generator
 ) -> Batch:
     """A feature or a word is dropped from all the options of a choice or from none."""
-    sizes = np.array([example.options.count for example in examples])
+    sizes = np.array([example.options.size for example in examples])
     count = int(sizes.sum())
     joined = b"".join(example.options.features for example in examples)
     values = np.frombuffer(joined, np.uint8).reshape(count, -1)
@@ -120,4 +120,4 @@ def loss_and_gradients(
 def _dropout(
     random: np.random.Generator, shape: tuple[int, ...], rate: float
 ) -> NDArray[np.float32]:
-    return (random.random(shape, np.float32) >= rate) / np.float32(1 - rate)
+    return np.divide(random.random(shape, np.float32) >= rate, 1 - rate, dtype=np.float32)

@@ -1,13 +1,19 @@
 """From parsed, annotated documents to weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
 from narrative_spacy.coref.network import Network
 from narrative_spacy.coref.training.corpora import Annotated, read_stories
-from narrative_spacy.coref.training.examples import antecedent_examples, speaker_examples
+from narrative_spacy.coref.training.examples import (
+    antecedent_examples,
+    fragment_examples,
+    speaker_examples,
+)
 from narrative_spacy.coref.training.fit import Example, Settings, fit
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.parsing.locate import pipeline_folder
@@ -16,7 +22,8 @@ from narrative_spacy.parsing.tree import Tree
 
 ANTECEDENTS = Settings(epochs=5, decay=0.3, word_dropout=0.5)
 SPEAKERS = Settings(width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.2, decay=1)
-_STORY_WEIGHT = 2
+FRAGMENTS = replace(SPEAKERS, feature_dropout=0.4)
+_STORY_WEIGHT, _FOLDS = 2, 3
 
 Parsed = Sequence[tuple[Annotated, Tree]]
 
@@ -41,23 +48,40 @@ def parse(documents: list[Annotated], parser: str) -> list[tuple[Annotated, Tree
 
 
 def train(documents: Parsed, seed: int = 0) -> Weights:
-    antecedents = train_antecedents(documents, ANTECEDENTS, seed)
-    return Weights(antecedents, train_speakers(documents, antecedents, SPEAKERS, seed))
+    antecedents = train_antecedents(documents, seed)
+    speakers = train_speakers(documents, antecedents, seed)
+    return Weights(antecedents, speakers, train_fragments(documents, speakers, seed))
 
 
-def train_antecedents(documents: Parsed, settings: Settings, seed: int) -> Network:
+def train_antecedents(documents: Parsed, seed: int) -> Network:
     """DAgger (Ross et al. 2011): learn from the right history, then also from one's own."""
-    examples = [e for document in documents for e in antecedent_examples(*document, None)]
-    network = fit(examples, settings, seed)
-    examples += [e for document in documents for e in antecedent_examples(*document, network)]
-    return fit(examples, settings, seed)
+    guided = _antecedent_examples(documents, None)
+    own = _antecedent_examples(documents, fit(guided, ANTECEDENTS, seed))
+    return fit(guided + own, ANTECEDENTS, seed)
 
 
-def train_speakers(
-    documents: Parsed, antecedents: Network, settings: Settings, seed: int
-) -> Network:
+def train_speakers(documents: Parsed, antecedents: Network, seed: int) -> Network:
     def examples(network: Network | None) -> list[Example]:
         return [e for doc in documents for e in speaker_examples(*doc, antecedents, network)]
 
     guided = examples(None)
-    return fit(guided + examples(fit(guided, settings, seed)), settings, seed)
+    return fit(guided + examples(fit(guided, SPEAKERS, seed)), SPEAKERS, seed)
+
+
+def train_fragments(documents: Parsed, speakers: Network, seed: int) -> Network:
+    """Each fold's fragments come from a network that learned on the other folds."""
+    random = np.random.default_rng(seed)
+    texts = dict.fromkeys(id(document) for document, _ in documents)
+    fold_of = {text: number % _FOLDS for number, text in enumerate(texts)}
+    examples = []
+    for fold in range(_FOLDS):
+        seen = [doc for doc in documents if fold_of[id(doc[0])] != fold]
+        unseen = [doc for doc in documents if fold_of[id(doc[0])] == fold]
+        network = fit(_antecedent_examples(seen, None), replace(ANTECEDENTS, epochs=3), seed)
+        for document in unseen * 2:
+            examples += fragment_examples(*document, network, speakers, random)
+    return fit(examples, FRAGMENTS, seed)
+
+
+def _antecedent_examples(documents: Parsed, network: Network | None) -> list[Example]:
+    return [e for document in documents for e in antecedent_examples(*document, network)]

@@ -1,0 +1,97 @@
+import gzip
+
+import numpy as np
+import pytest
+from spacy.vocab import Vocab
+from typer.testing import CliRunner
+
+import narrative_spacy
+from narrative_spacy.cli.app import app
+from narrative_spacy.coref import lexicon
+from narrative_spacy.coref.training.build_lexicon import build_lexicon
+from narrative_spacy.coref.training.corpora import read_folder, read_stories
+from narrative_spacy.errors import NarrativeError
+
+CONLL = """#begin document (x); part 0
+x\t0\t0\tHer\t_\t(0|(1)
+x\t0\t1\tson\t_\t0)
+x\t0\t2\tran\t_\t
+
+x\t0\t0\tHe\t_\t(0)
+#end document
+"""
+CONLLU = """# text = Her son's gone
+1\tHer\t_\t_\t_\t_\t2\t_\t_\tEntity=(4-person-new(5-person-new)
+2-3\tson's\t_\t_\t_\t_\t_\t_\t_\t_
+2\tson\t_\t_\t_\t_\t4\t_\t_\tEntity=4)|SpaceAfter=No
+3\t's\t_\t_\t_\t_\t4\t_\t_\t_
+"""
+
+
+@pytest.mark.parametrize("saved", [CONLL, "\ufeff" + CONLL.replace("\n", "\r\n")])
+def test_reads_litbank(tmp_path, saved):
+    (tmp_path / "a.conll.gz").write_bytes(gzip.compress(saved.encode()))
+    (document,) = read_folder(tmp_path)
+    assert document.spans == [(0, 0, "1"), (0, 1, "0"), (3, 3, "0")]
+    assert document.sent_starts == [True, False, False, True]
+    assert not document.things_marked
+
+
+def test_reads_gum(tmp_path):
+    (tmp_path / "a.conllu").write_text(CONLLU)
+    (document,) = read_folder(tmp_path)
+    assert (document.words, document.spaces) == (["Her", "son", "'s"], [True, False, True])
+    assert document.spans == [(0, 0, "5"), (0, 1, "4")]
+    assert document.things_marked
+
+
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("a.txt", CONLL, "not a folder with .conll"),
+        ("a.conll", CONLL.replace("(0|", ""), "a.conll: is not UTF-8 CoNLL"),
+        ("a.conll.gz", CONLL, "a.conll.gz: is not UTF-8 CoNLL"),
+        ("a.conll", "", "a.conll: has no coreference"),
+    ],
+)
+def test_bad_annotation_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(NarrativeError, match=cause):
+        read_folder(tmp_path)
+
+
+def test_every_label_of_the_stories_lands_on_a_word():
+    stories = read_stories()
+    assert len(stories) > 200
+    assert all(story.words[token][0].isalpha() for story in stories for token, *_ in story.spans)
+
+
+def test_the_command_writes_weights_that_resolve(tmp_path):
+    (tmp_path / "a.conll").write_text(CONLL)
+    weights = tmp_path / "out" / "coref.npz"
+    result = CliRunner().invoke(app, ["train-coref", str(tmp_path), "-o", str(weights)])
+    assert result.exit_code == 0, result.output
+    doc = narrative_spacy.load(model=None, coref_weights=weights)("Ida found a key and hid it.")
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["a key", "it"]
+
+
+def test_the_bundled_lexicon():
+    assert [lexicon.is_animate(w) for w in ("miller", "fox", "steak", "zzz")] == [1, 1, 0, 0]
+    genders = [lexicon.name_gender(name) for name in ("HANS", "Greta", "London")]
+    assert genders == [lexicon.MALE, lexicon.FEMALE, 0]
+
+
+def test_a_lexicon_takes_each_nouns_commonest_sense(tmp_path):
+    (tmp_path / "data.noun").write_text("  licence\n01 06 n 01 crane 0\n02 05 n 01 crane 0\n")
+    (tmp_path / "index.noun").write_text("crane n 2 0 2 1 01 02\n")
+    (tmp_path / "cntlist.rev").write_text("crane%1:05:00:: 2 9\n")
+    (tmp_path / "index.verb").write_text("run v\n")
+    vocab, random = Vocab(), np.random.default_rng(0)
+    for word in ("crane", "run", "king", "Tom", "Mary"):
+        vocab.set_vector(word, random.normal(size=40).astype(np.float32))
+    build_lexicon(tmp_path, vocab, tmp_path / "lexicon.npz")
+    with np.load(tmp_path / "lexicon.npz") as arrays:
+        row = arrays["words"].tobytes().decode().split("\n").index
+        assert arrays["category"][row("crane")] == lexicon.ANIMAL
+        assert arrays["gender"][row("Mary")] == lexicon.FEMALE
+        assert arrays["vectors"].shape[1] == lexicon.lexicon().vectors.shape[1]
