@@ -41,25 +41,30 @@ def check_replaceable(target: Path, marker: str) -> None:
 
 
 @contextmanager
-def new_folder(target: Path, marker: str) -> Iterator[Path]:
+def new_folder(target: Path, marker: str, stale: str | None = None) -> Iterator[Path]:
     """Yield an empty folder to fill. It replaces `target` when the block ends without an error.
 
-    Whatever else a user keeps in `target`, under names that the block did not write, stays.
+    Every file in `target` that the block did not write stays, unless the glob `stale` matches it.
     """
     check_replaceable(target, marker)
+    if target.resolve() == Path.cwd():  # replacing it would leave the shell in a deleted folder
+        raise NarrativeError(f"{target}: is the current folder; name a folder inside it")
     target = target.resolve()
     with _staging(target) as folder:
         new, old = folder / "new", folder / "old"
         new.mkdir()
         yield new
         if target.exists():
-            written = {path.name for path in new.iterdir()}
-            shutil.copytree(
-                target,
-                new,
-                symlinks=True,
-                dirs_exist_ok=True,
-                ignore=lambda parent, _: written if Path(parent) == target else (),
-            )
+            _carry_over(target, new, set(target.glob(stale)) if stale else set())
             target.rename(old)
         new.rename(target)
+
+
+def _carry_over(old: Path, new: Path, stale: set[Path]) -> None:
+    for path in set(old.iterdir()) - stale:
+        copy = new / path.name
+        if path.is_dir() and not path.is_symlink():
+            copy.mkdir(exist_ok=True)
+            _carry_over(path, copy, stale)
+        elif not copy.exists():
+            shutil.copy2(path, copy, follow_symlinks=False)

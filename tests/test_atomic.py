@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from narrative_spacy import NarrativeError
@@ -30,3 +32,19 @@ def test_a_folder_that_is_not_ours_is_refused(tmp_path):
     with pytest.raises(NarrativeError, match="new or empty folder"), new_folder(tmp_path, "ours"):
         pass
     assert contents(tmp_path) == {"notes": "mine"}
+
+
+def test_the_users_files_stay_at_any_depth_and_stale_ones_go(tmp_path):
+    (tmp_path / "part/model").mkdir(parents=True)
+    for name in ("ours", "part/rows", "part/left.npy", "part/model/notes"):
+        (tmp_path / name).write_text("old")
+    with new_folder(tmp_path, "ours", stale="part/*.npy") as folder:
+        (folder / "part").mkdir()
+        (folder / "part/rows").write_text("new")
+    assert contents(tmp_path) == {"ours": "old", "part/rows": "new", "part/model/notes": "old"}
+
+
+def test_the_current_folder_is_not_replaced(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(NarrativeError, match="current folder"), new_folder(Path(), "ours"):
+        pass

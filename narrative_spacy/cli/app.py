@@ -1,6 +1,7 @@
 """The `narrative-spacy` command."""
 
 import sys
+from typing import Any
 
 import typer
 
@@ -18,22 +19,26 @@ from narrative_spacy.cli.train_coref import train_coref
 from narrative_spacy.cli.train_coreferee import train_coreferee
 from narrative_spacy.errors import NarrativeError
 
+_UsageError: Any = typer.BadParameter.__base__  # which Typer does not export
+
 app = typer.Typer(
     help="Learn scripts from English text: event chains, narrative cloze and script induction.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 for _command in (predict, extract, split, train, evaluate, export, rules, scripts, grid):
     app.command()(_command)
-for _command in (split_tales, train_coref, train_coreferee):
-    app.command(rich_help_panel="Data and weights")(_command)
+for _preparation in (split_tales, train_coref, train_coreferee):
+    app.command(rich_help_panel="Data and weights")(_preparation)
 
 
 def main() -> None:
     """Run the command, and print a fault that the user can mend as one line."""
     try:
-        app(prog_name="narrative-spacy")
+        sys.exit(app(sys.argv[1:] or ["--help"], "narrative-spacy", standalone_mode=False))
+    except _UsageError as error:
+        typer.echo(f"error: {error.format_message()} (see --help)", err=True)
+        sys.exit(error.exit_code)
     except OSError as error:
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"

@@ -8,6 +8,7 @@ import typer
 
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import Coref, Json, Parser
+from narrative_spacy.errors import NarrativeError
 
 
 def predict(
@@ -36,6 +37,10 @@ def predict(
     from narrative_spacy.corpus.decoding import MAX_CHARACTERS, read_text
     from narrative_spacy.extraction import views
 
+    if html is not None and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
+        raise NarrativeError(f"{html}: --html would overwrite it; name an .html file")
+    if html is not None and html.resolve() == Path(file).resolve():
+        raise NarrativeError(f"{html}: is also the input; choose another name")
     text = read_text(file)
     nlp = load(parser, coref, model, ranker=ranker, top=top, repeats=repeats, stop_verbs=stop_verbs)
     nlp.max_length = MAX_CHARACTERS

@@ -1,4 +1,6 @@
-"""English, with the two changes that long and hard-wrapped texts need."""
+"""English, with the changes that long and hard-wrapped texts need."""
+
+import re
 
 from spacy.lang.en import English, EnglishDefaults
 from spacy.language import Language
@@ -11,6 +13,8 @@ class _Defaults(EnglishDefaults):
     # A line that breaks after "well-" must give the tokens that "well-known" gives.
     suffixes = (*(EnglishDefaults.suffixes or ()), r"(?<=[^\W\d_])--?")
     prefixes = (*(EnglishDefaults.prefixes or ()), r"--(?=[^\W\d_])")
+    # Marks are split off one at a time, which is quadratic in a run that has no space.
+    token_match = re.compile(".{256}").match
 
 
 class NarrativeEnglish(English):

@@ -7,11 +7,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from narrative_spacy.components.archived import Archived
 from narrative_spacy.parsing.locate import pipeline_folder
 from narrative_spacy.parsing.parser import GROUP_WORDS, Parser, by_length
 
 
-class NarrativeParser:
+class NarrativeParser(Archived):
     """Tags, lemmas and dependencies from the spaCy `pipeline`, run on a tidied copy of the text.
 
     A saved pipeline carries that parser with it, so it is opened only when first needed.
@@ -44,14 +45,22 @@ class NarrativeParser:
         return self.open().pipeline.meta
 
     def __call__(self, doc: Doc) -> Doc:
-        self.open().parse([doc])
-        return doc
+        return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """Batches go by token count, whatever `batch_size` says."""
-        for batch in by_length(iter(docs), GROUP_WORDS):
+        for batch in by_length(map(self._own, docs), GROUP_WORDS):
             self.open().parse(batch)
             yield from batch
+
+    def _own(self, doc: Doc) -> Doc:
+        """The parser reads word vectors from a `Doc`'s vocabulary, so it must be the pipeline's."""
+        if doc.vocab is self._vocab:
+            return doc
+        copy = Doc(self._vocab).from_bytes(doc.to_bytes(exclude=["user_data"]))
+        copy.user_data.update(doc.user_data)
+        copy._context = doc._context  # of `nlp.pipe(as_tuples=True)`
+        return copy
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.open().pipeline.to_disk(path, exclude=["vocab", "tokenizer"])

@@ -1,5 +1,6 @@
 """`narrative_spacy.load`."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,14 @@ def load(
     """
     if coref not in _RESOLVERS:
         raise NarrativeError(f"coref must be builtin or coreferee, not {coref!r}")
+    if not isinstance(model, str | PathLike | None):
+        raise NarrativeError(f"model must be a folder, not a {type(model).__name__}: save it first")
     nlp = NarrativeEnglish.from_config(
         {"nlp": {"after_creation": {"@callbacks": "narrative_spacy.english.v1"}}}
     )
+    known = nlp.get_factory_meta("script_model").default_config or {}
+    for name in sorted(prediction.keys() - known.keys()):
+        raise NarrativeError(f"unknown setting {name!r}; script_model has {', '.join(known)}")
     settings = {"entities": coref == "coreferee", "precision": precision, "gpu": gpu}
     nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
     weights = None if coref_weights is None else str(coref_weights)

@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from narrative_spacy.corpus.chain_tables import malformed
 from narrative_spacy.corpus.shard_format import SCHEMA
-from narrative_spacy.errors import NarrativeError
 
 CHAIN_FIELDS = ("document", "doc_id", "source", "fingerprint", "chain", "character")
 EVENT_FIELDS = tuple(name for name in SCHEMA.names if name not in (*CHAIN_FIELDS, "position"))
@@ -53,10 +53,9 @@ def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
             for position, event in enumerate(record["events"]):
                 rows.append(_checked(shared | _event(event) | {"position": position}))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise NarrativeError(
-                f'{path}:{number}: expected a chain like {{"events": [{{"verb": "eat", '
-                f'"dep": "nsubj"}}]}} ({type(error).__name__}: {error})'
-            ) from error
+            example = '{"events": [{"verb": "eat", "dep": "nsubj"}]}'
+            expected = f"a chain like {example} ({type(error).__name__}: {error})"
+            raise malformed(path, number, expected) from error
         if len(rows) >= _ROWS:
             yield pa.Table.from_pylist(rows, SCHEMA)
             rows = []

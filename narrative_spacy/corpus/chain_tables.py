@@ -1,6 +1,7 @@
 """Between `Chains` and Arrow tables with the columns of a shard."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import NO_TOKEN, Chains
 from narrative_spacy.model.events import WORD_FIELDS, Event
 from narrative_spacy.model.ragged import owners, places, run_starts
@@ -132,3 +134,9 @@ def with_all_columns(table: pa.Table) -> pa.Table:
         for field in SCHEMA
     ]
     return pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
+
+
+def malformed(path: Path, line: int, expected: str) -> NarrativeError:
+    """The error for a line of a chain file. One that fails at once is most likely prose."""
+    advice = "; texts go through `narrative-spacy extract` first" if line == 1 else ""
+    return NarrativeError(f"{path}:{line}: expected {expected}{advice}")

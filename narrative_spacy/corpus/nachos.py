@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from narrative_spacy.corpus.chain_tables import event_names, joined
+from narrative_spacy.corpus.chain_tables import event_names, joined, malformed
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.ragged import offsets_of, run_starts
@@ -89,7 +89,7 @@ def _event(token: str) -> tuple[str, str] | None:
 
 
 def _malformed(path: Path, line: int, token: str) -> NarrativeError:
-    return NarrativeError(f"{path}:{line}: expected events like verb->dep, not {token[:40]!r}")
+    return malformed(path, line, f"events like verb->dep, not {token[:40]!r}")
 
 
 def write_nachos(table: pa.Table) -> str:

@@ -26,6 +26,11 @@ def read(doc: Doc, part: str, reader: str) -> Any:
             f"{reader} needs the {part} that {_WRITERS[part]} sets: run that component first "
             "(a DocBin keeps them with store_user_data=True)"
         )
+    if doc.user_data[_KEY]["tokens"] != len(doc):
+        raise NarrativeError(
+            f"{reader}: tokens were merged or split after the {part} were found; "
+            "retokenize before coreference, or run the pipeline on the Doc again"
+        )
     return doc.user_data[_KEY][part]
 
 
@@ -33,4 +38,4 @@ def write(doc: Doc, part: str, value: Any) -> None:
     """Set one part, and drop the parts that were derived from its old value."""
     old, parts = doc.user_data.get(_KEY) or {}, list(_WRITERS)
     earlier = {name: old[name] for name in parts[: parts.index(part)] if name in old}
-    doc.user_data[_KEY] = {**earlier, part: value}
+    doc.user_data[_KEY] = {"tokens": len(doc), **earlier, part: value}

@@ -1,5 +1,6 @@
 """Which events and chains count, in training and in tests."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -14,17 +15,22 @@ from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
 
 LONG = 5
 DROPPED_BY_NOVEL = 10
+_OUR_ROLES = re.compile(r"all|nsubj|dobj|dative|prep_\w+")
 
 
 def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabulary]:
     """The chains to learn from, as ids in their vocabulary."""
     if chains.tested is not None:
         raise NarrativeError("a file of cloze tests is for evaluation; train on a chain file")
+    found = {dep for _, dep, *_ in chains.types}
     chains = _at_least_two(keyed(chains, settings))
     if not len(chains):
         raise NarrativeError(
             f"no training chain has two events with the roles {', '.join(settings.roles)}"
         )
+    for role in settings.roles:
+        if role not in found and not _OUR_ROLES.fullmatch(role):
+            raise NarrativeError(f"no training event has the role {role!r}; check --roles")
     dropped = []
     if settings.protocol == "novel":
         dropped = _vocabulary(chains).events[:DROPPED_BY_NOVEL]

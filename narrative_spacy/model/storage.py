@@ -23,7 +23,9 @@ class UnreadableModelError(NarrativeError):
 
 def write_model(path: Path, description: dict[str, Any], groups: dict[str, Arrays]) -> None:
     """Write JSON-safe `description` and named groups of arrays, whole or not at all."""
-    with new_folder(path, MANIFEST) as folder:
+    if _is_foreign(path / MANIFEST):
+        raise NarrativeError(f"{path}: holds another program's {MANIFEST}; choose a new folder")
+    with new_folder(path, MANIFEST, stale="arrays/*.npy") as folder:
         (folder / "arrays").mkdir()
         checksums: dict[str, dict[str, int]] = {group: {} for group in groups}
         for group, arrays in groups.items():
@@ -34,6 +36,14 @@ def write_model(path: Path, description: dict[str, Any], groups: dict[str, Array
                 checksums[group][name] = zlib.crc32(buffer.getbuffer())
         manifest = {"format_version": FORMAT_VERSION, "arrays": checksums, **description}
         (folder / MANIFEST).write_text(json.dumps(manifest, sort_keys=True) + "\n", "ascii")
+
+
+def _is_foreign(manifest: Path) -> bool:
+    """The name is a common one. A manifest that is no longer JSON counts as a damaged model."""
+    try:
+        return "format_version" not in json.loads(manifest.read_bytes())
+    except (OSError, ValueError, TypeError):
+        return False
 
 
 def read_model(path: Path) -> tuple[dict[str, Any], dict[str, Arrays]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from runpy import run_path
+from traceback import extract_tb
 from typing import TYPE_CHECKING
 
 import catalogue
@@ -48,5 +49,15 @@ def needs_words(names: Iterable[str]) -> bool:
 
 def run_code(path: Path | None) -> None:
     """Run a user's Python file, which registers rankers."""
-    if path is not None:
+    if path is None:
+        return
+    try:
         run_path(str(path))
+    except OSError:
+        raise
+    except Exception as error:
+        lines = [
+            f":{at.lineno}" for at in extract_tb(error.__traceback__) if at.filename == str(path)
+        ]
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise NarrativeError(f"{path}{lines[-1] if lines else ''}: {cause}") from error

@@ -35,3 +35,19 @@ def test_a_bad_file_is_one_line(tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr("sys.argv", ["narrative-spacy", "predict", str(path)])
     with pytest.raises(SystemExit, match=rf"^error: .*story.txt: {cause}[^\n]*$"):
         main()
+
+
+@pytest.mark.parametrize(
+    ("file", "page", "cause"),
+    [
+        ("a.txt", "a.txt", "overwrite"),
+        ("a.html", "a.txt", "overwrite"),
+        ("a.html", "a.html", "input"),
+    ],
+)
+def test_the_page_never_replaces_a_text(tmp_path, monkeypatch, file, page, cause):
+    monkeypatch.chdir(tmp_path)
+    for name in (file, page):
+        (tmp_path / name).write_text(TEXT, "utf-8")
+    assert cause in str(CliRunner().invoke(app, ["predict", file, "--html", page]).exception)
+    assert (tmp_path / page).read_text("utf-8") == TEXT

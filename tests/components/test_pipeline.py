@@ -107,6 +107,33 @@ def test_a_saved_pipeline_needs_no_other_files(pipeline, tmp_path):
         loaded(TEXT)
 
 
+def test_a_pipeline_as_bytes_needs_no_other_files(nlp):
+    config = nlp.config.copy()
+    config["components"]["narrative_parser"]["pipeline"] = "gone"
+    loaded = spacy.lang.en.English.from_config(config).from_bytes(nlp.to_bytes())
+    assert outline(loaded(TEXT)) == outline(nlp(TEXT))
+
+
+def test_a_doc_from_another_vocabulary(nlp):
+    foreign = spacy.blank("en")(TEXT)
+    foreign.user_data["id"] = "nina"
+    [(doc, context)] = nlp.pipe([(foreign, 7)], as_tuples=True)
+    assert (outline(doc), doc.user_data["id"], context) == (outline(nlp(TEXT)), "nina", 7)
+
+
+def test_merged_tokens_never_give_stale_chains(nlp):
+    doc = nlp("The old king found a ring. He sold it.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:3])
+    with pytest.raises(NarrativeError, match="merged or split"):
+        outline(doc)
+    assert [event.token.text for event in nlp(doc)._.event_chains[0].events] == ["found", "sold"]
+
+
+def test_a_long_run_of_marks_is_one_token(nlp):
+    assert len(nlp.make_doc("Tom ran " + "!?" * 200)) == 3
+
+
 def test_the_components_follow_an_ordinary_parser(nlp):
     stock = spacy.load("en_core_web_md")
     for name in nlp.pipe_names[1:]:
@@ -140,6 +167,8 @@ def test_a_wrong_order_is_named(names, message):
         ({"parser": "no/such/folder"}, "no/such/folder"),
         ({"coref": "neural"}, "builtin or coreferee"),
         ({"model": "no/such/model"}, "no/such/model"),
+        ({"model": object()}, "save it first"),
+        ({"rankr": "arm"}, "unknown setting 'rankr'"),
     ],
 )
 def test_a_missing_part_is_one_line(options, message):

@@ -113,10 +113,13 @@ def write_json(target: Path, value: Any) -> None:
     write_durably(target, json.dumps(value, indent=1).encode() + b"\n")
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path, key: str) -> Any:
+    """A JSON object that must have `key`."""
     try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
+        if key not in (value := json.loads(path.read_bytes())):
+            raise ValueError(f"it has no {key!r}")
+        return value
+    except (ValueError, TypeError) as error:
         raise NarrativeError(f"{path}: is damaged ({error}); extract to a new folder") from error
 
 
@@ -124,7 +127,7 @@ def check_finished(path: Path) -> None:
     """Refuse a folder that `extract` began and did not finish, or that has since lost shards."""
     folder = ShardFolder(path)
     if folder.summary.exists():
-        is_whole = len(folder.shards()) >= read_json(folder.summary)["shards"]
+        is_whole = len(folder.shards()) >= read_json(folder.summary, "shards")["shards"]
     else:
         is_whole = not (folder.manifest.exists() or folder.pending.exists())
     if not is_whole:

@@ -61,7 +61,7 @@ def run_extraction(
     files = find_inputs(inputs, output)
     folder = ShardFolder(output)
     with folder.locked():
-        manifest = _take_up(files, folder, pipeline, options, overwrite)
+        manifest = _take_up(files, folder, pipeline, engine, options, overwrite)
         jobs = [Job(**job) for job in manifest["jobs"]]
         missing = [job for job in jobs if not folder.shard(job.number).exists()]
         if missing:
@@ -69,13 +69,14 @@ def run_extraction(
         if not folder.summary.exists():
             write_json(folder.summary, asdict(_sum_up(jobs, folder, manifest["dropped"])))
         shutil.rmtree(folder.pending, ignore_errors=True)
-        return Summary(**read_json(folder.summary))
+        return Summary(**read_json(folder.summary, "shards"))
 
 
 def _take_up(
     files: list[InputFile],
     folder: ShardFolder,
     pipeline: Pipeline,
+    engine: Engine,
     options: ReadOptions,
     overwrite: bool,
 ) -> dict[str, Any]:
@@ -84,7 +85,7 @@ def _take_up(
         "settings": {"shard format": FORMAT_VERSION} | pipeline.identity | asdict(options),
         "inputs": [input_identity(file) for file in files],
     }
-    old = read_json(folder.manifest) if folder.manifest.exists() else None
+    old = read_json(folder.manifest, "settings") if folder.manifest.exists() else None
     change = difference(old, identity) if old else f"{folder.manifest.name} is missing"
     if change and folder.shards() and not overwrite:
         raise NarrativeError(
@@ -95,6 +96,9 @@ def _take_up(
         return old
     with folder.draft() as draft:
         plan = make_plan(files, options, draft)
+        # Old shards go only once the new pipeline has made one, so that a typo loses nothing.
+        is_replacing = change and folder.shards()
+        made = list(engine.run(pipeline, plan.jobs[:1], draft)) if is_replacing else []
         if change:
             folder.clear()
         folder.adopt(draft)
@@ -103,6 +107,8 @@ def _take_up(
         "dropped": dict(plan.dropped),
     }
     write_json(folder.manifest, manifest)
+    for job, shard in made:
+        write_durably(folder.shard(job.number), shard)
     return manifest
 
 

@@ -158,6 +158,27 @@ def test_other_input_or_settings_never_mix_with_old_shards(run, save, pipeline, 
     assert (out / "notes.txt").read_text() == "mine"
 
 
+def test_a_pipeline_that_cannot_load_replaces_nothing(run, save, pipeline, out, contents):
+    def load():
+        raise NarrativeError("no such parser")
+
+    path = save(STORY)
+    run(path)
+    before = contents(out)
+    broken = replace(pipeline, load=load, identity=pipeline.identity | {"parser": "other"})
+    with pytest.raises(NarrativeError, match="no such parser"):
+        run(path, pipeline=broken, overwrite=True)
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("name", ["_summary.json", "_extraction.json"])
+def test_damaged_bookkeeping_is_named(run, save, out, name):
+    run(save(STORY))
+    (out / name).write_text("{}")
+    with pytest.raises(NarrativeError, match=f"{name}: is damaged"):
+        run(save(STORY))
+
+
 def test_a_wrong_field_can_be_put_right_in_the_same_folder(run, save):
     with pytest.raises(NarrativeError, match=r"in\.jsonl:1: no field 'body'.*'id', 'text'"):
         run(save(STORY), text_field="body")
