@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def mean_vectors(pipeline: str, groups: Sequence[Sequence[str]]) -> np.ndarray:
     """For each group of spellings, the mean of their unit vectors, or zeros if none has one."""
-    from spacy.strings import hash_string
+    from spacy.strings import hash_string  # type: ignore[attr-defined]
 
     vectors = _vectors(pipeline)
     means = np.zeros((len(groups), vectors.shape[1]), np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.learned.network import EMPTY
 
-MOST_WORDS = 10_000
+MOST_WORDS = 8_000
 LEAST_WORD_COUNT = 3
 
 

@@ -15,7 +15,7 @@ from narrative_spacy.rankers.learned.network import EMPTY
 
 # The distances of a rule's two events. 0, the gap itself, makes a rule of one.
 PATTERNS = np.array([(-2, -1), (-1, 1), (1, 2), (-1, 0), (1, 0)])
-COMMONEST = 250  # a commoner antecedent is one that the network has learnt
+COMMONEST = 80  # a commoner antecedent is one that the network has learnt
 MOST_RULES = 400_000
 SPAN = 64  # how far from a gap an echo is sought
 

@@ -93,7 +93,7 @@ class Predictor:
             gap = cast.gaps[vote]
             raised = np.logaddexp(0, logits[vote] - own[gap, place])
             found.append((gap * top + place, cast.reasons[vote], raised))
-        return _merged(*map(np.concatenate, zip(*found, strict=True)), size=len(self._targets))
+        return _merged(Reasons(*map(np.concatenate, zip(*found, strict=True))), len(self._targets))
 
 
 def totals(odds: np.ndarray) -> np.ndarray:
@@ -101,8 +101,9 @@ def totals(odds: np.ndarray) -> np.ndarray:
     return odds @ np.ones(odds.shape[1], odds.dtype) + TINY
 
 
-def _merged(candidates: np.ndarray, events: np.ndarray, weights: np.ndarray, size: int) -> Reasons:
+def _merged(reasons: Reasons, size: int) -> Reasons:
     """One reason for each candidate and its (reasons, 2) events, where their sum is positive."""
+    candidates, events, weights = reasons
     keys = (candidates * size + events[:, 0]) * size + events[:, 1] + 1
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
     sums = np.bincount(groups, weights)

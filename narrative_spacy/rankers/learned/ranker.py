@@ -85,5 +85,5 @@ class LearnedRanker(Ranker):
             return np.empty((len(queries.events), 0), np.int32)
         tokens = word_tokens(self.vocabulary, queries.events[read], queries.words[read])
         rows = np.full(queries.words.shape, EMPTY, np.int32)
-        rows[read] = word_rows(tokens, self.words).reshape(-1, rows.shape[1])
+        rows[read] = word_rows(tokens, self.words).reshape(-1, queries.words.shape[1])
         return rows
