@@ -17,7 +17,7 @@ DISCOUNT, NEIGHBOURS = 0.5, 50
 # A new member's mean link must reach this, and this share of the mean link among the others.
 LEAST_ASSOCIATION, LEAST_SHARE = 0.2, 0.4
 LEAST_EVENTS = 3
-ANCHOR_WEIGHT = 2
+ANCHOR_WEIGHT = 3
 OVERLAP = 1 / 3
 SEEDS = 5000
 
@@ -66,7 +66,7 @@ def groups(
     for anchors in map(list, product(*about)):
         for seed in _seeds(links, itemsets, anchors):
             members, score = _grow(anchors, seed, links, vocabulary, size)
-            if len(members) >= max(LEAST_EVENTS, len(anchors)):
+            if len(members) >= max(LEAST_EVENTS, len(anchors)) and _hold(members, anchors, links):
                 found.setdefault(frozenset(members), (sorted(members), score))
     given = {event for events in about for event in events}
     chosen: list[Group] = []
@@ -79,6 +79,11 @@ def groups(
             if len(chosen) == top:
                 break
     return chosen
+
+
+def _hold(members: list[int], anchors: list[int], links: csr_array) -> bool:
+    """Whether each anchor is linked to most of the other members."""
+    return all(2 * links[[anchor]][:, members].nnz > len(members) - 1 for anchor in anchors)
 
 
 def _seeds(links: csr_array, itemsets: Itemsets, anchors: list[int]) -> Iterator[list[int]]:
@@ -113,7 +118,7 @@ def _grow(
     while len(members) < size:
         event = waiting.pop(0) if waiting else int(totals.argmax())
         needed = max(LEAST_ASSOCIATION, LEAST_SHARE * score / max(pairs, 1)) * weights
-        if members and totals[event] <= (0 if event in anchors else needed):
+        if members and totals[event] <= (-np.inf if event in anchors else needed):
             break
         members.append(event)
         score, pairs = score + totals[event], pairs + weights

@@ -97,7 +97,7 @@ def test_the_command_gives_text_json_and_a_graph(model, tmp_path):
 @pytest.mark.parametrize(
     ("about", "expected"),
     [
-        ("order/nsubj", {"wait", "eat", "sit", "enjoy", "pay"}),
+        (["sit", "order/nsubj"], {"wait", "eat", "drink", "enjoy", "pay"}),
         ("arrest/dobj", {"steal", "rob", "catch", "sentence", "escape"}),
         ("cook/nsubj", {"heat", "boil", "mix", "pour", "stir", "prepare", "eat", "burn"}),
         ("propose/nsubj", {"meet", "date", "love", "marry", "plan"}),
