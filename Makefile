@@ -69,6 +69,10 @@ split: extract
 evaluate: train
 endif
 
+# Only some shells expand the ~ of OUT=~/chains.
+$(foreach name,CORPUS OUT TEXT BOOKS,$(if $(filter ~/%,$($(name))),\
+  $(eval override $(name) := $$(patsubst ~/%,$$(HOME)/%,$$($(name))))))
+
 evaluate: setup ## The cloze test of OUT/model on the test chains
 	$(CLI) evaluate "$$OUT/model" "$$OUT/split/test"
 

@@ -196,7 +196,9 @@ def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
         return True
     while True:
         for word in tree.children[verb]:
-            if tree.dep[word] == "neg" and tree.lower[word + 1 : word + 2] != ["only"]:
+            # The small parsers often take "n’t" with a curly apostrophe for an adverb.
+            denies = tree.dep[word] == "neg" or tree.lower[word] == "n’t"
+            if denies and tree.lower[word + 1 : word + 2] != ["only"]:
                 return True
             if tree.lower[word] == "neither" or tree.lower[word - 1 : word + 1] == ["no", "longer"]:
                 return True

@@ -51,6 +51,7 @@ CASES = {
     "particle": ("I/PRP/nsubj/1 give/VBP/ROOT/1 up/RP/prt/1", "give_up nsubj=I"),
     "negation over or": ("I/PRP/nsubj/2 never/RB/neg/2 eat/VBP/ROOT/2 or/CC/cc/2 drink/VBP/conj/2", "not eat nsubj=I; not drink nsubj=I"),
     "negation stops at but": ("I/PRP/nsubj/2 never/RB/neg/2 eat/VB/ROOT/2 but/CC/cc/2 drink/VB/conj/2", "not eat nsubj=I; drink nsubj=I"),
+    "curly negation": ("I/PRP/nsubj/3 did=do/VBD/aux/3 n’t=not/RB/advmod/3 eat/VB/ROOT/3", "not eat nsubj=I"),
     "not only": ("I/PRP/nsubj/3 not/RB/neg/3 only/RB/advmod/3 eat/VBP/ROOT/3", "eat nsubj=I"),
     "weather": ("It/PRP/nsubj/1 began=begin/VBD/ROOT/1 to/TO/aux/3 rain/VB/xcomp/1", ""),
     "subject taken for a modifier": ("The/DT/det/2 hen/NN/compound/2 clucked=cluck/VBD/ROOT/2", "cluck nsubj=hen"),
