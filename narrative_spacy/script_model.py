@@ -196,6 +196,8 @@ class ScriptModel:
         """
         if top < 1:
             raise NarrativeError(f"top must be at least 1, not {top}")
+        if evidence is not None and evidence < 0:
+            raise NarrativeError(f"evidence must be at least 0, not {evidence}")
         scorer, results = self.ranker(ranker), []
         filters = Filters(self.vocabulary, repeats=repeats, stop_verbs=stop_verbs)
         for start in range(0, len(queries), scorer.batch_size):

@@ -111,15 +111,15 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="The random seed.", rich_help_panel=LEARNED)] = 0,
 ) -> None:
     """Train a script model on chains."""
-    from narrative_spacy.atomic import check_replaceable
     from narrative_spacy.corpus.chain_files import read_chains
-    from narrative_spacy.model.storage import MANIFEST
+    from narrative_spacy.display.plain import counted
+    from narrative_spacy.model.storage import check_destination
     from narrative_spacy.rankers.registry import BUILT_IN, needs_words, run_code
     from narrative_spacy.script_model import ScriptModel
 
     settings = given_settings(context)
     Settings(**settings)  # faults show before the chains are read
-    check_replaceable(output, MANIFEST)
+    check_destination(output)
     run_code(code)
     names = rankers or list(BUILT_IN)
     pipeline = None if vectors.lower() == "none" else vectors
@@ -132,8 +132,10 @@ def train(
     )
     model.save(output)
     events = model.vocabulary.counts
-    typer.echo(f"{output}: {events.sum():,} events of {len(events):,} kinds")
+    typer.echo(f"{output}: {events.sum():,} events of {counted(len(events), 'kind')}")
     if "arm" in model.rankers:
         itemsets = model.itemsets
-        typer.echo(f"{len(itemsets.support):,} itemsets at a support of {itemsets.min_support}")
+        typer.echo(
+            f"{counted(len(itemsets.support), 'itemset')} at a support of {itemsets.min_support}"
+        )
     typer.echo(f"rankers: {', '.join(model.rankers)}")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from narrative_spacy.atomic import new_folder
+from narrative_spacy.atomic import check_replaceable, new_folder
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.statistics import Arrays
 
@@ -21,10 +21,16 @@ class UnreadableModelError(NarrativeError):
     """The folder holds no model, or one in another format."""
 
 
-def write_model(path: Path, description: dict[str, Any], groups: dict[str, Arrays]) -> None:
-    """Write JSON-safe `description` and named groups of arrays, whole or not at all."""
+def check_destination(path: Path) -> None:
+    """Refuse a `path` that holds anything but one of our models."""
+    check_replaceable(path, MANIFEST)
     if _is_foreign(path / MANIFEST):
         raise NarrativeError(f"{path}: holds another program's {MANIFEST}; choose a new folder")
+
+
+def write_model(path: Path, description: dict[str, Any], groups: dict[str, Arrays]) -> None:
+    """Write JSON-safe `description` and named groups of arrays, whole or not at all."""
+    check_destination(path)
     with new_folder(path, MANIFEST, stale="arrays/*.npy") as folder:
         (folder / "arrays").mkdir()
         checksums: dict[str, dict[str, int]] = {group: {} for group in groups}

@@ -175,6 +175,11 @@ def test_bad_options_are_named(options, message):
         train(CORPUS, **options)
 
 
+def test_a_negative_limit_on_evidence_is_refused(model):
+    with pytest.raises(NarrativeError, match="evidence must be at least 0"):
+        model.predict(MEAL, evidence=-1)
+
+
 def test_the_command_passes_its_options(model, tmp_path):
     model.save(tmp_path / "parent")
     (tmp_path / "chains.txt").write_text("order->nsubj eat->nsubj\n")
