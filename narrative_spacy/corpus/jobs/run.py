@@ -92,8 +92,12 @@ def _take_up(
             f"{folder.path}: holds another extraction ({change}); "
             "choose a new folder, or replace it with --overwrite"
         )
-    if old and not change and _can_resume(folder, len(old["jobs"])):
-        return old
+    if old and not change:
+        done, total = len(folder.shards()), len(old["jobs"])
+        if 0 < done < total:
+            logger.info("resuming: %d of %d shards are missing", total - done, total)
+        if _can_resume(folder, total):
+            return old
     with folder.draft() as draft:
         plan = make_plan(files, options, draft)
         # Old shards go only once the new pipeline has made one, so that a typo loses nothing.
@@ -126,8 +130,6 @@ def _run(
 ) -> None:
     for trail in folder.pending.glob("*.trail"):  # a run that was stopped is no document's fault
         shutil.rmtree(trail, ignore_errors=True)
-    if len(missing) < len(jobs):
-        logger.info("resuming: %d of %d shards are missing", len(missing), len(jobs))
     if len(jobs) > 1 and (failure := next(read_skipped(folder.unread), None)):
         logger.warning("going on without input that cannot be read, such as %s", failure)
     total = sum(job.words for job in jobs)

@@ -35,6 +35,8 @@ def find_inputs(inputs: Iterable[str | os.PathLike[str]], output: Path) -> list[
             raise NarrativeError(f"{given}: holds no files to read outside the output folder")
         for file in files:
             found.setdefault(file.path.resolve(), file)
+    if not found:
+        raise NarrativeError("no input was given; name files, folders or globs")
     return list(found.values())
 
 

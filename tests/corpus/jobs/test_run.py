@@ -179,6 +179,11 @@ def test_damaged_bookkeeping_is_named(run, save, out, name):
         run(save(STORY))
 
 
+def test_an_empty_list_of_inputs_is_named(run):
+    with pytest.raises(NarrativeError, match="no input"):
+        run()
+
+
 def test_a_wrong_field_can_be_put_right_in_the_same_folder(run, save):
     with pytest.raises(NarrativeError, match=r"in\.jsonl:1: no field 'body'.*'id', 'text'"):
         run(save(STORY), text_field="body")
