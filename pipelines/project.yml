@@ -117,7 +117,7 @@ commands:
     script:
       - >-
         python -m narrative_spacy train-coref "${vars.litbank}" "${vars.gum}"
-        -o "${vars.out}/coref.npz"
+        -o "${vars.out}/coref.npz" --parser en_core_web_md --parser en_core_web_sm
 
   - name: train-coreferee
     help: "Weights for coreferee, from LitBank's training files as vars.coreferee_parser parses them"

@@ -137,12 +137,12 @@ class Memory:
         mention, last = profile.mention, candidates[0].last
         if mention.kind > THEY:
             return self._repeats(mention, candidates)
+        if last.quote is not profile.quote:
+            return False
+        if mention.kind == IT:
+            return _is_plain_it(profile, candidates)
         # "He took his hat and he left", with nobody else about.
-        if (
-            last.mention.kind != mention.kind
-            or mention.kind == IT
-            or last.quote is not profile.quote
-        ):
+        if last.mention.kind != mention.kind:
             return False
         if profile.sentence - last.sentence > 1 or profile.dep not in (
             "nsubj",
@@ -206,6 +206,18 @@ class Memory:
             return None
         near = they.sentence - latest[1].sentence <= 1
         return latest[1] if near and they.dep in SUBJECTS else None
+
+
+def _is_plain_it(it: Profile, candidates: list[Trace]) -> bool:
+    last = candidates[0].last
+    if it.dep in SUBJECTS:  # "Acme said it will close"
+        is_body = last.mention.kind == NAME or last.mention.category == ORGANISATION
+        leads = last.dep == "nsubj" and last.sentence == it.sentence
+        return is_body and leads and not candidates[0].entity.animate
+    # "She lost a key. She found it", with no other thing about.
+    alone = len(candidates) == 1 or candidates[1].last.sentence < last.sentence
+    parallel = it.dep == last.dep == "dobj" and last.governor != it.governor
+    return alone and parallel and it.sentence - last.sentence <= 1
 
 
 def _fitting_names(found: list[Trace], gender: int) -> list[Trace]:

@@ -66,6 +66,8 @@ def link_speakers(dialogue: Dialogue, choose: PartChooser) -> None:
 
 def _pick(scene: Scene, choose: PartChooser, *, hearer: bool) -> Entity | None:
     candidates, options = scene.options(hearer)
+    if hearer and len(candidates) == 1 and candidates[0].narrator:
+        return candidates[0]  # nobody else is there to hear it
     choice = choose(options, candidates, scene.turn, hearer) if candidates else 0
     return candidates[choice - 1] if choice else None
 

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import narrative_spacy
 from narrative_spacy.cli.app import app
 from narrative_spacy.coref import lexicon
 from narrative_spacy.coref.training.build_lexicon import build_lexicon
-from narrative_spacy.coref.training.corpora import read_folder, read_stories
+from narrative_spacy.coref.training.corpora import read_folder
 from narrative_spacy.errors import NarrativeError
 
 CONLL = """#begin document (x); part 0
@@ -60,19 +61,28 @@ def test_bad_annotation_is_named(tmp_path, name, content, cause):
         read_folder(tmp_path)
 
 
-def test_every_label_of_the_stories_lands_on_a_word():
-    stories = read_stories()
-    assert len(stories) > 200
-    assert all(story.words[token][0].isalpha() for story in stories for token, *_ in story.spans)
-
-
 def test_the_command_writes_weights_that_resolve(tmp_path):
-    (tmp_path / "a.conll").write_text(CONLL)
+    story = (
+        'Ida1 met Tom2 . " I1 like you2 , " she1 said . " You1 amuse me2 . " He2 bowed . '
+        "Ida1 left . The child1 ran . She1 fell and she1 wept . Ida1 slept ."
+    )
+    words = (re.fullmatch(r"(\D+)(\d)?", word).groups() for word in story.split())
+    lines = [
+        f"x\t0\t0\t{word}\t_\t{f'({n})' if n else ''}\n" + "\n" * (word == ".") for word, n in words
+    ]
+    for name in "abc":
+        (tmp_path / f"{name}.conll").write_text("".join(lines))
     weights = tmp_path / "out" / "coref.npz"
     result = CliRunner().invoke(app, ["train-coref", str(tmp_path), "-o", str(weights)])
     assert result.exit_code == 0, result.output
-    doc = narrative_spacy.load(model=None, coref_weights=weights)("Ida found a key and hid it.")
-    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["a key", "it"]
+    doc = narrative_spacy.load(model=None, coref_weights=weights)("Ida met Tom. He bowed.")
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Tom", "He"]
+
+
+def test_too_little_annotation_is_named(tmp_path):
+    (tmp_path / "a.conll").write_text(CONLL)
+    result = CliRunner().invoke(app, ["train-coref", str(tmp_path), "-o", str(tmp_path / "w.npz")])
+    assert "too little annotation" in str(result.exception)
 
 
 def test_the_bundled_lexicon():

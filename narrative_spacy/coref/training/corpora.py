@@ -6,12 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from spacy.lang.en import English
-
 from narrative_spacy.errors import NarrativeError
 
 _BRACKET = re.compile(r"\((\w+)[^()|]*(\))?|(\w+)\)")
-_LABEL = re.compile(r"(?<=[A-Za-z])(?:[’']s|(?<=s)[’'])?(\d+)(?:\+(\d+))?")
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 
 
@@ -22,11 +19,8 @@ class Annotated:
     words: list[str] = field(default_factory=list)
     spaces: list[bool] = field(default_factory=list)
     sent_starts: list[bool] = field(default_factory=list)
-    """Empty where they are left to the parser."""
     spans: list[tuple[int, int, str]] = field(default_factory=list)
     """Each mention's first token, last token and entity."""
-    coordinations: dict[int, str] = field(default_factory=dict)
-    """The entity of "Hans and Greta" under its first member's token, where no span gives it."""
 
 
 def read_folder(folder: Path) -> list[Annotated]:
@@ -77,31 +71,3 @@ def _read_lines(lines: list[str], document: Annotated) -> None:
             if at_once or closed:
                 entity = opened or closed
                 document.spans.append((unclosed[entity].pop(), token, entity))
-
-
-def read_stories() -> list[Annotated]:
-    """The package's own stories, which a language model wrote and labelled.
-
-    There is one a line, with ¶ between paragraphs. A number after a mention's head is its entity,
-    and a second one is that of the coordination which it opens: "Leo1+3 and Sam2 ran. They3 hid."
-    """
-    tokenizer = English().tokenizer
-    stories = []
-    for path in sorted((Path(__file__).parent / "stories").glob("*.txt")):
-        for line in path.read_text("utf-8").replace(" ¶ ", "\f").split("\n")[:-1]:
-            doc = tokenizer(_LABEL.sub(_unlabelled, line))
-            story = Annotated(True, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
-            token_at = [token.i for token in doc for _ in token.text_with_ws]
-            removed = 0
-            for label in _LABEL.finditer(line):
-                token = token_at[label.start() - removed - 1]
-                removed += len(label[0]) - len(_unlabelled(label))
-                story.spans.append((token, token, label[1]))
-                if label[2]:
-                    story.coordinations[token] = label[2]
-            stories.append(story)
-    return stories
-
-
-def _unlabelled(label: re.Match[str]) -> str:
-    return label[0].rstrip("0123456789+")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from narrative_spacy.coref.network import VALUES, Network, Options, word_vectors
+from narrative_spacy.errors import NarrativeError
 
 
 class Example(NamedTuple):
@@ -40,6 +41,10 @@ class Batch(NamedTuple):
 
 def fit(examples: Sequence[Example], settings: Settings, seed: int = 0) -> Network:
     """AdamW, with a rate that falls to nothing."""
+    if not examples:
+        raise NarrativeError(
+            "too little annotation to train on: it needs several documents, with dialogue in some"
+        )
     random = np.random.default_rng(seed)
     first = make_batch(examples[:1], settings, random)
     shapes = [

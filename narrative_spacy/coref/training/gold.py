@@ -21,7 +21,4 @@ def gold_entities(document: Annotated, tree: Tree, mentions: list[Mention]) -> d
         head = next((word for word in heads if tree.dep[word] != "poss"), heads[0])
         joined = head in groups and any(word in span for word in tree.dependents(head, ("conj",)))
         gold.setdefault(groups[head] if joined else single[head], entity)
-    for head, group in groups.items():
-        if tree.index[head] in document.coordinations:
-            gold[group] = document.coordinations[tree.index[head]]
     return gold

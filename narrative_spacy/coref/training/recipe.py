@@ -8,7 +8,7 @@ from spacy.lang.en import English
 from spacy.tokens import Doc
 
 from narrative_spacy.coref.network import Network
-from narrative_spacy.coref.training.corpora import Annotated, read_stories
+from narrative_spacy.coref.training.corpora import Annotated
 from narrative_spacy.coref.training.examples import (
     antecedent_examples,
     fragment_examples,
@@ -23,25 +23,20 @@ from narrative_spacy.parsing.tree import Tree
 ANTECEDENTS = Settings(epochs=5, decay=0.3, word_dropout=0.5)
 SPEAKERS = Settings(width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.2, decay=1)
 FRAGMENTS = replace(SPEAKERS, feature_dropout=0.4)
-_STORY_WEIGHT, _FOLDS = 2, 3
+_FOLDS = 3
 
 Parsed = Sequence[tuple[Annotated, Tree]]
 
 
 def train_weights(documents: list[Annotated], parsers: Sequence[str], seed: int) -> Weights:
-    """Learn from each parser's reading of `documents` and of the package's own stories."""
-    stories = read_stories()
-    parsed: list[tuple[Annotated, Tree]] = []
-    for parser in parsers:
-        parsed += parse(documents, parser) + parse(stories, parser) * _STORY_WEIGHT
-    return train(parsed, seed)
+    """Learn from each parser's reading of `documents`."""
+    return train([pair for parser in parsers for pair in parse(documents, parser)], seed)
 
 
 def parse(documents: list[Annotated], parser: str) -> list[tuple[Annotated, Tree]]:
     vocab = English().vocab
     docs = [
-        Doc(vocab, words=d.words, spaces=d.spaces, sent_starts=[*d.sent_starts] or None)
-        for d in documents
+        Doc(vocab, words=d.words, spaces=d.spaces, sent_starts=[*d.sent_starts]) for d in documents
     ]
     Parser(pipeline_folder(parser), vocab, entities=False, precision="auto", gpu=None).parse(docs)
     return [(document, Tree.of(doc)) for document, doc in zip(documents, docs, strict=True)]
