@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
+from narrative_spacy.components.archived import Archived
 from narrative_spacy.extraction import stored
 from narrative_spacy.extraction.chains import ChainData
 from narrative_spacy.extraction.records import event_columns
@@ -25,7 +26,7 @@ SCORES = ("recall@50", "mrr", "average_rank")
 _NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
 
 
-class ScriptModelComponent:
+class ScriptModelComponent(Archived):
     """Predict the event in each gap, and what happens next in every other chain.
 
     `model` is a model's folder, or None for the bundled one. A saved pipeline carries its model

@@ -23,6 +23,10 @@ _LEMMA, _HEAD, _ENT_IOB = (ANNOTATIONS.index(name) for name in (LEMMA, HEAD, ENT
 _INSIDE, _OUTSIDE = 1, 2
 _FULL_STOP = get_string_id(".")
 _CLOSERS = frozenset(map(get_string_id, "\"'”’)]"))
+# The small parsers learned contractions with a straight apostrophe.
+_STRAIGHT = {
+    get_string_id(clitic.replace("'", "’")): clitic for clitic in "n't 's 'm 're 've 'd 'll".split()
+}
 
 
 def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
@@ -37,7 +41,11 @@ def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
     for gap in np.flatnonzero(words.is_gap).tolist():
         before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
         table[gap, :2] = doc.vocab.strings.add(placeholder(before))
-    orths, spaces = table[:, 0].tolist(), words.spaced.tolist()
+    orths = [
+        doc.vocab.strings.add(_STRAIGHT[orth]) if orth in _STRAIGHT else orth
+        for orth in table[:, 0].tolist()
+    ]
+    spaces = words.spaced.tolist()
     paragraphs = [*np.flatnonzero(words.opens_paragraph).tolist(), len(orths)]
     starts = [
         start

@@ -110,6 +110,7 @@ def test_a_saved_pipeline_needs_no_other_files(pipeline, tmp_path):
 def test_a_pipeline_as_bytes_needs_no_other_files(nlp):
     config = nlp.config.copy()
     config["components"]["narrative_parser"]["pipeline"] = "gone"
+    config["components"]["script_model"]["model"] = "gone"
     loaded = spacy.lang.en.English.from_config(config).from_bytes(nlp.to_bytes())
     assert outline(loaded(TEXT)) == outline(nlp(TEXT))
 
@@ -175,3 +176,9 @@ def test_a_missing_part_is_one_line(options, message):
     with pytest.raises(NarrativeError, match=message) as caught:
         narrative_spacy.load(**options)
     assert "\n" not in str(caught.value)
+
+
+def test_curly_apostrophes_are_parsed_like_straight_ones(nlp):
+    text = "He can't swim. They've eaten. She'd left, and he's gone."
+    straight, curly = nlp(text), nlp(text.replace("'", "’"))
+    assert [(t.dep_, t.lemma_) for t in curly] == [(t.dep_, t.lemma_) for t in straight]
