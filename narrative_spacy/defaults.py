@@ -5,5 +5,6 @@ from pathlib import Path
 PARSER = "en_core_web_md"
 COREF = "builtin"
 ROUNDS = 12  # the most that the learned ranker trains
+SPECIFICITY = 0.3
 BUNDLED = Path(__file__).parent / "bundled"
 BUNDLED_MODEL = BUNDLED / "model"

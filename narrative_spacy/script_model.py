@@ -21,7 +21,7 @@ from narrative_spacy.model.storage import UnreadableModelError, read_model, writ
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.parsing.vectors import mean_vectors
 from narrative_spacy.rankers.base import Ranker
-from narrative_spacy.rankers.filters import Filters
+from narrative_spacy.rankers.filters import Filters, discount_frequency
 from narrative_spacy.rankers.registry import BUILT_IN, ranker_class
 from narrative_spacy.rankers.shortlist import rule_out, shortlist
 
@@ -160,15 +160,19 @@ class ScriptModel:
         evidence: int | None = None,
         repeats: bool | None = None,
         stop_verbs: Collection[str] | None = None,
+        specificity: float | None = None,
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
         Context events that the model does not know are passed over. `dep` limits the candidates
         to a role, `exclude` rules events out, and `evidence` limits the reasons given for each.
         With no `ranker` named, the context's own verbs are left out, and so are say, go, have and
-        their like; a named one gives its plain order. `repeats` and `stop_verbs` overrule both.
+        their like, and common events are discounted; a named one gives its plain order. `repeats`,
+        `stop_verbs` and `specificity` overrule both.
         """
         plain = ranker is not None
+        if specificity is None:
+            specificity = 0 if plain else defaults.SPECIFICITY
         query = Query([as_event(event) for event in context], position, dep, exclude)
         [rows] = self.predict_batch(
             [query],
@@ -177,6 +181,7 @@ class ScriptModel:
             evidence=evidence,
             repeats=plain if repeats is None else repeats,
             stop_verbs=() if plain and stop_verbs is None else stop_verbs,
+            specificity=specificity,
         )
         return [Candidate.from_row(row) for row in rows]
 
@@ -189,6 +194,7 @@ class ScriptModel:
         evidence: int | None = 3,
         repeats: bool = False,
         stop_verbs: Collection[str] | None = None,
+        specificity: float = defaults.SPECIFICITY,
     ) -> list[list[CandidateRow]]:
         """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads.
 
@@ -206,6 +212,8 @@ class ScriptModel:
                 batch, self.settings, self.vocabulary, words=scorer.needs_words
             )
             scores = self.score(scorer, encoded)
+            if specificity and scorer.gives_probabilities:
+                discount_frequency(scores, self.vocabulary, specificity)
             rule_out(scores, batch, self.vocabulary)
             filters.apply(scores, encoded)
             results += shortlist(scorer, encoded, scores, top, evidence)

@@ -28,6 +28,9 @@ def predict(
         str | None,
         typer.Option(help='Verbs never to predict, such as "say,go".', show_default="light verbs"),
     ] = None,
+    specificity: Annotated[
+        float, typer.Option(min=0, max=1, help="0 favours likely events, 1 telling ones.")
+    ] = defaults.SPECIFICITY,
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
 ) -> None:
@@ -42,7 +45,16 @@ def predict(
     if html is not None and html.resolve() == Path(file).resolve():
         raise NarrativeError(f"{html}: is also the input; choose another name")
     text = read_text(file)
-    nlp = load(parser, coref, model, ranker=ranker, top=top, repeats=repeats, stop_verbs=stop_verbs)
+    nlp = load(
+        parser,
+        coref,
+        model,
+        ranker=ranker,
+        top=top,
+        repeats=repeats,
+        stop_verbs=stop_verbs,
+        specificity=specificity,
+    )
     nlp.max_length = MAX_CHARACTERS
     doc = nlp(text)
     if html is not None:

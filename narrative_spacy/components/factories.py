@@ -89,6 +89,7 @@ def make_chain_extractor(nlp: Language, name: str) -> Any:
         "evidence": 3,
         "repeats": False,
         "stop_verbs": None,
+        "specificity": defaults.SPECIFICITY,
     },
     requires=["doc._.event_chains"],
     assigns=["doc._.cloze_predictions"],
@@ -103,6 +104,7 @@ def make_script_model(
     evidence: int | None,
     repeats: bool,
     stop_verbs: list[str] | str | None,
+    specificity: float,
 ) -> Any:
     from narrative_spacy.components.script_model import ScriptModelComponent
 
@@ -114,6 +116,7 @@ def make_script_model(
         evidence=evidence,
         repeats=repeats,
         stop_verbs=stop_verbs,
+        specificity=specificity,
     )
 
 

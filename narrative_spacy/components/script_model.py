@@ -1,6 +1,7 @@
 """The `script_model` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ from narrative_spacy.extraction import stored
 from narrative_spacy.extraction.chains import ChainData
 from narrative_spacy.extraction.records import event_columns
 from narrative_spacy.extraction.stages import finish
-from narrative_spacy.model.events import Event, Query
+from narrative_spacy.model.events import CandidateRow, Event, Query
 from narrative_spacy.parsing.parser import GROUP_WORDS, by_length
 from narrative_spacy.script_model import ScriptModel
 
@@ -68,7 +69,7 @@ class ScriptModelComponent(Archived):
                 for gap in chain["gaps"] or [end]:
                     clozes[-1].append({"chain": number, **gap})
                     queries.append(Query(context, gap["position"], gap["dep"]))
-        answers = iter(self.open().predict_batch(queries, **self._prediction))
+        answers = self._answers(queries)
         surprises = iter(self.open().surprise_batch(contexts))
         return [
             {
@@ -77,6 +78,16 @@ class ScriptModelComponent(Archived):
             }
             for doc_clozes, doc_chains in zip(clozes, chains, strict=True)
         ]
+
+    def _answers(self, queries: list[Query]) -> Iterator[list[CandidateRow]]:
+        """A third of all chains hold no role that the model uses, and these share one answer."""
+        model = self.open()
+        key = model.settings.key
+        telling = [bool(q.dep) or any(key(*event) for event in q.context) for q in queries]
+        asked = [Query(()), *compress(queries, telling)]
+        answers = iter(model.predict_batch(asked, **self._prediction))
+        blank = next(answers)
+        return (next(answers) if tells else list(blank) for tells in telling)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[dict[str, Any]]) -> None:
         for doc, found in zip(docs, predictions, strict=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from narrative_spacy.coref.dialogue import Dialogue
 from narrative_spacy.coref.entities import Entities
+from narrative_spacy.coref.epithets import link_epithets
 from narrative_spacy.coref.fragments import join_fragments
 from narrative_spacy.coref.lexicon import NEUTER
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
@@ -33,6 +34,7 @@ def certain_links(tree: Tree) -> Dialogue:
 
 def closing_links(dialogue: Dialogue, weights: Weights) -> list[list[int]]:
     """The clusters, after every link that depends on knowing the third persons."""
+    link_epithets(dialogue.tree, dialogue.entities)
     link_speakers(dialogue, weights.speakers.choose)
     link_relatives(dialogue.entities)
     join_fragments(dialogue, weights.fragments.choose)

@@ -15,6 +15,8 @@ from narrative_spacy.parsing.tree import Tree
 
 _ARTICLES = frozenset({"a", "an", "the", "this", "that", "these", "those"})
 _LONGEST_NAME = 6
+_STRAY = 50
+"""A noun that is rarer than one mention in this many is no name for its entity."""
 
 
 @dataclass(eq=False, slots=True)
@@ -70,14 +72,16 @@ class Entities:
 def describe(tree: Tree, entity: Entity) -> tuple[str, str]:
     """A name for readers ("Ida Brandt", "old miller", "I") and a head word for models."""
     heads = entity.heads
-    nouns = [head for head in heads if tree.pos[head] != "PRON"]
-    if not nouns:
-        pronoun = tree.lower[heads[0]]
+    nouns = [
+        head for head in heads if tree.pos[head] != "PRON" and tree.lower[head] not in words.WE
+    ]
+    names = [head for head in nouns if tree.pos[head] == "PROPN"]
+    if not names and _STRAY * len(nouns) < len(heads):
+        pronoun = Counter(tree.lower[head] for head in heads).most_common(1)[0][0]
         name = words.NOMINATIVE.get(pronoun, pronoun)
         return name, name.lower()
     if len(nouns) == 1:
         return _phrase(tree, nouns[0]), tree.lemma[nouns[0]]
-    names = [head for head in nouns if tree.pos[head] == "PROPN"]
     best = names if 4 * len(names) >= len(nouns) else nouns
     phrases = [_phrase(tree, head) for head in best]
     name = Counter(phrases).most_common(1)[0][0]

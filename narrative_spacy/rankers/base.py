@@ -30,6 +30,7 @@ class Ranker(ABC):
     """Scores every event of the vocabulary as the filler of a gap. Only `score` is required."""
 
     needs_words: ClassVar[bool] = False
+    gives_probabilities: ClassVar[bool] = False
 
     def __init__(self, statistics: Statistics, settings: Settings, arrays: Arrays) -> None:
         self.statistics = statistics

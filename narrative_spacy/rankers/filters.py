@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.vocabulary import Vocabulary
 
@@ -16,6 +17,19 @@ STOP_VERBS = frozenset(
     want need like wish hope try decide manage begin start continue end become happen
     """.split()
 )
+
+
+def discount_frequency(probabilities: np.ndarray, vocabulary: Vocabulary, power: float) -> None:
+    """Make each row of (queries, vocabulary) proportional to P(e | context) / P(e) ** `power`.
+
+    At 0 that is the likeliest event, and at 1 the one that this context raises most.
+    """
+    if not 0 <= power <= 1:
+        raise NarrativeError(f"specificity must be between 0 and 1, not {power}")
+    weights = (vocabulary.probabilities**-power).astype(probabilities.dtype)
+    totals = np.maximum(probabilities, 0) @ weights
+    probabilities *= weights
+    probabilities *= 1 / np.where(totals > 0, totals, 1)[:, None]
 
 
 class Filters:

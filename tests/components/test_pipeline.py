@@ -182,3 +182,10 @@ def test_curly_apostrophes_are_parsed_like_straight_ones(nlp):
     text = "He can't swim. They've eaten. She'd left, and he's gone."
     straight, curly = nlp(text), nlp(text.replace("'", "’"))
     assert [(t.dep_, t.lemma_) for t in curly] == [(t.dep_, t.lemma_) for t in straight]
+
+
+def test_a_chain_without_modelled_roles_gets_the_opening_events(nlp):
+    ida, river = nlp("Ida ran to the river.")._.cloze_predictions
+    opening = nlp.get_pipe("script_model").open().predict([])
+    assert [c.verb for c in river.candidates] == [c.verb for c in opening]
+    assert [c.verb for c in ida.candidates] != [c.verb for c in opening]

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from narrative_spacy.coref.entities import Entities
+from narrative_spacy.coref.epithets import link_epithets
 from narrative_spacy.coref.lexicon import FEMALE, MALE
 from narrative_spacy.coref.mentions import HE, SHE, find_mentions
 from narrative_spacy.coref.resolver import resolve
@@ -119,3 +121,16 @@ def test_clusters_are_disjoint_and_of_one_gender(nlp, words):
         assert len(heads) == len(set(heads))
         for cluster in clusters:
             assert not {MALE, FEMALE} <= {genders[head] for head in cluster}
+
+
+@pytest.mark.parametrize(
+    ("noun", "uses", "joined"), [("Lion", 8, True), ("Lion", 3, False), ("lion", 8, False)]
+)
+def test_an_established_epithet_is_one_character(nlp, noun, uses, joined):
+    tree = parsed(nlp, f"Then the {noun} roared. " * 2 * uses)
+    entities = Entities(find_mentions(tree))
+    for half in (entities.mentions[:uses], entities.mentions[uses:]):
+        for mention in half:
+            entities.link(half[0], mention)
+    link_epithets(tree, entities)
+    assert len(entities.clusters()) == (1 if joined else 2)

@@ -20,7 +20,9 @@ _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 def check_installed() -> None:
     if find_spec("ray") is None:
-        raise NarrativeError("the ray engine needs Ray: run `make setup-ray`, or install the extra [ray]")
+        raise NarrativeError(
+            "the ray engine needs Ray: run `make setup-ray`, or install the extra [ray]"
+        )
 
 
 @contextmanager

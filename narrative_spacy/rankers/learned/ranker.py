@@ -22,6 +22,7 @@ class LearnedRanker(Ranker):
     """P(e | the events around the gap, with their particles and argument words)."""
 
     needs_words = True
+    gives_probabilities = True
 
     def __init__(self, statistics: Statistics, settings: Settings, arrays: Arrays) -> None:
         super().__init__(statistics, settings, arrays)

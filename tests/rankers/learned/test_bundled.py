@@ -27,7 +27,7 @@ def test_most_openings_get_a_natural_next_event(nlp):
     ("context", "natural"),
     [
         ("order eat", "pay tip leave"),
-        ("arrest/dobj", "charge/dobj release/dobj convict/dobj sentence/dobj"),
+        ("arrest/dobj", "charge/dobj release/dobj convict/dobj"),
     ],
 )
 def test_bare_events_get_their_script(context, natural):
