@@ -6,7 +6,7 @@ from math import log
 
 from hypothesis import strategies as st
 
-UNFILTERED = {"top": 99, "repeats": True, "stop_verbs": ()}
+UNFILTERED = {"top": 99, "repeats": True, "stop_verbs": (), "specificity": 0}
 EVENTS = [(verb, dep) for verb in "abcd" for dep in ("nsubj", "dobj")]
 corpora = st.lists(
     st.lists(st.sampled_from(EVENTS), min_size=2, max_size=7), min_size=1, max_size=14

@@ -50,7 +50,10 @@ def imports(path):
 @pytest.mark.parametrize(
     ("layers", "barred"),
     [
-        ("parsing coref extraction model rankers evaluation corpus display", "cli components"),
+        (
+            "parsing coref extraction model rankers evaluation corpus grid induction display",
+            "cli components",
+        ),
         ("parsing coref", "extraction model rankers evaluation corpus display"),
         ("model rankers evaluation", "spacy parsing coref extraction display"),
     ],

@@ -41,7 +41,7 @@ def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
     for gap in np.flatnonzero(words.is_gap).tolist():
         before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
         table[gap, :2] = doc.vocab.strings.add(placeholder(before))
-    orths = [
+    orths: list[Any] = [
         doc.vocab.strings.add(_STRAIGHT[orth]) if orth in _STRAIGHT else orth
         for orth in table[:, 0].tolist()
     ]
