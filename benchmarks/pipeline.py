@@ -7,6 +7,7 @@ The peer needs en_core_web_lg and coreferee's weights (the package coreferee_mod
 
 import argparse
 import resource
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.util import find_spec
@@ -24,23 +25,33 @@ from benchmarks.report import row, seconds
 TOKENS, PEER_TOKENS = 100_000, 15_000
 
 
-def rate(nlp: Language, texts: list[str], disable: tuple[str, ...] = (), repeats: int = 3) -> float:
+def rate(nlp: Language, texts: list[str], disable: Sequence[str] = ()) -> float:
     """Tokens a second."""
     tokens = sum(len(nlp.make_doc(text)) for text in texts)
     nlp("Ida warmed the pipeline up.")
-    return tokens / seconds(lambda: sum(1 for _ in nlp.pipe(texts, disable=disable)), repeats)
+    return tokens / seconds(lambda: sum(1 for _ in nlp.pipe(texts, disable=disable)))
 
 
 def throughput(name: str, texts: list[str]) -> None:
     nlp, timed = narrative_spacy.load(), sample(texts, TOKENS)
-    ours = partial(row, f"Text to predictions, {name}", rate(nlp, timed), "tokens/s")
-    ours("without script_model", rate(nlp, timed, ("script_model",)))
-    ours("narrative_parser alone", rate(nlp, timed, tuple(nlp.pipe_names[1:])))
-    ours("en_core_web_md without NER", rate(spacy.load("en_core_web_md", exclude=["ner"]), timed))
+    runs = {
+        "ours": partial(rate, nlp, timed),
+        "without script_model": partial(rate, nlp, timed, ["script_model"]),
+        "narrative_parser alone": partial(rate, nlp, timed, nlp.pipe_names[1:]),
+        "en_core_web_md without NER": partial(
+            rate, spacy.load("en_core_web_md", exclude=["ner"]), timed
+        ),
+    }
+    # Taking turns spreads the machine's slow spells over all of them.
+    rounds = [{peer: run() for peer, run in runs.items()} for _ in range(3)]
+    rates = {peer: max(each[peer] for each in rounds) for peer in runs}
     if find_spec("en_core_web_lg") and find_spec("coreferee_model_en"):
         stock = spacy.load("en_core_web_lg")
         stock.add_pipe("coreferee")
-        ours("en_core_web_lg + coreferee", rate(stock, sample(texts, PEER_TOKENS), repeats=1))
+        rates["en_core_web_lg + coreferee"] = rate(stock, sample(texts, PEER_TOKENS))
+    ours = rates.pop("ours")
+    for peer, theirs in rates.items():
+        row(f"Text to predictions, {name}", ours, "tokens/s", peer, theirs)
 
 
 def alone(parser: str, coref: str, texts: list[str]) -> tuple[float, float]:
@@ -48,7 +59,7 @@ def alone(parser: str, coref: str, texts: list[str]) -> tuple[float, float]:
     with threadpool_limits(1):
         nlp = narrative_spacy.load(parser, coref)
         nlp.max_length = max(map(len, texts))
-        speed = rate(nlp, texts, repeats=1)
+        speed = rate(nlp, texts)
     return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
