@@ -6,6 +6,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from narrative_spacy.components.garbage import collector_paused
 from narrative_spacy.coref.clusters import write_clusters
 from narrative_spacy.coref.resolver import resolve
 from narrative_spacy.coref.weights import BUNDLED_WEIGHTS, Weights
@@ -31,6 +32,7 @@ class NarrativeCoref:
             self._weights = Weights.load(self._source)
         return self._weights
 
+    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         tree = Tree.of(doc, self.name)
         write_clusters(doc, tree, resolve(tree, self.open()))

@@ -3,6 +3,7 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from narrative_spacy.components.garbage import collector_paused
 from narrative_spacy.coref.clusters import read_clusters
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction import stored
@@ -18,6 +19,7 @@ class EventTagger:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         stored.write(doc, "predicates", list(predicates(Tree.of(doc, self.name))))
         return doc
@@ -30,6 +32,7 @@ class ChainExtractor:
         self.name = name
         self._nlp = nlp
 
+    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         found = stored.read(doc, "predicates", self.name)
         clusters = read_clusters(doc)

@@ -12,6 +12,7 @@ from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
 from narrative_spacy.components.archived import Archived
+from narrative_spacy.components.garbage import collector_paused
 from narrative_spacy.extraction import stored
 from narrative_spacy.extraction.chains import ChainData
 from narrative_spacy.extraction.records import event_columns
@@ -55,6 +56,7 @@ class ScriptModelComponent(Archived):
             self.set_annotations(batch, self.predict(batch))
             yield from batch
 
+    @collector_paused()
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
         """Each `Doc`'s predictions, as they are stored."""
         clozes: list[list[dict[str, Any]]] = []
