@@ -44,5 +44,5 @@ class ChainExtractor:
     def _check_order(self) -> None:
         names = self._nlp.pipe_names
         for later in names[names.index(self.name) :] if self.name in names else ():
-            if self._nlp.get_pipe_meta(later).factory in RESOLVERS:
+            if self._nlp.get_pipe_meta(later).factory in RESOLVERS.values():
                 raise NarrativeError(f"{self.name} needs coreference: put it after {later}")

@@ -9,8 +9,7 @@ from spacy.language import Language
 from narrative_spacy import defaults
 from narrative_spacy.components.english import NarrativeEnglish
 from narrative_spacy.errors import NarrativeError
-
-_RESOLVERS = {"builtin": "narrative_coref", "coreferee": "narrative_coreferee"}
+from narrative_spacy.extraction.stages import RESOLVERS
 
 
 def load(
@@ -29,7 +28,7 @@ def load(
     "coreferee", and `model` is a script model's folder, or None to stop at the chains. Further
     keywords are settings of the `script_model` component, such as `ranker` and `top`.
     """
-    if coref not in _RESOLVERS:
+    if coref not in RESOLVERS:
         raise NarrativeError(f"coref must be builtin or coreferee, not {coref!r}")
     if not isinstance(model, str | PathLike | None):
         raise NarrativeError(f"model must be a folder, not a {type(model).__name__}: save it first")
@@ -42,7 +41,7 @@ def load(
     settings = {"entities": coref == "coreferee", "precision": precision, "gpu": gpu}
     nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
     weights = None if coref_weights is None else str(coref_weights)
-    nlp.add_pipe(_RESOLVERS[coref], config={"weights": weights})
+    nlp.add_pipe(RESOLVERS[coref], config={"weights": weights})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:

@@ -144,9 +144,6 @@ def _words(doc: Doc) -> list[str]:
 
 def _chains(docs: Iterable[Doc]) -> "Chains | None":
     """The chains that `extract` would write for `docs`, or None if there are no `docs`."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     from narrative_spacy.corpus.chain_tables import chains_from_arrow
     from narrative_spacy.corpus.jobs.shards import ShardBuilder
     from narrative_spacy.corpus.texts.documents import Document
@@ -157,4 +154,4 @@ def _chains(docs: Iterable[Doc]) -> "Chains | None":
         shard.add(number, document, event_columns(doc))
     if number < 0:
         return None
-    return chains_from_arrow(pq.read_table(pa.BufferReader(shard.to_bytes())))
+    return chains_from_arrow(shard.table())

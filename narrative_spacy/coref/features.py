@@ -7,9 +7,10 @@ from operator import attrgetter
 from narrative_spacy.coref import words
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.memory import FADING, Memory, Trace
-from narrative_spacy.coref.mentions import NAME, SUBJECTS, Mention
+from narrative_spacy.coref.mentions import NAME, Mention
 from narrative_spacy.coref.network import FEW, MANY, Options
 from narrative_spacy.coref.profiles import Profile
+from narrative_spacy.parsing.repairs import SUBJECTS
 from narrative_spacy.parsing.tree import Tree
 
 _HEAD = attrgetter("head")

@@ -14,12 +14,12 @@ from narrative_spacy.coref.mentions import (
     NOUN,
     SHE,
     STAND_IN,
-    SUBJECTS,
     THEY,
     Mention,
 )
 from narrative_spacy.coref.nouns import contrasted
 from narrative_spacy.coref.profiles import Profile
+from narrative_spacy.parsing.repairs import SUBJECTS
 
 _CORE = SUBJECTS | {"dobj"}
 _KEPT = 24

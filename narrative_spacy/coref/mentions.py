@@ -16,6 +16,7 @@ from narrative_spacy.coref.lexicon import (
     lexicon,
     name_gender,
 )
+from narrative_spacy.parsing.repairs import SUBJECTS
 from narrative_spacy.parsing.tree import Tree
 
 HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(11)
@@ -32,7 +33,6 @@ _FAMILIES = {
     "you": (YOU, ANY_GENDER, None),
 }
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
-SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from narrative_spacy.coref import words
 from narrative_spacy.coref.dialogue import Dialogue, Turn
 from narrative_spacy.coref.lexicon import lexicon
-from narrative_spacy.coref.mentions import NAME, SUBJECTS, Mention
+from narrative_spacy.coref.mentions import NAME, Mention
 from narrative_spacy.coref.quotes import Quote
+from narrative_spacy.parsing.repairs import SUBJECTS
 from narrative_spacy.parsing.tree import Tree
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from narrative_spacy.coref import words
 from narrative_spacy.coref.lexicon import PLACE, TIME
-from narrative_spacy.coref.mentions import NAME, NOUN, SUBJECTS, Mention
+from narrative_spacy.coref.mentions import NAME, NOUN, Mention
 from narrative_spacy.coref.quote_marks import PAUSES, STOPS
 from narrative_spacy.coref.quotes import Quote
 from narrative_spacy.parsing.phrases import phrase_start
+from narrative_spacy.parsing.repairs import SUBJECTS
 from narrative_spacy.parsing.tree import Tree
 
 _INSIDE_PHRASE = frozenset({"poss", "nmod", "compound"})

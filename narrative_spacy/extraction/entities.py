@@ -32,12 +32,10 @@ class Entity:
 class Entities:
     def __init__(self, tree: Tree, clusters: Iterable[Iterable[Span]]) -> None:
         self.tree = tree
-        self.clusters: list[Entity] = []
         self._of: dict[int, Entity] = {}
         owners = []
         for spans in clusters:
             entity = Entity()
-            self.clusters.append(entity)
             for span in sorted(spans, key=lambda span: span.start):
                 start, end = (bisect_left(tree.index, edge) for edge in (span.start, span.end))
                 if start == end:

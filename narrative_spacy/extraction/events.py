@@ -177,8 +177,6 @@ def _referents(tree: Tree, word: int) -> list[int]:
     elif tree.lower[word] in words.QUANTIFIERS:  # "both of them"
         for preposition in tree.dependents(word, ("prep",)):
             word = next(iter(tree.dependents(preposition, ("pobj",))), word)
-    if not tree.children[word]:
-        return [word] if _is_nominal(tree, word) else []
     return conjuncts(tree, word) if _is_nominal(tree, word) else []
 
 

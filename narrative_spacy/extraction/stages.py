@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 from narrative_spacy.coref.clusters import RESOLVED, read_clusters
 
-RESOLVERS = ("narrative_coref", "narrative_coreferee")
+RESOLVERS = {"builtin": "narrative_coref", "coreferee": "narrative_coreferee"}
+"""The factory behind each value of `coref`."""
 
 
 def finish(nlp: Language, docs: Iterable[Doc | str], skip: Collection[str] = ()) -> Iterator[Doc]:
@@ -22,4 +23,4 @@ def _finished_factories(doc: Doc | str) -> tuple[str, ...]:
     if isinstance(doc, str) or not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
         return ()
     is_resolved = read_clusters(doc) or doc.user_data.get(RESOLVED)
-    return ("narrative_parser", *(RESOLVERS if is_resolved else ()))
+    return ("narrative_parser", *(RESOLVERS.values() if is_resolved else ()))

@@ -1,6 +1,7 @@
 """The typed views behind `doc._.event_chains` and `doc._.cloze_predictions`."""
 
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -71,8 +72,14 @@ def event_chains(doc: Doc) -> list[Chain]:
 
 
 def cloze_predictions(doc: Doc) -> list[Cloze]:
-    clozes = stored.read(doc, "predictions", "doc._.cloze_predictions")["clozes"]
-    chains = event_chains(doc)
+    return _clozes(doc, _stored_clozes(doc), event_chains(doc))
+
+
+def _stored_clozes(doc: Doc) -> list[dict[str, Any]]:
+    return stored.read(doc, "predictions", "doc._.cloze_predictions")["clozes"]
+
+
+def _clozes(doc: Doc, clozes: list[dict[str, Any]], chains: Sequence[Any]) -> list[Cloze]:
     return [
         Cloze(
             chains[cloze["chain"]],
@@ -87,15 +94,11 @@ def cloze_predictions(doc: Doc) -> list[Cloze]:
 
 def as_json(doc: Doc) -> dict[str, Any]:
     """Both views under their own field names. A cloze's `chain` is an index into the chains."""
-    clozes = cloze_predictions(doc)
-    numbers = [cloze["chain"] for cloze in stored.read(doc, "predictions", "JSON")["clozes"]]
+    clozes, chains = _stored_clozes(doc), event_chains(doc)
     return {
         "text": doc.text,
-        "event_chains": _plain(event_chains(doc)),
-        "cloze_predictions": [
-            _plain(replace(cloze, chain=number))
-            for cloze, number in zip(clozes, numbers, strict=True)
-        ],
+        "event_chains": _plain(chains),
+        "cloze_predictions": _plain(_clozes(doc, clozes, range(len(chains)))),
     }
 
 

@@ -48,8 +48,11 @@ class ShardBuilder:
     def fail(self, document: Document, cause: str) -> None:
         self._failures.append(Skipped(document.source, document.line, document.id, cause))
 
+    def table(self) -> pa.Table:
+        return pa.table(self._columns, SCHEMA)
+
     def to_bytes(self) -> bytes:
-        table = pa.table(self._columns, SCHEMA)
+        table = self.table()
         report = Report(self._chains, len(table), self._failures)
         sink = pa.BufferOutputStream()
         with pq.ParquetWriter(sink, SCHEMA, compression="zstd") as writer:
