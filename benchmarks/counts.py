@@ -21,11 +21,11 @@ import fim
 from benchmarks.report import row, seconds
 from narrative_spacy import ScriptModel
 from narrative_spacy.corpus.chain_files import read_chains
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.evaluation.cloze import evaluate
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.events import Query
 from narrative_spacy.model.mining import mine
 from narrative_spacy.model.protocols import training_chains
+from narrative_spacy.model.queries import Query
 from narrative_spacy.model.settings import Settings
 
 RANKERS = ["pmi", "ordered-pmi", "bigram", "arm"]

@@ -21,10 +21,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.report import row
-from narrative_spacy.corpus.jobs.worker import ONE_THREAD
-from narrative_spacy.corpus.texts.documents import Document, ReadOptions
-from narrative_spacy.corpus.texts.formats import read_file
-from narrative_spacy.corpus.texts.inputs import InputFile
+from narrative_spacy.jobs.worker import ONE_THREAD
+from narrative_spacy.texts.documents import Document, ReadOptions
+from narrative_spacy.texts.formats import read_file
+from narrative_spacy.texts.inputs import InputFile
 
 PARTS = ["workers", "bare", "memory", "ray"]
 BARE = """

@@ -10,8 +10,8 @@ import typer
 
 from benchmarks.report import row, seconds
 from narrative_spacy import extract
-from narrative_spacy.corpus.tales import write_tales
-from narrative_spacy.reproduce import write_report
+from narrative_spacy.reproduce.report import write_report
+from narrative_spacy.texts.tales import write_tales
 
 
 def main(books: Path) -> None:

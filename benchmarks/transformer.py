@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import narrative_spacy
 from benchmarks.pipeline import sample
 from benchmarks.report import row, seconds
-from narrative_spacy.extraction import stored
+from narrative_spacy.components import stored
 
 PARSER = "en_core_web_trf"
 

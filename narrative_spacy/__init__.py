@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from narrative_spacy.errors import NarrativeError
 
 if TYPE_CHECKING:
+    from narrative_spacy.analysis.scripts import induce_scripts
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.display.document import render
     from narrative_spacy.display.graphs import draw_scripts
-    from narrative_spacy.extract_corpus import extract
-    from narrative_spacy.induction.scripts import induce_scripts
-    from narrative_spacy.script_model import ScriptModel
+    from narrative_spacy.jobs.extract import extract
+    from narrative_spacy.prediction.script_model import ScriptModel
 
 __all__ = [
     "NarrativeError",
@@ -26,11 +26,11 @@ __all__ = [
 # spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
 _HOMES = {
     "draw_scripts": "narrative_spacy.display.graphs",
-    "induce_scripts": "narrative_spacy.induction.scripts",
-    "extract": "narrative_spacy.extract_corpus",
+    "induce_scripts": "narrative_spacy.analysis.scripts",
+    "extract": "narrative_spacy.jobs.extract",
     "load": "narrative_spacy.components.pipeline",
     "render": "narrative_spacy.display.document",
-    "ScriptModel": "narrative_spacy.script_model",
+    "ScriptModel": "narrative_spacy.prediction.script_model",
 }
 
 

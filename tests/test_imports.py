@@ -3,9 +3,11 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
+from pathlib import Path
 
-import pytest
-
+import narrative_spacy
 from narrative_spacy import ScriptModel
 
 HEAVY = {"spacy", "numba", "scipy", "torch", "matplotlib", "pyarrow", "ray"}
@@ -41,29 +43,60 @@ def test_a_blank_pipeline_loads_only_the_factories():
     assert len(ours) <= 7, ours
 
 
-def imports(path):
-    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    named = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    return named + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+LAYERS = """
+    errors defaults outputs english texts parsing coref extraction corpus model rankers prediction
+    evaluation components jobs analysis display reproduce cli __main__
+""".split()
+PACKAGE = Path(narrative_spacy.__file__).parent
+TREES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_text("utf-8")
+    )
+    for path in PACKAGE.rglob("*.py")
+}
 
 
-@pytest.mark.parametrize(
-    ("layers", "barred"),
-    [
-        (
-            "parsing coref extraction model rankers evaluation corpus grid induction display",
-            "cli components",
-        ),
-        ("parsing coref", "extraction model rankers evaluation corpus display"),
-        ("model rankers evaluation", "spacy parsing coref extraction display"),
-    ],
-)
-def test_imports_point_one_way(root, layers, barred):
-    wrong = [
-        (path.name, name)
-        for layer in layers.split()
-        for path in (root / "narrative_spacy" / layer).rglob("*.py")
-        for name in imports(path)
-        if name.removeprefix("narrative_spacy.").split(".")[0] in barred.split()
-    ]
-    assert wrong == []
+def imports(module):
+    """Our modules that `module` imports anywhere: in functions and for type checking too."""
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{module} has a relative import"
+            for alias in node.names:
+                name = (
+                    f"{node.module}.{alias.name}"
+                    if isinstance(node, ast.ImportFrom)
+                    else alias.name
+                )
+                package, _, name = name.partition(".")
+                if package == "narrative_spacy":
+                    yield name if name in TREES else name.rpartition(".")[0] or "__init__"
+
+
+def layer(module):
+    return [*LAYERS, "__init__"].index(module.split(".")[0])
+
+
+def test_imports_point_one_way():
+    upward = [(m, other) for m in TREES for other in imports(m) if layer(other) > layer(m)]
+    assert upward == []
+
+
+def test_no_modules_import_each_other():
+    assert len([*TopologicalSorter({m: set(imports(m)) for m in TREES}).static_order()]) == len(
+        TREES
+    )
+
+
+def test_the_root_holds_no_logic():
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {
+        "__init__",
+        "__main__",
+        "defaults",
+        "errors",
+    }
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for tree in TREES.values() for node in tree.body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

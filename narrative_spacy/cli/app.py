@@ -1,22 +1,12 @@
 """The `narrative-spacy` command."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import typer
 
-from narrative_spacy.cli.evaluate import evaluate
-from narrative_spacy.cli.export import export
-from narrative_spacy.cli.extract import extract
-from narrative_spacy.cli.grid import grid
-from narrative_spacy.cli.predict import predict
-from narrative_spacy.cli.rules import rules
-from narrative_spacy.cli.scripts import scripts
-from narrative_spacy.cli.split import split
-from narrative_spacy.cli.split_tales import split_tales
-from narrative_spacy.cli.train import train
-from narrative_spacy.cli.train_coref import train_coref
-from narrative_spacy.cli.train_coreferee import train_coreferee
+from narrative_spacy.cli import analysis, data, models, texts
 from narrative_spacy.errors import NarrativeError
 
 _UsageError: Any = typer.BadParameter.__base__  # which Typer does not export
@@ -26,10 +16,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (predict, extract, split, train, evaluate, export, rules, scripts, grid):
-    app.command()(_command)
-for _preparation in (split_tales, train_coref, train_coreferee):
-    app.command(rich_help_panel="Data and weights")(_preparation)
+_GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Texts": [texts.predict, texts.extract],
+    "Models": [models.split, models.train, models.evaluate, models.export],
+    "Analysis": [analysis.rules, analysis.scripts, analysis.grid],
+    "Data and weights": [data.split_tales, data.train_coref, data.train_coreferee],
+}
+for _panel, _commands in _GROUPS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
 
 
 def main() -> None:

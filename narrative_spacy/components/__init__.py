@@ -1,1 +1,1 @@
-"""Thin spaCy components and extensions."""
+"""Thin spaCy components, `load`, and a `Doc`'s storage and views."""

@@ -3,14 +3,14 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.garbage import collector_paused
-from narrative_spacy.coref.clusters import read_clusters
+from narrative_spacy.components import stored
+from narrative_spacy.components.base import collector_paused
+from narrative_spacy.components.stored import read_clusters
+from narrative_spacy.coref.registry import FACTORIES
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.extraction import stored
 from narrative_spacy.extraction.chains import chains
 from narrative_spacy.extraction.events import predicates
-from narrative_spacy.extraction.stages import RESOLVERS
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.parsing.repairs import tree_of
 
 
 class EventTagger:
@@ -21,7 +21,7 @@ class EventTagger:
 
     @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
-        stored.write(doc, "predicates", list(predicates(Tree.of(doc, self.name))))
+        stored.write(doc, "predicates", list(predicates(tree_of(doc, self.name))))
         return doc
 
 
@@ -38,11 +38,11 @@ class ChainExtractor:
         clusters = read_clusters(doc)
         if not clusters:
             self._check_order()
-        stored.write(doc, "chains", chains(Tree.of(doc, self.name), found, clusters))
+        stored.write(doc, "chains", chains(tree_of(doc, self.name), found, clusters))
         return doc
 
     def _check_order(self) -> None:
         names = self._nlp.pipe_names
         for later in names[names.index(self.name) :] if self.name in names else ():
-            if self._nlp.get_pipe_meta(later).factory in RESOLVERS.values():
+            if self._nlp.get_pipe_meta(later).factory in FACTORIES:
                 raise NarrativeError(f"{self.name} needs coreference: put it after {later}")

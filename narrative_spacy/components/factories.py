@@ -1,6 +1,7 @@
 """spaCy's entry points. Every `Language()` imports this file, so each factory imports when run."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -13,7 +14,7 @@ from narrative_spacy.rankers.registry import rankers
 
 @registry.callbacks("narrative_spacy.english.v1")
 def make_language_callback() -> Callable[[Language], Language]:
-    from narrative_spacy.components.english import narrative_english
+    from narrative_spacy.parsing.language import narrative_english
 
     return narrative_english
 
@@ -57,7 +58,7 @@ def make_coref(nlp: Language, name: str, weights: str | None) -> Any:
     assigns=["doc.spans"],
 )
 def make_coreferee(nlp: Language, name: str, weights: str | None) -> Any:
-    from narrative_spacy.components.coreferee import NarrativeCoreferee
+    from narrative_spacy.components.coref import NarrativeCoreferee
 
     return NarrativeCoreferee(nlp, name, weights=weights)
 
@@ -106,33 +107,19 @@ def make_script_model(
     stop_verbs: list[str] | str | None,
     specificity: float,
 ) -> Any:
+    settings = {key: value for key, value in locals().items() if key not in ("nlp", "name")}
     from narrative_spacy.components.script_model import ScriptModelComponent
 
-    return ScriptModelComponent(
-        name,
-        model=model,
-        ranker=ranker,
-        top=top,
-        evidence=evidence,
-        repeats=repeats,
-        stop_verbs=stop_verbs,
-        specificity=specificity,
-    )
+    return ScriptModelComponent(name, **settings)
 
 
-def _event_chains(doc: Doc) -> Any:
-    from narrative_spacy.extraction.views import event_chains
+def _view(name: str, doc: Doc) -> Any:
+    from narrative_spacy.components import views
 
-    return event_chains(doc)
-
-
-def _cloze_predictions(doc: Doc) -> Any:
-    from narrative_spacy.extraction.views import cloze_predictions
-
-    return cloze_predictions(doc)
+    return getattr(views, name)(doc)
 
 
 Doc.set_extension("narrative", default=None, force=True)
-Doc.set_extension("event_chains", getter=_event_chains, force=True)
-Doc.set_extension("cloze_predictions", getter=_cloze_predictions, force=True)
+for _name in ("event_chains", "cloze_predictions"):
+    Doc.set_extension(_name, getter=partial(_view, _name), force=True)
 registry.narrative_rankers = rankers  # type: ignore[attr-defined]

@@ -7,8 +7,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.archived import Archived
-from narrative_spacy.parsing.locate import pipeline_folder
+from narrative_spacy.components.base import Archived
+from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.parser import GROUP_WORDS, Parser, by_length
 
 
@@ -18,20 +18,9 @@ class NarrativeParser(Archived):
     A saved pipeline carries that parser with it, so it is opened only when first needed.
     """
 
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        *,
-        pipeline: str,
-        entities: bool,
-        precision: str,
-        gpu: bool | None,
-    ) -> None:
+    def __init__(self, nlp: Language, name: str, *, pipeline: str, **settings: Any) -> None:
         self.name = name
-        self._vocab = nlp.vocab
-        self._source = pipeline
-        self._settings: dict[str, Any] = {"entities": entities, "precision": precision, "gpu": gpu}
+        self._vocab, self._source, self._settings = nlp.vocab, pipeline, settings
         self._parser: Parser | None = None
 
     def open(self) -> Parser:

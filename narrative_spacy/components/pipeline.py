@@ -1,15 +1,19 @@
-"""`narrative_spacy.load`."""
+"""Building the pipeline, and running what is left of it on partly annotated `Doc`s."""
 
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from narrative_spacy import defaults
-from narrative_spacy.components.english import NarrativeEnglish
+from narrative_spacy.components.stored import RESOLVED, read_clusters
+from narrative_spacy.coref.registry import FACTORIES, find_resolver
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.extraction.stages import RESOLVERS
+from narrative_spacy.parsing.language import NarrativeEnglish
 
 
 def load(
@@ -28,8 +32,7 @@ def load(
     "coreferee", and `model` is a script model's folder, or None to stop at the chains. Further
     keywords are settings of the `script_model` component, such as `ranker` and `top`.
     """
-    if coref not in RESOLVERS:
-        raise NarrativeError(f"coref must be builtin or coreferee, not {coref!r}")
+    resolver = find_resolver(coref)
     if not isinstance(model, str | PathLike | None):
         raise NarrativeError(f"model must be a folder, not a {type(model).__name__}: save it first")
     nlp = NarrativeEnglish.from_config(
@@ -38,10 +41,10 @@ def load(
     known = nlp.get_factory_meta("script_model").default_config or {}
     for name in sorted(prediction.keys() - known.keys()):
         raise NarrativeError(f"unknown setting {name!r}; script_model has {', '.join(known)}")
-    settings = {"entities": coref == "coreferee", "precision": precision, "gpu": gpu}
+    settings = {"entities": resolver.needs_entities, "precision": precision, "gpu": gpu}
     nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
     weights = None if coref_weights is None else str(coref_weights)
-    nlp.add_pipe(RESOLVERS[coref], config={"weights": weights})
+    nlp.add_pipe(resolver.factory, config={"weights": weights})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:
@@ -52,3 +55,17 @@ def load(
         if hasattr(component, "open"):
             component.open()
     return nlp
+
+
+def finish(nlp: Language, docs: Iterable[Doc | str], skip: Collection[str] = ()) -> Iterator[Doc]:
+    """Run `nlp` less the components in `skip`, keeping any parse and clusters that `docs` have."""
+    for done, run in groupby(docs, _finished_factories):
+        disable = [name for name, factory in nlp.pipe_factories.items() if factory in done]
+        yield from nlp.pipe(run, disable=[*disable, *skip])
+
+
+def _finished_factories(doc: Doc | str) -> tuple[str, ...]:
+    if isinstance(doc, str) or not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
+        return ()
+    is_resolved = read_clusters(doc) or doc.user_data.get(RESOLVED)
+    return ("narrative_parser", *(FACTORIES if is_resolved else ()))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,18 +11,15 @@ from spacy.training import Example
 from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
-from narrative_spacy.components.archived import Archived
-from narrative_spacy.components.garbage import collector_paused
-from narrative_spacy.extraction import stored
-from narrative_spacy.extraction.chains import ChainData
-from narrative_spacy.extraction.records import event_columns
-from narrative_spacy.extraction.stages import finish
-from narrative_spacy.model.events import CandidateRow, Event, Query
+from narrative_spacy.components import stored
+from narrative_spacy.components.base import Archived, collector_paused
+from narrative_spacy.components.pipeline import finish
+from narrative_spacy.components.views import chain_events
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.schema import fingerprint
+from narrative_spacy.model.queries import CandidateRow, Query
 from narrative_spacy.parsing.parser import GROUP_WORDS, by_length
-from narrative_spacy.script_model import ScriptModel
-
-if TYPE_CHECKING:
-    from narrative_spacy.model.chains import Chains
+from narrative_spacy.prediction.script_model import ScriptModel
 
 SCORES = ("recall@50", "mrr", "average_rank")
 _NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
@@ -62,13 +59,12 @@ class ScriptModelComponent(Archived):
         clozes: list[list[dict[str, Any]]] = []
         queries, contexts = [], []
         chains = [stored.read(doc, "chains", self.name) for doc in docs]
-        for of_doc in chains:
+        for doc, of_doc in zip(docs, chains, strict=True):
             clozes.append([])
-            for number, chain in enumerate(of_doc):
-                context = _context(chain)
+            for number, context in enumerate(chain_events(doc, self.name)):
                 contexts.append(context)
                 end = {"token": None, "dep": None, "position": len(context)}
-                for gap in chain["gaps"] or [end]:
+                for gap in of_doc[number]["gaps"] or [end]:
                     clozes[-1].append({"chain": number, **gap})
                     queries.append(Query(context, gap["position"], gap["dep"]))
         answers = self._answers(queries)
@@ -113,7 +109,7 @@ class ScriptModelComponent(Archived):
         docs = (doc.copy() for doc in references if len(doc) != 3 or _words(doc) != _NO_EXAMPLES)
         later = nlp.pipe_names[nlp.pipe_names.index(self.name) :]
         chains = _chains(finish(nlp, docs, skip=later))
-        if chains is not None:
+        if len(chains.doc_ids):
             self._model = ScriptModel.train(chains, **(settings or {}))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
@@ -123,7 +119,7 @@ class ScriptModelComponent(Archived):
         model = self.open()
         ranker = self._prediction["ranker"] or model.default_ranker
         chains = _chains(example.predicted for example in examples)
-        found = evaluate(model, chains, [ranker]).metrics(ranker) if chains is not None else {}
+        found = evaluate(model, chains, [ranker]).metrics(ranker) if len(chains.doc_ids) else {}
         return {f"cloze_{name}": found.get(name) for name in SCORES}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -134,24 +130,11 @@ class ScriptModelComponent(Archived):
         return self
 
 
-def _context(chain: ChainData) -> list[Event]:
-    return [Event._make(map(event.get, Event._fields)) for event in chain["events"]]
-
-
 def _words(doc: Doc) -> list[str]:
     return [token.text for token in doc]
 
 
-def _chains(docs: Iterable[Doc]) -> "Chains | None":
-    """The chains that `extract` would write for `docs`, or None if there are no `docs`."""
-    from narrative_spacy.corpus.chain_tables import chains_from_arrow
-    from narrative_spacy.corpus.jobs.shards import ShardBuilder
-    from narrative_spacy.corpus.texts.documents import Document
-
-    shard, number = ShardBuilder(), -1
-    for number, doc in enumerate(docs):
-        document = Document(id=str(number), text=doc.text, source="", line=None)
-        shard.add(number, document, event_columns(doc))
-    if number < 0:
-        return None
-    return chains_from_arrow(shard.table())
+def _chains(docs: Iterable[Doc]) -> Chains:
+    return Chains.from_documents(
+        (fingerprint(doc.text), filter(None, chain_events(doc, "training"))) for doc in docs
+    )

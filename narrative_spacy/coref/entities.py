@@ -2,9 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from narrative_spacy.coref import words
-from narrative_spacy.coref.lexicon import ANIMAL, ANY_GENDER, FEMALE, MALE, NEUTER, PERSON
+from narrative_spacy.coref.lexicon import ANIMAL, PERSON
 from narrative_spacy.coref.mentions import GROUP, NOUN, Mention
+from narrative_spacy.english.nouns import (
+    ANY_GENDER,
+    CHILDREN,
+    COLLECTIVES,
+    ELDERS,
+    FEMALE,
+    GROWN_TITLES,
+    MALE,
+    NEUTER,
+)
 
 _YOUNG = frozenset({"baby", "child", "infant"})
 
@@ -34,14 +43,12 @@ class Entity:
         return cls(
             [mention],
             mention.gender,
-            None if noun and mention.key in words.COLLECTIVES else mention.plural,
+            None if noun and mention.key in COLLECTIVES else mention.plural,
             mention.category == PERSON or mention.category == ANIMAL,
             mention.name,
             mention.likely_gender,
             noun and (mention.category == ANIMAL or mention.key in _YOUNG),
-            _age(mention)
-            if noun and mention.category == PERSON
-            else mention.title in words.GROWN_TITLES,
+            _age(mention) if noun and mention.category == PERSON else mention.title in GROWN_TITLES,
         )
 
     @property
@@ -81,10 +88,10 @@ class Entity:
 
 
 def _age(noun: Mention) -> int:
-    old = "old" in noun.modifiers or noun.key in words.ELDERS
+    old = "old" in noun.modifiers or noun.key in ELDERS
     if noun.key in ("man", "woman"):
         return "young" not in noun.modifiers and "little" not in noun.modifiers
-    return old - (noun.key in words.CHILDREN)
+    return old - (noun.key in CHILDREN)
 
 
 def names_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -10,10 +10,6 @@ from narrative_spacy.defaults import BUNDLED
 
 LEXICON_FILE = BUNDLED / "coref-lexicon.npz"
 
-MALE, FEMALE, NEUTER = 1, 2, 4
-ANY_GENDER = MALE | FEMALE | NEUTER
-"""Genders are bits, so that `&` gives what two mentions can both be."""
-
 ANIMAL, ORGANISATION, PLACE, PERSON, TIME = 5, 14, 15, 18, 28
 """Categories are the numbers of WordNet's lexicographer files for nouns, and 0 for none."""
 

@@ -2,13 +2,8 @@
 
 from dataclasses import dataclass
 
-from narrative_spacy.coref import words
 from narrative_spacy.coref.lexicon import (
     ANIMAL,
-    ANY_GENDER,
-    FEMALE,
-    MALE,
-    NEUTER,
     ORGANISATION,
     PERSON,
     Lexicon,
@@ -16,7 +11,23 @@ from narrative_spacy.coref.lexicon import (
     lexicon,
     name_gender,
 )
-from narrative_spacy.parsing.repairs import SUBJECTS
+from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.english.nouns import (
+    ANY_GENDER,
+    BIRTH_ORDER,
+    FEMALE,
+    FIRMS,
+    MALE,
+    NAME_FILLERS,
+    NEUTER,
+    NOUN_GENDERS,
+    PLURALS,
+    SYNONYMS,
+    TITLES,
+    USUALLY_MALE,
+)
+from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
+from narrative_spacy.english.verbs import RAISING_VERBS, WEATHER_VERBS
 from narrative_spacy.parsing.tree import Tree
 
 HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(11)
@@ -71,11 +82,11 @@ def find_mentions(tree: Tree) -> list[Mention]:
     lower, dep, tag = tree.lower, tree.dep, tree.tag
     names = {text for word, text in enumerate(tree.text) if tag[word] == "NNP"}
     for word, pos in enumerate(tree.pos):
-        family = words.PRONOUNS.get(lower[word])
+        family = PRONOUNS.get(lower[word])
         if lower[word] == "i." and tag[word - 1] == "VBD":
             family = "i"  # The tokenizer takes the end of "said I." for an initial.
         if family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
-            if family == "it" and _is_empty(tree, word):
+            if family == "it" and is_empty_it(tree, word):
                 continue
             kind, gender, plural = _FAMILIES[family]
             category = 0 if kind in (IT, THEY) else PERSON
@@ -99,17 +110,15 @@ def find_mentions(tree: Tree) -> list[Mention]:
     return mentions
 
 
-def _is_empty(tree: Tree, it: int) -> bool:
+def is_empty_it(tree: Tree, it: int) -> bool:
     """ "It rained", "it began to snow", "it seemed that": uses that never refer."""
     verb = tree.head[it]
-    if tree.dep[it] != "nsubj":
+    if tree.lower[it] != "it" or tree.dep[it] != "nsubj":
         return False
-    if tree.lemma[verb] in ("seem", "appear", "happen", "chance"):
+    if tree.lemma[verb] in RAISING_VERBS:
         return any(tree.dependents(c, SUBJECTS) for c in tree.dependents(verb, ("ccomp", "advcl")))
     verbs = [verb, *tree.dependents(verb, ("xcomp",))]
-    return any(
-        tree.lemma[v] in words.WEATHER_VERBS and not tree.dependents(v, ("dobj",)) for v in verbs
-    )
+    return any(tree.lemma[v] in WEATHER_VERBS and not tree.dependents(v, ("dobj",)) for v in verbs)
 
 
 def _with_groups(
@@ -132,8 +141,8 @@ def _with_groups(
 
 def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     lower, dep = tree.lower, tree.dep
-    key = words.SYNONYMS.get(tree.lemma[word], tree.lemma[word])
-    plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in words.PLURALS
+    key = SYNONYMS.get(tree.lemma[word], tree.lemma[word])
+    plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in PLURALS
     mention = Mention(word, NOUN, key, plural=plural)
     modifiers = []
     for child in tree.children[word]:
@@ -142,7 +151,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
         if dep[child] in _MODIFIERS:
             modifiers.append(lower[child])
         elif dep[child] == "det":
-            mention.determiner = words.DETERMINERS.get(lower[child], "")
+            mention.determiner = DETERMINERS.get(lower[child], "")
         elif dep[child] == "poss":
             mention.determiner, mention.possessor = "own", child
     mention.modifiers = tuple(modifiers)
@@ -150,17 +159,17 @@ def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     mention.category = known.category[mention.row]
     if _is_name(tree, mention, known, names):
         _read_name(tree, mention, known)
-    elif lower[word] in words.BIRTH_ORDER:
+    elif lower[word] in BIRTH_ORDER:
         mention.key, mention.category = lower[word], PERSON
-    elif key in words.STAND_INS or tree.pos[word] not in _NOUNS:
+    elif key in STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key = STAND_IN, lower[word]
         mention.plural = plural or None
         mention.category = PERSON if key.endswith(("one", "body")) and key != "none" else 0
     else:
-        mention.gender = ANY_GENDER if plural else words.NOUN_GENDERS.get(key, ANY_GENDER)
+        mention.gender = ANY_GENDER if plural else NOUN_GENDERS.get(key, ANY_GENDER)
         if mention.category == PERSON and not plural:
             feminine = key.endswith(("woman", "ess", "maid", "wife", "girl")) and key != "witness"
-            masculine = key in words.USUALLY_MALE or key.endswith(("man", "boy", "lord", "master"))
+            masculine = key in USUALLY_MALE or key.endswith(("man", "boy", "lord", "master"))
             mention.likely_gender = FEMALE if feminine else MALE if masculine else 0
     return mention
 
@@ -174,7 +183,7 @@ def _is_name(tree: Tree, mention: Mention, known: Lexicon, names: set[str]) -> b
         # "the King" and "the White Cat" are nouns, however they are tagged.
         return tree.pos[word] == "PROPN" and not mention.animate
     if tree.pos[word] == "PROPN":
-        return mention.key not in words.NOUN_GENDERS or bool(mention.modifiers)
+        return mention.key not in NOUN_GENDERS or bool(mention.modifiers)
     # Taggers miss names that open a sentence: "Hans fled".
     if text in names and not mention.animate:
         return True
@@ -184,7 +193,7 @@ def _is_name(tree: Tree, mention: Mention, known: Lexicon, names: set[str]) -> b
 
 def _is_title(part: str, following: str) -> bool:
     """ "Mr", or an office before a full name: "Administrator Charles Bolden"."""
-    if part in words.TITLES:
+    if part in TITLES:
         return True
     office = is_animate(part) and not name_gender(part)
     return office and bool(name_gender(following))
@@ -193,29 +202,25 @@ def _is_title(part: str, following: str) -> bool:
 def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
     start = mention.head
     while start and tree.dep[start - 1] in ("compound", "nmod") and tree.head[start - 1] >= start:
-        if not tree.text[start - 1][0].isupper() and tree.lower[start - 1] not in words.TITLES:
+        if not tree.text[start - 1][0].isupper() and tree.lower[start - 1] not in TITLES:
             break
         start -= 1
-    if (
-        start
-        and tree.lower[start - 1].rstrip(".") in words.TITLES
-        and tree.text[start - 1].istitle()
-    ):
+    if start and tree.lower[start - 1].rstrip(".") in TITLES and tree.text[start - 1].istitle():
         start -= 1
     parts = [part.rstrip(".") for part in tree.lower[start : mention.head + 1]]
     titled = [at for at, part in enumerate(parts[:-1]) if _is_title(part, parts[at + 1])]
     if titled:
         mention.title, parts = parts[titled[-1]], parts[titled[-1] + 1 :]
     mention.kind = NAME
-    mention.name = (*(part for part in parts[:-1] if part not in words.NAME_FILLERS), parts[-1])
+    mention.name = (*(part for part in parts[:-1] if part not in NAME_FILLERS), parts[-1])
     mention.key = parts[-1]
-    mention.gender = words.NOUN_GENDERS.get(mention.title, ANY_GENDER)
+    mention.gender = NOUN_GENDERS.get(mention.title, ANY_GENDER)
     first = known.rows.get(mention.name[0].capitalize(), 0)
     if not mention.determiner and not mention.title:
         mention.likely_gender = known.gender[first]
-    if mention.title in words.USUALLY_MALE:
+    if mention.title in USUALLY_MALE:
         mention.likely_gender = MALE
-    if mention.key in words.FIRMS:
+    if mention.key in FIRMS:
         mention.category, mention.likely_gender = ORGANISATION, 0
     elif mention.title or mention.likely_gender:
         mention.category = PERSON

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,17 @@ class _Scale(dict[int, int]):
 FEW, MANY = _Scale(8), _Scale(16)
 
 
+NEVER = 20
+"""The value of a distance to something that has not happened."""
+ABSENT = b"\x1f"
+"""The value of each of a candidate's features in the option "none of them"."""
+
+
+def feature_names(**groups: Any) -> tuple[str, ...]:
+    """Such as "pair.rank", for each field of each named tuple of features."""
+    return tuple(f"{group}.{name}" for group, kind in groups.items() for name in kind._fields)
+
+
 class Options(NamedTuple):
     """The options of a choice, one after another. The first is always "none of them"."""
 
@@ -38,7 +49,7 @@ class Options(NamedTuple):
     """The same number of small integers for each option."""
     words: list[int]
     """The same number of lexicon rows for each option."""
-    caution: float = 0.0
+    margin: float = 0.0
     """The lead in log odds that an option needs over the first."""
 
 
@@ -76,6 +87,14 @@ class Network:
     def choose(self, options: Options, *about: object) -> int:
         """The best option's number. What the choice is `about` matters only in training."""
         scores = self.scores(options)
-        if options.caution:
-            scores[0] += options.caution
+        if options.margin:
+            scores[0] += options.margin
         return int(scores.argmax())
+
+
+def softmax(scores: NDArray[np.float32], starts: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Softmax over each run of columns, given the runs' first columns."""
+    lengths = np.diff(starts, append=scores.shape[1])
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts, axis=1).repeat(lengths, axis=1))
+    odds /= np.add.reduceat(odds, starts, axis=1).repeat(lengths, axis=1)
+    return odds

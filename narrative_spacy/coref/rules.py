@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 
-from narrative_spacy.coref.dialogue import Dialogue
+from narrative_spacy.coref.cast.fragments import join_fragments
+from narrative_spacy.coref.cast.names import link_epithets, link_names, settle_genders
+from narrative_spacy.coref.cast.nouns import descriptions, link_relatives, repeated_nouns
+from narrative_spacy.coref.dialogue.speakers import link_narrator, link_speakers
+from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities
-from narrative_spacy.coref.epithets import link_epithets
-from narrative_spacy.coref.fragments import join_fragments
-from narrative_spacy.coref.lexicon import NEUTER
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
-from narrative_spacy.coref.names import link_names, settle_genders
-from narrative_spacy.coref.nouns import descriptions, repeated_nouns
-from narrative_spacy.coref.relatives import link_relatives
-from narrative_spacy.coref.speakers import link_narrator, link_speakers
 from narrative_spacy.coref.weights import Weights, bundled_weights
+from narrative_spacy.english.nouns import NEUTER
 from narrative_spacy.parsing.tree import Tree
 
 _REACH = 40

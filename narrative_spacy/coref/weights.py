@@ -1,21 +1,38 @@
-"""The resolver's three networks, and their file: NumPy arrays, with no pickle."""
+"""The resolver's networks, and their file: NumPy arrays, with no pickle.
+
+The file names the features that each network reads. One that it does not name counts for nothing,
+so weights outlive the addition of a feature. A feature that changes its meaning needs a new name.
+"""
 
 import io
 import zlib
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from narrative_spacy.coref.network import Network
-from narrative_spacy.defaults import BUNDLED
+from narrative_spacy.coref.builtin import features
+from narrative_spacy.coref.cast import fragments
+from narrative_spacy.coref.dialogue import scene
+from narrative_spacy.coref.network import VALUES, Network
+from narrative_spacy.coref.registry import RESOLVERS
 from narrative_spacy.errors import NarrativeError
 
-BUNDLED_WEIGHTS = BUNDLED / "coref.npz"
-FORMAT = 1
-"""Raise it whenever a feature or the lexicon changes."""
+FORMAT = 2
+FEATURES = {
+    "antecedents": features.FEATURES,
+    "speakers": scene.FEATURES,
+    "fragments": fragments.FEATURES,
+}
+_FORMAT_1 = {
+    "antecedents": {"use": 10, "noun": 6, "place": 2, "last_use": 10, "last_noun": 6, "pair": 23},
+    "speakers": {"speaker": 14, "hearer": 14},
+    "fragments": {"fragment": 6, "pair": 14},
+}
+"""Format 1 named no features: it read this many from the start of each group."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +42,11 @@ class Weights:
     fragments: Network
 
     def to_bytes(self) -> bytes:
-        arrays = {
-            f"{network.name}.{array.name}": getattr(getattr(self, network.name), array.name)
-            for network in fields(self)
+        arrays: dict[str, Any] = {
+            f"{name}.features": np.array(FEATURES[name]) for name in FEATURES
+        } | {
+            f"{name}.{array.name}": getattr(getattr(self, name), array.name)
+            for name in FEATURES
             for array in fields(Network)
         }
         content = io.BytesIO()
@@ -39,22 +58,13 @@ class Weights:
         """`source` names the content in an error."""
         try:
             arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content)))
-            version = int(arrays["format"])
-            if version == FORMAT:
-                return cls(
-                    *(
-                        Network(*(arrays[f"{network.name}.{a.name}"] for a in fields(Network)))
-                        for network in fields(cls)
-                    )
-                )
+            if (version := int(arrays["format"])) <= FORMAT:
+                return cls(**{name: _network(arrays, name, version) for name in FEATURES})
         except (BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
             raise NarrativeError(
                 f"{source}: is damaged, or is not a file of weights from `train-coref`"
             ) from error
-        raise NarrativeError(
-            f"{source}: has format {version}, and this version reads {FORMAT}; "
-            "run `train-coref` again"
-        )
+        raise NarrativeError(f"{source}: has format {version}; upgrade narrative-spacy to read it")
 
     @classmethod
     def load(cls, path: Path) -> "Weights":
@@ -63,6 +73,23 @@ class Weights:
         return cls.from_bytes(path.read_bytes(), str(path))
 
 
+def _network(arrays: dict[str, np.ndarray], name: str, version: int) -> Network:
+    """A stored network, with its embeddings in the order of today's features."""
+    known = FEATURES[name]
+    if version == 1:
+        read = [
+            feature
+            for group, count in _FORMAT_1[name].items()
+            for feature in [each for each in known if each.startswith(f"{group}.")][:count]
+        ]
+    else:
+        read = arrays[f"{name}.features"].tolist()
+    stored, *layers = (arrays[f"{name}.{array.name}"] for array in fields(Network))
+    embeddings = np.zeros((len(known), VALUES, stored.shape[1]), np.float32)
+    embeddings[[known.index(feature) for feature in read]] = stored.reshape(len(read), VALUES, -1)
+    return Network(embeddings.reshape(-1, stored.shape[1]), *layers)
+
+
 @cache
 def bundled_weights() -> Weights:
-    return Weights.load(BUNDLED_WEIGHTS)
+    return Weights.load(RESOLVERS["builtin"].weights)

@@ -1,1 +1,1 @@
-"""Text readers, chain files, shards, and the engines that run them."""
+"""The one event schema, and chains in memory, in shards and in other files."""

@@ -4,11 +4,11 @@ import gzip
 from contextlib import nullcontext
 from pathlib import Path
 
-from narrative_spacy.atomic import new_file
 from narrative_spacy.corpus.chain_files import Paths, chain_files, read_tables
 from narrative_spacy.corpus.chain_jsonl import write_jsonl
 from narrative_spacy.corpus.nachos import write_nachos
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.files import new_file
 
 _WRITERS = {".txt": write_nachos, ".jsonl": write_jsonl}
 

@@ -16,6 +16,9 @@ from tqdm import tqdm
 from narrative_spacy.corpus.chain_jsonl import read_jsonl
 from narrative_spacy.corpus.chain_tables import (
     BATCH_ROWS,
+    FORMAT_VERSION,
+    SCHEMA,
+    VERSION_KEY,
     chains_from_arrow,
     in_order,
     merged,
@@ -24,12 +27,11 @@ from narrative_spacy.corpus.chain_tables import (
     whole_documents,
     with_all_columns,
 )
-from narrative_spacy.corpus.decoding import DAMAGED, by_lines, decode_piece, peek
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.nachos import read_cloze, read_nachos
-from narrative_spacy.corpus.shard_format import FORMAT_VERSION, SCHEMA, VERSION_KEY
+from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.ragged import run_starts
+from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece, peek
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -72,7 +74,7 @@ def chain_files(paths: Paths) -> list[Path]:
 
 
 def _shards(folder: Path) -> list[Path]:
-    from narrative_spacy.corpus.jobs.folder import check_finished
+    from narrative_spacy.corpus.shard_folder import check_finished
 
     check_finished(folder)
     shards = sorted(folder.glob("[!_.]*.parquet"))

@@ -8,15 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from narrative_spacy.corpus.chain_tables import malformed
-from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.corpus.chain_tables import SCHEMA, malformed
+from narrative_spacy.corpus.schema import COLUMNS, ChainKey, Event
 
-CHAIN_FIELDS = ("document", "doc_id", "source", "fingerprint", "chain", "character")
-EVENT_FIELDS = tuple(name for name in SCHEMA.names if name not in (*CHAIN_FIELDS, "position"))
 _ROWS = 20_000
-_PYTHON_TYPES = {
-    field.name: {pa.string(): str, pa.bool_(): bool}.get(field.type, int) for field in SCHEMA
-}
 
 
 def write_jsonl(table: pa.Table) -> str:
@@ -24,8 +19,8 @@ def write_jsonl(table: pa.Table) -> str:
     lines = []
     for _, group in groupby(table.to_pylist(), lambda row: (row["document"], row["chain"])):
         rows = list(group)
-        events = [_present(row, EVENT_FIELDS) for row in rows]
-        record = _present(rows[0], CHAIN_FIELDS) | {"events": events}
+        events = [_present(row, Event._fields) for row in rows]
+        record = _present(rows[0], ChainKey._fields) | {"events": events}
         lines.append(json.dumps(record, ensure_ascii=False) + "\n")
     return "".join(lines)
 
@@ -48,7 +43,7 @@ def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
             if owner != previous or owner == (None, None):
                 document, chain, previous = document + 1, 0, owner
             doc_id = str(record.get("doc_id", f"line-{number}"))
-            shared = {"chain": chain} | _present(record, CHAIN_FIELDS)
+            shared = {"chain": chain} | _present(record, ChainKey._fields)
             shared |= {"document": document, "doc_id": doc_id}
             for position, event in enumerate(record["events"]):
                 rows.append(_checked(shared | _event(event) | {"position": position}))
@@ -67,11 +62,11 @@ def _event(event: Any) -> dict[str, Any]:
         event = dict(zip(("verb", "dep"), event, strict=True))
     if not (event["verb"] and event["dep"]):
         raise ValueError("an event's verb or dep is empty")
-    return _present(event, EVENT_FIELDS)
+    return _present(event, Event._fields)
 
 
 def _checked(row: dict[str, Any]) -> dict[str, Any]:
     for name, value in row.items():
-        if not isinstance(value, _PYTHON_TYPES[name]):
-            raise TypeError(f"{name} must be {_PYTHON_TYPES[name].__name__}")
+        if not isinstance(value, COLUMNS[name]):
+            raise TypeError(f"{name} cannot be {type(value).__name__}")
     return row

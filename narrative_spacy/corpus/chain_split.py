@@ -8,12 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from narrative_spacy.atomic import check_replaceable, new_folder
 from narrative_spacy.corpus.chain_files import Paths, chain_files, read_tables
-from narrative_spacy.corpus.chain_tables import event_names, joined
-from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.corpus.chain_tables import SCHEMA, event_names, joined
+from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.ragged import run_starts
+from narrative_spacy.outputs.files import check_replaceable, new_folder
 
 PARTS = ("train", "dev", "test")
 MARKER = "_split.json"

@@ -1,28 +1,39 @@
-"""Between `Chains` and Arrow tables with the columns of a shard."""
+"""The columns of a shard, and the way between `Chains` and Arrow tables with those columns."""
 
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from narrative_spacy.corpus.shard_format import SCHEMA
+from narrative_spacy.corpus.chains import NO_TOKEN, Chains
+from narrative_spacy.corpus.ragged import owners, places, run_starts
+from narrative_spacy.corpus.schema import COLUMNS, TYPE_FIELDS, WORD_FIELDS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import NO_TOKEN, Chains
-from narrative_spacy.model.events import WORD_FIELDS, Event
-from narrative_spacy.model.ragged import owners, places, run_starts
+
+FORMAT_VERSION = 1
+VERSION_KEY = b"narrative_spacy.shard_version"
 
 BATCH_ROWS = 1 << 18
 ORDER = ("document", "chain", "position")
-TYPE_FIELDS = Event._fields[:4]
 Rows: TypeAlias = pa.Table | pa.RecordBatch
+_ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32()}
+
+
+def _field(name: str, hint: Any) -> pa.Field:
+    kind, *optional = get_args(hint) or [hint]
+    return pa.field(name, pa.int64() if name == "document" else _ARROW_TYPES[kind], bool(optional))
+
+
+SCHEMA = pa.schema(starmap(_field, COLUMNS.items()), metadata={VERSION_KEY: str(FORMAT_VERSION)})
 
 
 def needed_columns(*, words: bool) -> list[str]:
     """The columns that `chains_from_arrow` reads."""
-    return [*ORDER, "doc_id", "fingerprint", "start", *(Event._fields if words else TYPE_FIELDS)]
+    return [*ORDER, "doc_id", "fingerprint", "start", *TYPE_FIELDS, *WORD_FIELDS[2:] * words]
 
 
 def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from narrative_spacy.corpus.chain_tables import event_names, joined, malformed
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import offsets_of, run_starts
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.ragged import offsets_of, run_starts
 
 DOCNAME, ARROW = "<DOCNAME>", "->"
 _CLOZE_LINE = re.compile(r"<(DOCNAME|ANSWER|INSERT_INDEX|CLOZE)>(.*)", re.IGNORECASE)

@@ -1,1 +1,1 @@
-"""HTML, plots and terminal tables."""
+"""The document view, graphs of scripts, and the terminal."""

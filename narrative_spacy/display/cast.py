@@ -6,13 +6,13 @@ from itertools import groupby
 
 from spacy.tokens import Doc
 
-from narrative_spacy.extraction import stored, views
-from narrative_spacy.model.events import Candidate, Evidence
+from narrative_spacy.components import stored, views
+from narrative_spacy.model.queries import Candidate, Evidence
 
 LEADS = 7
 LEAST_FOLDED = 4
 
-Step = views.Event | views.Cloze
+Step = views.DocEvent | views.Cloze
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +83,9 @@ def _prominence(part: Part) -> tuple[bool, int]:
     return bool(part.gaps), len(events) + acts
 
 
-def verb_phrase(event: views.Event) -> str:
+def verb_phrase(event: views.DocEvent) -> str:
     """Such as "not give up"."""
-    return " ".join(filter(None, ["not" * event.negated, event.verb, event.particle]))
+    return " ".join(filter(None, ["not" if event.negated else None, event.verb, event.particle]))
 
 
 def score(candidate: Candidate) -> str:

@@ -1,25 +1,56 @@
-"""Scripts drawn as graphs."""
+"""Scripts drawn as graphs, and any Matplotlib figure as SVG that is the same every time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import StringIO
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from matplotlib import rc_context, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
-from narrative_spacy.display.drawing import styled, svg
+from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.display.pages import COLOURS, Html
-from narrative_spacy.display.plain import printable
-from narrative_spacy.model.events import EventKey
+from narrative_spacy.outputs.text import printable
 
 if TYPE_CHECKING:
-    from narrative_spacy.induction.scripts import Script
+    from narrative_spacy.analysis.scripts import Script
+
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 11,
+    "font.family": "sans-serif",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "narrative-spacy",
+    "text.parse_math": False,
+}
 
 # In inches.
 BOX_HEIGHT, LETTER, ROW, GUTTER, MARGIN = 0.42, 0.095, 0.62, 0.45, 0.45
 
 Places = dict[EventKey, tuple[float, float]]
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this, so that the user's own Matplotlib settings change nothing."""
+    defaults = {key: value for key, value in rcParamsDefault.items() if key != "backend"}
+    with rc_context(defaults | _STYLE):  # type: ignore[arg-type]
+        yield
+
+
+def svg(figure: Figure) -> str:
+    """The figure as an <svg> element, the same bytes every time."""
+    stream = StringIO()
+    figure.savefig(
+        stream, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    )
+    text = stream.getvalue()
+    return text[text.index("<svg") :]
 
 
 def draw_scripts(scripts: Sequence["Script"]) -> Html:

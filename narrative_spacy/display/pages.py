@@ -1,11 +1,11 @@
-"""HTML from the templates beside this file. They escape every value."""
+"""Pages from the templates beside this file, which escape every value."""
 
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from narrative_spacy.display.plain import counted
+from narrative_spacy.outputs.text import counted
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#c7b800")

@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 from spacy.tokens import Doc
 
+from narrative_spacy.components.views import Cloze, DocEvent
 from narrative_spacy.display.cast import Part, antecedent, cast, score, verb_phrase
-from narrative_spacy.display.plain import counted, printable
-from narrative_spacy.extraction.views import Cloze, Event
-from narrative_spacy.model.events import Candidate
+from narrative_spacy.model.queries import Candidate
+from narrative_spacy.outputs.text import counted, printable
 
 NEARBY = 12
 NAMED = 10
@@ -87,8 +87,8 @@ def _timeline(part: Part, everything: bool) -> Iterator[Text]:
             yield Text(printable(_step(step)), style=style)
 
 
-def _step(step: Event | Cloze) -> str:
-    if isinstance(step, Event):
+def _step(step: DocEvent | Cloze) -> str:
+    if isinstance(step, DocEvent):
         return f"{verb_phrase(step)}/{step.dep}"
     return "?" if step.token is None else f"___/{step.dep}"
 

@@ -1,1 +1,1 @@
-"""The narrative cloze test: protocols, metrics and the papers' tables."""
+"""The narrative cloze test and its metrics."""

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from tqdm import tqdm
 
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import offsets_of, owners, ranges
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.evaluation.ranking import draw_rivals, rank_answers
 from narrative_spacy.evaluation.results import Results
-from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.protocols import held_out_chains
 from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.ragged import offsets_of, owners, ranges
 from narrative_spacy.model.settings import Selection
 from narrative_spacy.model.vocabulary import UNKNOWN
 
 if TYPE_CHECKING:
-    from narrative_spacy.script_model import ScriptModel
+    from narrative_spacy.prediction.script_model import ScriptModel
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from narrative_spacy.model.chains import Chains
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.model.vocabulary import UNKNOWN
 
 CHOICES = 5

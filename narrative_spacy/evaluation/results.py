@@ -1,4 +1,4 @@
-"""The outcome of each cloze test, and the metrics over them."""
+"""The outcome of each cloze test, and the metrics over them as figures and as tables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,10 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from narrative_spacy.evaluation.bootstrap import Resamples
 from narrative_spacy.model.vocabulary import UNKNOWN
+from narrative_spacy.outputs.text import aligned
 
 LONGEST_BUCKET = 10
-RESAMPLES = 1000
+BUCKETS: dict[str, tuple[int, float]] = {
+    **{str(length): (length, length) for length in range(1, LONGEST_BUCKET)},
+    f"{LONGEST_BUCKET}+": (LONGEST_BUCKET, np.inf),
+}
+"""Belyy and Van Durme's Table 3: the least and the most events in a context."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,13 +50,14 @@ class Results:
             choices={name: values[tests] for name, values in self.choices.items()},
         )
 
+    def has_length(self, least: int, most: float) -> np.ndarray:
+        """A mask of the tests with `least` to `most` events of context."""
+        return (self.lengths >= least) & (self.lengths <= most)
+
     def by_length(self) -> dict[str, "Results"]:
-        """Belyy and Van Durme's Table 3: results by context length, from "1" to "10+"."""
-        buckets = np.minimum(self.lengths, LONGEST_BUCKET)
-        return {
-            f"{length}{'+' * (length == LONGEST_BUCKET)}": self.take(buckets == length)
-            for length in np.unique(buckets).tolist()
-        }
+        """The results of each of the `BUCKETS` that has tests."""
+        masks = {name: self.has_length(*lengths) for name, lengths in BUCKETS.items()}
+        return {name: self.take(mask) for name, mask in masks.items() if mask.any()}
 
     def per_test(self, ranker: str, recall: Sequence[int] = (50,)) -> dict[str, np.ndarray]:
         """Each metric's value on each test (Jans et al., section 4.3)."""
@@ -67,32 +74,21 @@ class Results:
         return {name: float(v.mean()) for name, v in self.per_test(ranker, recall).items()}
 
     def intervals(
-        self, recall: Sequence[int] = (50,), *, resamples: int = RESAMPLES, seed: int = 0
-    ) -> dict[str, dict[str, list[float]]]:
-        """By ranker and metric, the 95% percentile bootstrap interval over documents.
-
-        One document has nothing to resample, so it gives no intervals.
-        """
-        found: dict[str, dict[str, list[float]]] = {ranker: {} for ranker in self.ranks}
-        _, documents, tests = np.unique(self.documents, return_inverse=True, return_counts=True)
-        if len(tests) < 2 or not resamples:
-            return found
-        sums = {
-            (ranker, metric): np.bincount(documents, values)
+        self, recall: Sequence[int] = (50,), *, seed: int = 0
+    ) -> dict[str, dict[str, list]]:
+        """By ranker and metric, the 95% bootstrap interval, where there are enough documents."""
+        distinct, documents = np.unique(self.documents, return_inverse=True)
+        resamples = Resamples(len(distinct), seed)
+        return {
+            ranker: {
+                metric: [figure["low"], figure["high"]]
+                for metric, values in self.per_test(ranker, recall).items()
+                if (figure := resamples.mean(values, documents).figure())["low"] is not None
+            }
             for ranker in self.ranks
-            for metric, values in self.per_test(ranker, recall).items()
         }
-        table, rng = np.array([tests, *sums.values()]), np.random.default_rng(seed)
-        draws = (rng.integers(len(tests), size=len(tests)) for _ in range(resamples))
-        totals = np.array([table @ np.bincount(draw, minlength=len(tests)) for draw in draws])
-        bounds = np.percentile(totals[:, 1:] / totals[:, :1], [2.5, 97.5], axis=0)
-        for (ranker, metric), interval in zip(sums, bounds.T.tolist(), strict=True):
-            found[ranker][metric] = interval
-        return found
 
-    def summary(
-        self, recall: Sequence[int] = (50,), *, resamples: int = RESAMPLES, seed: int = 0
-    ) -> dict[str, Any]:
+    def summary(self, recall: Sequence[int] = (50,), *, seed: int = 0) -> dict[str, Any]:
         """What `evaluate --json` prints."""
         return {
             "protocol": self.protocol,
@@ -101,7 +97,7 @@ class Results:
             "unknown_answers": int((self.answers == UNKNOWN).sum()),
             "vocabulary": self.vocabulary,
             "rankers": {ranker: self.metrics(ranker, recall) for ranker in self.ranks},
-            "intervals": self.intervals(recall, resamples=resamples, seed=seed),
+            "intervals": self.intervals(recall, seed=seed),
             "by_length": {
                 bucket: {
                     "tests": len(part),
@@ -110,3 +106,34 @@ class Results:
                 for bucket, part in self.by_length().items()
             },
         }
+
+
+def metric_table(summary: dict[str, Any]) -> str:
+    """Each ranker's metrics, with their intervals."""
+    rows = [["ranker", *summary["rankers"]["unigram"]]]
+    for ranker, metrics in summary["rankers"].items():
+        rows.append([ranker, *(_number(metric, value) for metric, value in metrics.items())])
+        if intervals := summary["intervals"][ranker]:
+            spans = ["-".join(_number(m, end) for end in ends) for m, ends in intervals.items()]
+            rows.append(["  95%", *spans])
+    title = (
+        "protocol: {protocol}, tests: {tests:,}, documents: {documents:,}, "
+        "vocabulary: {vocabulary:,}, answers outside it: {unknown_answers:,}"
+    )
+    return f"{title.format_map(summary)}\n\n{aligned(rows)}"
+
+
+def length_tables(summary: dict[str, Any]) -> str:
+    """MRR and Recall@50 by the length of the context."""
+    tables = []
+    for metric in ("mrr", "recall@50"):
+        rows = [[f"{metric} by length", *summary["rankers"], "tests"]]
+        for length, part in summary["by_length"].items():
+            values = [_number(metric, metrics[metric]) for metrics in part["rankers"].values()]
+            rows.append([length, *values, f"{part['tests']:,}"])
+        tables.append(aligned(rows))
+    return "\n\n".join(tables)
+
+
+def _number(metric: str, value: float) -> str:
+    return f"{value:.1f}" if metric == "average_rank" else f"{value:.4f}"

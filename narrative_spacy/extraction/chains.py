@@ -1,29 +1,15 @@
 """From predicates and clusters to one chain of events for each entity."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from spacy.tokens import Span
 
-from narrative_spacy.extraction.entities import Entities, Entity, describe
 from narrative_spacy.extraction.events import Predicate
 from narrative_spacy.extraction.groups import group_members
+from narrative_spacy.extraction.participants import Participant, Participants, describe
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
-
-
-class EventData(TypedDict):
-    """`subject`, `object` and `oblique` are the head words of the verb's other arguments."""
-
-    token: int
-    verb: str
-    dep: str
-    form: str
-    particle: str | None
-    negated: bool
-    subject: str | None
-    object: str | None
-    oblique: str | None
 
 
 class GapData(TypedDict):
@@ -35,7 +21,8 @@ class GapData(TypedDict):
 class ChainData(TypedDict):
     name: str
     mentions: list[tuple[int, int]]
-    events: list[EventData]
+    events: list[dict[str, Any]]
+    """Each has its verb's `token`, and the fields of `corpus.schema.Event` but the offsets."""
     gaps: list[GapData]
 
 
@@ -43,15 +30,15 @@ def chains(
     tree: Tree, predicates: Sequence[Predicate], clusters: Iterable[Iterable[Span]]
 ) -> list[ChainData]:
     """A chain for each entity with an event or a role in a gap, in order of first mention."""
-    entities = Entities(tree, clusters)
+    entities = Participants(tree, clusters)
     word_of = dict(zip(tree.index, range(len(tree)), strict=True))
     heads = sorted({word_of[token] for predicate in predicates for _, token in predicate["roles"]})
     members = group_members(entities, heads)
-    found: dict[Entity, ChainData] = {}
-    head_word: dict[Entity, str] = {}
+    found: dict[Participant, ChainData] = {}
+    head_word: dict[Participant, str] = {}
 
     for predicate in predicates:
-        roles: dict[tuple[str, Entity], None] = {}
+        roles: dict[tuple[str, Participant], None] = {}
         slots: dict[str, str] = {}
         for dep, token in predicate["roles"]:
             head = word_of[token]

@@ -1,11 +1,20 @@
 """The subject and the voice of a verb, stated or understood."""
 
 from narrative_spacy.coref.lexicon import is_animate
-from narrative_spacy.extraction import words
-from narrative_spacy.parsing.repairs import FINITE, SUBJECTS
+from narrative_spacy.english.dependencies import AUXILIARIES, FINITE, SUBJECTS
+from narrative_spacy.english.nouns import EFFORTS
+from narrative_spacy.english.verbs import (
+    INTRANSITIVE,
+    NEVER_PASSIVE,
+    OBJECT_CONTROL,
+    OBJECT_GERUND,
+    PERCEPTION_VERBS,
+    SEMI_AUXILIARIES,
+    SPEECH_VERBS,
+    SUBJECT_CONTROL,
+)
 from narrative_spacy.parsing.tree import Tree
 
-AUXILIARIES = frozenset({"aux", "auxpass"})
 _CLAUSAL_SUBJECTS = frozenset({"csubj", "csubjpass"})
 _MISTAKEN_SUBJECTS = frozenset({"dobj", "attr", "npadvmod"})
 _PASSIVE_MARKS = frozenset({"auxpass", "nsubjpass", "agent"})
@@ -23,9 +32,9 @@ def subjects(tree: Tree, verb: int) -> list[int]:
         if _is_order(tree, verb):
             return []
         if dep in ("acl", "relcl"):
-            if not _is_infinitive(tree, verb) and tree.lemma[head] not in words.EFFORTS:
+            if not _is_infinitive(tree, verb) and tree.lemma[head] not in EFFORTS:
                 return [head]  # "the soldier wounded by the giant"
-            if tree.dep[head] == "pobj" and tree.lemma[head] in words.EFFORTS:
+            if tree.dep[head] == "pobj" and tree.lemma[head] in EFFORTS:
                 head = tree.head[head]  # "in order to win"
             elif tree.dep[head] not in ("dobj", "npadvmod", "advmod"):
                 return []
@@ -33,7 +42,7 @@ def subjects(tree: Tree, verb: int) -> list[int]:
         elif dep == "pcomp":  # "left without paying"
             preposition, head = tree.lower[head], tree.head[head]
             objects = tree.dependents(head, ("dobj",))
-            if objects and tree.lemma[head] in words.OBJECT_GERUND.get(preposition, ()):
+            if objects and tree.lemma[head] in OBJECT_GERUND.get(preposition, ()):
                 return objects
         elif dep in ("xcomp", "advcl", "ccomp"):
             if controllers := _controlling_objects(tree, verb):
@@ -54,15 +63,15 @@ def inverted_subjects(tree: Tree, verb: int) -> list[int]:
         return []
     if tree.lower[verb - 1] == "there" or tree.dependents(verb, ("expl",)):
         return after[:1]
-    if tree.lemma[verb] in words.SPEECH and tree.lower[verb - 1] in _BEFORE_SPEECH_TAG:
+    if tree.lemma[verb] in SPEECH_VERBS and tree.lower[verb - 1] in _BEFORE_SPEECH_TAG:
         quoted = tree.lower[verb - 1] != "," or tree.dep[verb] != "conj"
         return after[:1] if quoted else []
     fronted = tree.dep[verb] == "ROOT" and tree.children[verb][0] < verb  # "Then came the wolf"
-    return after[:1] if fronted and tree.lemma[verb] in words.INTRANSITIVE else []
+    return after[:1] if fronted and tree.lemma[verb] in INTRANSITIVE else []
 
 
 def is_passive(tree: Tree, verb: int) -> bool:
-    if tree.lemma[verb] in words.NEVER_PASSIVE:  # "he was gone"
+    if tree.lemma[verb] in NEVER_PASSIVE:  # "he was gone"
         return False
     while not tree.dependents(verb, _PASSIVE_MARKS):
         dep = tree.dep[verb]
@@ -81,7 +90,7 @@ def is_passive(tree: Tree, verb: int) -> bool:
 def raised_objects(tree: Tree, verb: int) -> list[int]:
     """The object that a parser hands to the next clause: "told him to go", "saw her fall"."""
     lemma = tree.lemma[verb]
-    if lemma not in words.OBJECT_CONTROL and lemma not in words.PERCEPTION:
+    if lemma not in OBJECT_CONTROL and lemma not in PERCEPTION_VERBS:
         return []
     return [
         subject
@@ -93,7 +102,7 @@ def raised_objects(tree: Tree, verb: int) -> list[int]:
 
 def is_semi_auxiliary(tree: Tree, verb: int) -> bool:
     """ "had to go", "used to go", "was going to go"."""
-    return tree.lower[verb] in words.SEMI_AUXILIARIES and any(
+    return tree.lower[verb] in SEMI_AUXILIARIES and any(
         tree.children[clause][:1] == [verb + 1] and tree.tag[verb + 1] == "TO"
         for clause in tree.dependents(verb, ("xcomp",))
     )
@@ -121,14 +130,14 @@ def _controlling_objects(tree: Tree, verb: int) -> list[int]:
     lemma = tree.lemma[head]
     if _is_infinitive(tree, verb):  # "sent him to fetch it", but "took a knife to cut it"
         things = all(not _may_act(tree, word) for word in objects)  # "needed shoes to wear"
-        controls = lemma in words.OBJECT_CONTROL or not (
-            tree.dep[verb] == "advcl" or lemma in words.SUBJECT_CONTROL or things
+        controls = lemma in OBJECT_CONTROL or not (
+            tree.dep[verb] == "advcl" or lemma in SUBJECT_CONTROL or things
         )
     else:  # "found him sleeping", but "left the room, crying"
-        if any(tree.lemma[word] in words.EFFORTS for word in objects):
+        if any(tree.lemma[word] in EFFORTS for word in objects):
             return []
-        controls = lemma not in words.SUBJECT_CONTROL and (
-            tree.dep[verb] != "advcl" or (lemma in words.PERCEPTION and tree.lower[verb - 1] != ",")
+        controls = lemma not in SUBJECT_CONTROL and (
+            tree.dep[verb] != "advcl" or (lemma in PERCEPTION_VERBS and tree.lower[verb - 1] != ",")
         )
     return objects[:1] if controls else []
 
@@ -150,7 +159,7 @@ def _is_order(tree: Tree, verb: int) -> bool:
     head = tree.head[verb]
     return (
         tree.tag[verb] in ("VB", "VBP")
-        and tree.lemma[head] in words.SPEECH
+        and tree.lemma[head] in SPEECH_VERBS
         and tree.tag[head] in ("VBD", "VBZ", "VBG")
         and not _is_infinitive(tree, verb)
     )

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from narrative_spacy.extraction import clauses, words
-from narrative_spacy.extraction.lemmas import verb_lemma
-from narrative_spacy.parsing.repairs import NOMINAL, SUBJECTS
+from narrative_spacy.coref.mentions import is_empty_it
+from narrative_spacy.english.dependencies import NOMINAL, SUBJECTS
+from narrative_spacy.english.nouns import ADVERBIAL_NOUNS
+from narrative_spacy.english.pronouns import NEGATIVE_PRONOUNS, QUANTIFIERS, RELATIVE_PRONOUNS
+from narrative_spacy.english.verbs import (
+    INTRANSITIVE,
+    NEVER_EVENTS,
+)
+from narrative_spacy.extraction import clauses
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 
@@ -40,7 +46,7 @@ def predicates(tree: Tree) -> Iterator[Predicate]:
                 particles = tree.dependents(verb, ("prt",))
                 yield {
                     "token": index[verb],
-                    "verb": GAP if verb in tree.gaps else verb_lemma(tree, verb),
+                    "verb": GAP if verb in tree.gaps else tree.lemma[verb],
                     "particle": tree.lower[particles[0]] if particles else None,
                     "negated": _is_negated(tree, verb, subjects),
                     "roles": list(roles),
@@ -63,7 +69,7 @@ def _is_main(tree: Tree, verb: int) -> bool:
     lemma = tree.lemma[verb]
     return (
         tree.dep[verb] not in _NOT_PREDICATES
-        and lemma not in words.NEVER_EVENTS
+        and lemma not in NEVER_EVENTS
         and (lemma[:1].isalpha() or verb in tree.gaps)
         and not clauses.is_semi_auxiliary(tree, verb)
     )
@@ -86,7 +92,7 @@ def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
         yield from (("dobj", word) for word in subjects)
         objects = tree.dependents(verb, ("dobj",))
     else:
-        yield from (("nsubj", word) for word in subjects if not _is_empty_it(tree, verb, word))
+        yield from (("nsubj", word) for word in subjects if not is_empty_it(tree, word))
         objects = (
             tree.dependents(verb, ("dobj",))
             or clauses.raised_objects(tree, verb)
@@ -125,13 +131,13 @@ def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:
 def _has_open_relative(tree: Tree, verb: int) -> bool:
     """Whether `verb` heads a relative clause whose noun is not its subject."""
     return tree.dep[verb] == "relcl" and any(
-        tree.lower[word] not in words.RELATIVE_PRONOUNS for word in tree.dependents(verb, SUBJECTS)
+        tree.lower[word] not in RELATIVE_PRONOUNS for word in tree.dependents(verb, SUBJECTS)
     )
 
 
 def _shared(tree: Tree, verb: int, dep: str) -> list[int]:
     """An argument after a run of bare verbs belongs to each: "washed and dried the dishes"."""
-    if dep == "dobj" and tree.lemma[verb] in words.INTRANSITIVE:
+    if dep == "dobj" and tree.lemma[verb] in INTRANSITIVE:
         return []
     if tree.dep[verb] == "conj":
         first = tree.head[verb]
@@ -153,7 +159,7 @@ def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
     if tree.dep[verb] == "xcomp" and not tree.dependents(tree.head[verb], ("dobj",)):
         clause = tree.head[verb]  # "the ring she wanted to sell"
     noun = tree.head[clause]
-    if tree.dep[clause] != "relcl" or tree.lemma[noun] in words.ADVERBIAL_NOUNS:
+    if tree.dep[clause] != "relcl" or tree.lemma[noun] in ADVERBIAL_NOUNS:
         return []
     stated = tree.dependents(clause, ("nsubj",))
     if not stated or tree.dependents(verb, ("xcomp", "ccomp")):
@@ -167,26 +173,17 @@ def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
 
 def _referents(tree: Tree, word: int) -> list[int]:
     """The heads that an argument stands for."""
-    if tree.lower[word] in words.RELATIVE_PRONOUNS and tree.tag[word] != "DT":
+    if tree.lower[word] in RELATIVE_PRONOUNS and tree.tag[word] != "DT":
         clause = word
         while tree.dep[clause] not in ("relcl", "ROOT") and tree.head[clause] != clause:
             clause = tree.head[clause]
         if tree.dep[clause] == "relcl" and tree.head[clause] < word:
             noun = tree.head[clause]
             return [noun] if _is_nominal(tree, noun) else []  # not "he won, which pleased her"
-    elif tree.lower[word] in words.QUANTIFIERS:  # "both of them"
+    elif tree.lower[word] in QUANTIFIERS:  # "both of them"
         for preposition in tree.dependents(word, ("prep",)):
             word = next(iter(tree.dependents(preposition, ("pobj",))), word)
     return conjuncts(tree, word) if _is_nominal(tree, word) else []
-
-
-def _is_empty_it(tree: Tree, verb: int, subject: int) -> bool:
-    if tree.lower[subject] != "it":
-        return False
-    verbs = [tree.lemma[word] for word in (verb, *tree.dependents(verb, ("xcomp",)))]
-    return not words.WEATHER.isdisjoint(verbs) or (
-        verbs[0] in words.RAISING and bool(tree.dependents(verb, ("ccomp",)))
-    )
 
 
 def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
@@ -211,7 +208,7 @@ def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
 
 
 def _is_nobody(tree: Tree, word: int) -> bool:
-    return tree.lower[word] in words.NEGATIVE_PRONOUNS or any(
+    return tree.lower[word] in NEGATIVE_PRONOUNS or any(
         tree.lower[child] == "no" for child in tree.dependents(word, ("det",))
     )
 

@@ -1,1 +1,1 @@
-"""Vocabulary, counts, itemsets, rules and storage. Arrays only: nothing here imports spaCy."""
+"""Vocabulary, counts, itemsets and storage. Arrays only: nothing here imports spaCy."""

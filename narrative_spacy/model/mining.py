@@ -7,10 +7,10 @@ from math import comb
 import numpy as np
 from numba import njit
 
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import owners, places
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.itemsets import PAD, Itemsets
-from narrative_spacy.model.ragged import owners, places
 from narrative_spacy.model.settings import Settings
 
 # The default support is 2, plus 1 for every so many chains: the paper's 100 at its 1.3M.

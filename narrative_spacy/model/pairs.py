@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.ragged import offsets_of
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import offsets_of
 from narrative_spacy.model.settings import WHOLE_CHAIN
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import owners, run_starts
+from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.events import EventKey
-from narrative_spacy.model.ragged import owners, run_starts
 from narrative_spacy.model.settings import Selection, Settings
 from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
 

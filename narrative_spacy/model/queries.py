@@ -1,18 +1,56 @@
-"""A batch of cloze questions, as rankers see them."""
+"""Cloze questions and their answers: as plain values, and in batches as rankers see them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from narrative_spacy.corpus.ragged import offsets_of, owners
+from narrative_spacy.corpus.schema import WORD_FIELDS, EventKey, as_event, words_of
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.events import WORD_FIELDS, Query
-from narrative_spacy.model.ragged import offsets_of, owners
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.vocabulary import Vocabulary
 
-_NO_WORDS = (None,) * len(WORD_FIELDS)
+# A prediction as JSON-safe values: (verb, dep, score, ((events, weight), ...)).
+CandidateRow = tuple
+
+
+class Query(NamedTuple):
+    """A chain with a gap before `context[position]`, or at the end if `position` is None.
+
+    `dep` limits the candidates to one role, and the events in `exclude` are not candidates.
+    """
+
+    context: Sequence[Sequence]
+    position: int | None = None
+    dep: str | None = None
+    exclude: Collection[EventKey] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Context events that spoke for a candidate (one of a pair, or a rule's antecedent)."""
+
+    events: tuple[EventKey, ...]
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A predicted event, with its strongest evidence first."""
+
+    verb: str
+    dep: str
+    score: float
+    evidence: tuple[Evidence, ...] = ()
+
+    @classmethod
+    def from_row(cls, row: Sequence) -> "Candidate":
+        verb, dep, score, reasons = row
+        evidence = (Evidence(tuple(map(tuple, events)), weight) for events, weight in reasons)
+        return cls(verb, dep, score, tuple(evidence))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +93,14 @@ class Queries:
                 places.append(place)
                 before += place < position
                 if words:
-                    extras.append((*event[2:], *_NO_WORDS)[: len(_NO_WORDS)])
+                    extras.append(words_of(as_event(event)))
             lengths.append(len(events) - start)
             positions.append(before)
         return cls(
             np.array(events, np.int32),
             offsets_of(lengths),
             np.array(positions, np.int64),
-            np.array(extras, object).reshape(-1, len(_NO_WORDS)) if words else None,
+            np.array(extras, object).reshape(-1, len(WORD_FIELDS)) if words else None,
             np.array(places, np.int64),
         )
 

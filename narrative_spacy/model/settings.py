@@ -1,6 +1,6 @@
 """Every modelling choice, with its default."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from math import inf
 from numbers import Integral
 from typing import Any, Literal, get_args
@@ -17,6 +17,10 @@ WHOLE_CHAIN = -1
 ALL_ROLES = ("all",)
 # These decide the vocabulary and the training chains, so a trained model cannot change them.
 FIXED = ("protocol", "roles", "surface", "particles", "selection", "min_count")
+
+# These change only how counts are read, so they can differ between training and ranking.
+RANKING: tuple[str, ...] = ("smoothing", "strength", "floor", "prune_support", "prune_interest")
+RANKING += ("min_interest", "prior", "binary")
 
 _CHOICES = {
     "protocol": Protocol,
@@ -35,32 +39,45 @@ _LEAST_INTEGER = {
 }
 
 
+CHAINS, PAIRS, RULES = "Chains", "Pair rankers", "Rules"
+
+
+def _setting(default: Any, help: str, group: str) -> Any:
+    return field(default=default, metadata={"help": help, "group": group})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The settings of a model; docs/methods.md explains each."""
 
-    protocol: Protocol = "all"
-    roles: tuple[str, ...] = ("nsubj", "dobj")
-    surface: bool = False
-    particles: bool = False
-    selection: Selection = "all"
-    min_count: int = 1
-    # Pair rankers.
-    counting: Counting = "skipgrams"
-    skip: int = 2
-    smoothing: Smoothing = "unigram"
-    strength: float = 1000.0
-    floor: float = 0.001
-    prune_support: bool = True
-    prune_interest: bool = True
-    # Rules, and the back-off of pair rankers.
-    min_support: int | None = None
-    min_interest: float = 1e-5
-    max_size: int = 8
-    max_length: int | None = None
-    max_itemsets: int = 1_000_000
-    prior: Prior = "posterior"
-    binary: bool = False
+    protocol: Protocol = _setting(
+        "all", "all, or novel: no repeats, nor the ten commonest events.", CHAINS
+    )
+    roles: tuple[str, ...] = _setting(
+        ("nsubj", "dobj"), "Roles with commas between, or all.", CHAINS
+    )
+    surface: bool = _setting(False, "Verbs as written, not lemmas.", CHAINS)
+    particles: bool = _setting(False, "Tell give_up from give.", CHAINS)
+    selection: Selection = _setting(
+        "all", "all, long (five events or more) or longest chains.", CHAINS
+    )
+    min_count: int = _setting(1, "Leave out rarer events.", CHAINS)
+    counting: Counting = _setting(
+        "skipgrams", "Count skipgrams, or chains with both events.", PAIRS
+    )
+    skip: int = _setting(2, "The most events within a pair; -1 for any.", PAIRS)
+    smoothing: Smoothing = _setting("unigram", "unigram, floor or backoff.", PAIRS)
+    strength: float = _setting(1000.0, "The weight of the unigram, in events.", PAIRS)
+    floor: float = _setting(0.001, "The count of an unseen pair.", PAIRS)
+    prune_support: bool = _setting(True, "Back off below the support.", PAIRS)
+    prune_interest: bool = _setting(True, "Back off below the interestingness.", PAIRS)
+    min_support: int | None = _setting(None, "The fewest chains that hold an itemset.", RULES)
+    min_interest: float = _setting(1e-5, "The least interestingness of a rule.", RULES)
+    max_size: int = _setting(8, "The most events in an itemset.", RULES)
+    max_length: int | None = _setting(None, "Mine longer chains in pieces of this length.", RULES)
+    max_itemsets: int = _setting(1_000_000, "Refuse a support that gives more.", RULES)
+    prior: Prior = _setting("posterior", "none, position or posterior.", RULES)
+    binary: bool = _setting(False, "Use only rules of two events.", RULES)
 
     def __post_init__(self) -> None:
         roles = self.roles.split(",") if isinstance(self.roles, str) else self.roles
@@ -83,7 +100,7 @@ class Settings:
 
     def changed(self, **changes: Any) -> "Settings":
         """A copy with `changes`."""
-        names = [field.name for field in fields(self)]
+        names = [setting.name for setting in fields(self)]
         for name in sorted(changes.keys() - set(names)):
             raise NarrativeError(f"unknown setting {name!r}; choose from {', '.join(names)}")
         return replace(self, **changes)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.chains import Chains
 from narrative_spacy.model.itemsets import Itemsets
 from narrative_spacy.model.settings import WHOLE_CHAIN, Settings
 from narrative_spacy.model.vocabulary import Vocabulary

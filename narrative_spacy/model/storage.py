@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,17 @@ from urllib.parse import quote
 
 import numpy as np
 
-from narrative_spacy.atomic import check_replaceable, new_folder
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.statistics import Arrays
+from narrative_spacy.model.settings import Settings
+from narrative_spacy.model.statistics import Statistics
+from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.outputs.files import check_replaceable, new_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 
-
-class UnreadableModelError(NarrativeError):
-    """The folder holds no model, or one in another format."""
+Fitted = dict[str, Any]
+"""What a ranker has learned: NumPy arrays and JSON-safe values, by name."""
 
 
 def check_destination(path: Path) -> None:
@@ -28,19 +30,35 @@ def check_destination(path: Path) -> None:
         raise NarrativeError(f"{path}: holds another program's {MANIFEST}; choose a new folder")
 
 
-def write_model(path: Path, description: dict[str, Any], groups: dict[str, Arrays]) -> None:
-    """Write JSON-safe `description` and named groups of arrays, whole or not at all."""
+def write_model(
+    path: Path, statistics: Statistics, settings: Settings, fitted: dict[str, Fitted]
+) -> None:
+    """Write a model whole or not at all."""
     check_destination(path)
+    vocabulary = statistics.vocabulary
+    groups: dict[str, Fitted] = {"events": {"counts": vocabulary.counts}, **statistics.tables}
+    groups |= {f"ranker-{name}": values for name, values in fitted.items()}
+    manifest: dict[str, Any] = {
+        "format_version": FORMAT_VERSION,
+        "settings": asdict(settings),
+        "rankers": list(fitted),
+        "tables": sorted(statistics.tables),
+        "events": vocabulary.events,
+        "dropped": vocabulary.dropped,
+        "arrays": {group: {} for group in groups},
+        "values": {group: {} for group in groups},
+    }
     with new_folder(path, MANIFEST, stale="arrays/*.npy") as folder:
         (folder / "arrays").mkdir()
-        checksums: dict[str, dict[str, int]] = {group: {} for group in groups}
-        for group, arrays in groups.items():
-            for name, array in arrays.items():
+        for group, values in groups.items():
+            for name, value in values.items():
+                if not isinstance(value, np.ndarray | np.generic):
+                    manifest["values"][group][name] = value
+                    continue
                 buffer = BytesIO()
-                np.save(buffer, array, allow_pickle=False)
+                np.save(buffer, value, allow_pickle=False)
                 _array_file(folder, group, name).write_bytes(buffer.getbuffer())
-                checksums[group][name] = zlib.crc32(buffer.getbuffer())
-        manifest = {"format_version": FORMAT_VERSION, "arrays": checksums, **description}
+                manifest["arrays"][group][name] = zlib.crc32(buffer.getbuffer())
         (folder / MANIFEST).write_text(json.dumps(manifest, sort_keys=True) + "\n", "ascii")
 
 
@@ -52,22 +70,48 @@ def _is_foreign(manifest: Path) -> bool:
         return False
 
 
-def read_model(path: Path) -> tuple[dict[str, Any], dict[str, Arrays]]:
-    """What `write_model` was given. Damage raises ValueError, KeyError or the like."""
+def read_model(path: Path) -> tuple[Statistics, Settings, dict[str, Fitted]]:
+    """What `write_model` was given."""
     if not (path / MANIFEST).is_file():
         cause = f"not a model folder (it has no {MANIFEST})" if path.exists() else "no such model"
-        raise UnreadableModelError(f"{path}: {cause}; make one with `narrative-spacy train`")
-    manifest = json.loads((path / MANIFEST).read_bytes())
-    if manifest["format_version"] != FORMAT_VERSION:
-        raise UnreadableModelError(
-            f"{path}: model format {manifest['format_version']} is not format {FORMAT_VERSION}; "
-            "upgrade narrative-spacy, or train the model again"
-        )
-    groups = {
+        raise NarrativeError(f"{path}: {cause}; make one with `narrative-spacy train`")
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        if (version := manifest["format_version"]) in range(1, FORMAT_VERSION + 1):
+            return _unpack(path, manifest)
+    except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError) as error:
+        raise NarrativeError(
+            f"{path}: the model is damaged ({type(error).__name__}: {error}); train it again"
+        ) from error
+    raise NarrativeError(f"{path}: model format {version} is unknown; upgrade narrative-spacy")
+
+
+def _unpack(path: Path, manifest: dict[str, Any]) -> tuple[Statistics, Settings, dict[str, Fitted]]:
+    groups: dict[str, Fitted] = {
         group: {name: _read(_array_file(path, group, name), crc) for name, crc in arrays.items()}
         for group, arrays in manifest["arrays"].items()
     }
-    return manifest, groups
+    if manifest["format_version"] == 1:
+        _migrate_format_1(groups.get("ranker-learned", {}))
+    for group, values in manifest.get("values", {}).items():
+        groups[group] |= values
+    events, dropped = ([(verb, dep) for verb, dep in manifest[n]] for n in ("events", "dropped"))
+    vocabulary = Vocabulary(events, groups["events"]["counts"], dropped)
+    if len(vocabulary.ids) != len(vocabulary.counts):
+        raise ValueError("its events and their counts differ in number")
+    return (
+        Statistics(vocabulary, {name: groups[name] for name in manifest["tables"]}),
+        Settings(**manifest["settings"]),
+        {name: groups[f"ranker-{name}"] for name in manifest["rankers"]},
+    )
+
+
+def _migrate_format_1(learned: Fitted) -> None:
+    if "lexicon" in learned:
+        learned["lexicon"] = json.loads(learned["lexicon"].item())
+    for old, new in (("rule_trust", "rule_weights"), ("echo_trust", "repetition_weights")):
+        if old in learned:
+            learned[new] = learned.pop(old)
 
 
 def _array_file(folder: Path, group: str, name: str) -> Path:

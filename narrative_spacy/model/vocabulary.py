@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from narrative_spacy.model.events import EventKey
+from narrative_spacy.corpus.schema import EventKey
 
 UNKNOWN = -1
 

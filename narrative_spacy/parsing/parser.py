@@ -3,18 +3,63 @@
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.attrs import DEP, LEMMA, LOWER, MORPH, ORTH, POS, TAG
+from spacy.language import Language
+from spacy.pipeline import AttributeRuler
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import get_model_meta, load_config, load_model_from_path
 from spacy.vocab import Vocab
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing import word_rules
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
 from narrative_spacy.parsing.tidy import tidy
+
+_WORD_COMPONENTS = ("attribute_ruler", "lemmatizer")
+_READ = [ANNOTATIONS.index(name) for name in (TAG, DEP)]
+_WRITTEN = [POS, MORPH, LEMMA]
+_WRITTEN_COLUMNS = [ANNOTATIONS.index(name) for name in _WRITTEN]
+
+
+class WordRules:
+    """In spaCy's own pipelines these two cost as much as the network, yet nearly all their rules
+    read only a token's text, tag and dependency. The few that span two tokens run on the pieces.
+    """
+
+    def __init__(self, pipeline: Language) -> None:
+        ruler, self._lemmatizer = (pipeline.get_pipe(name) for name in _WORD_COMPONENTS)
+        self._vocab = pipeline.vocab
+        self._single, self._several = AttributeRuler(self._vocab), AttributeRuler(self._vocab)
+        self._triggers: set[int] = set()
+        for rule in ruler.patterns:  # type: ignore[attr-defined]
+            if all(len(pattern) == 1 for pattern in rule["patterns"]):
+                self._single.add(**rule)
+                continue
+            self._several.add(**rule)
+            # Each of these patterns names a word or a dependency outright.
+            named = (t.get(key) for p in rule["patterns"] for t in p for key in ("LOWER", "DEP"))
+            self._triggers |= {get_string_id(name) for name in named if isinstance(name, str)}
+
+    def annotate(self, pieces: Sequence[Doc]) -> NDArray[np.uint64]:
+        """The `ANNOTATIONS` of all the words of tagged and parsed `pieces`."""
+        for piece in pieces:
+            if not self._triggers.isdisjoint(piece.to_array([LOWER, DEP]).ravel().tolist()):
+                self._several(piece)
+        table: Any = np.concatenate([piece.to_array([*ANNOTATIONS, ORTH]) for piece in pieces])
+        rows, keys = table[:, :-1], np.ascontiguousarray(table[:, [-1, *_READ]])
+        _, first, kind = np.unique(keys.view("V24"), return_index=True, return_inverse=True)
+        distinct = Doc(self._vocab, keys[first, 0].tolist())
+        distinct.from_array([TAG, DEP], table[first][:, _READ])
+        found = self._lemmatizer(self._single(distinct)).to_array(_WRITTEN)[kind.ravel()]
+        already = rows[:, _WRITTEN_COLUMNS]
+        rows[:, _WRITTEN_COLUMNS] = np.where(already, already, found)
+        return rows
+
 
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
@@ -26,13 +71,7 @@ class Parser:
     """The pipeline saved in `folder`, loaded into `vocab` with only the components in use."""
 
     def __init__(
-        self,
-        folder: Path,
-        vocab: Vocab,
-        *,
-        entities: bool,
-        precision: str,
-        gpu: bool | None,
+        self, folder: Path, vocab: Vocab, *, entities: bool, precision: str, gpu: bool | None
     ) -> None:
         config = load_config(folder / "config.cfg", interpolate=False)
         factories = {block.get("factory") for block in config["components"].values()}
@@ -57,7 +96,7 @@ class Parser:
             )
         self._hardware.tune(self.pipeline)
         stock = self.pipeline.meta["name"].startswith("core_web_")
-        self._word_rules = word_rules.WordRules(self.pipeline) if stock else None
+        self._word_rules = WordRules(self.pipeline) if stock else None
 
     def parse(self, docs: Sequence[Doc]) -> None:
         """Annotate `docs` in place."""
@@ -72,7 +111,7 @@ class Parser:
                 copy_back(doc, kept, rows, entities=self._entities)
 
     def _annotate(self, pieces: list[Doc]) -> NDArray[np.uint64]:
-        skipped = word_rules.COMPONENTS if self._word_rules else ()
+        skipped = _WORD_COMPONENTS if self._word_rules else ()
         limit = _GPU_BATCH_WORDS if self._hardware.gpu else _BATCH_WORDS[self._hardware.transformer]
         # Pieces of one length need no padding.
         for batch in by_length(iter(sorted(pieces, key=len)), limit):

@@ -1,6 +1,6 @@
 """Cut a tidied copy of a text into pieces for the parser, and copy their annotations back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +10,6 @@ from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, NORM, ORTH, 
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.placeholders import placeholder
 from narrative_spacy.parsing.tidy import GAP, Tidy
 
 PIECE_WORDS = 96
@@ -27,6 +26,16 @@ _CLOSERS = frozenset(map(get_string_id, "\"'”’)]"))
 _STRAIGHT = {
     get_string_id(clitic.replace("'", "’")): clitic for clitic in "n't 's 'm 're 've 'd 'll".split()
 }
+
+_BASE_FORM, _PAST_FORM, _NOUN = "watch", "watched", "Smith"
+
+_BEFORE_BASE_FORM = frozenset(
+    "to will would can could shall should may might must do does did 'll 'd please".split()
+)
+_BEFORE_NOUN = frozenset(
+    "the a an my your our their its of in at on from with mr. mrs. ms. dr. mr mrs miss".split()
+)
+_ADVERBS = frozenset("not never also then soon just always still now first even".split())
 
 
 def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
@@ -111,3 +120,11 @@ def _spread(doc: Doc, index: NDArray[np.intp], rows: NDArray[np.uint64]) -> NDAr
     inside = np.append(rows[:, _ENT_IOB] == _INSIDE, False)[following]
     table[others[inside], _ENT_IOB:] = rows[following[inside], _ENT_IOB:]
     return table
+
+
+def placeholder(before: Sequence[str]) -> str:
+    """A word that fits after the normalised words `before`. A blanked name is not a verb."""
+    if before and before[-1] in _BEFORE_NOUN:
+        return _NOUN
+    last = next((word for word in reversed(before) if word not in _ADVERBS), "")
+    return _BASE_FORM if last in _BEFORE_BASE_FORM else _PAST_FORM

@@ -2,21 +2,17 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
 from spacy.tokens import Doc, Span
 
+from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.repairs import repair
 from narrative_spacy.parsing.tidy import tidy
 
-_ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
-# Three components in a row read the same `Doc`.
-_LATEST: WeakKeyDictionary[Doc, tuple[NDArray[np.uint64], "Tree"]] = WeakKeyDictionary()
+ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +53,8 @@ class Tree:
         return Span(doc, self.index[start], self.index[end - 1] + 1)
 
     @classmethod
-    def of(cls, doc: Doc, reader: str = "this component") -> "Tree":
-        """Read `doc`. `reader` is named in the error for a `Doc` without a parse."""
-        table: Any = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
-        latest = _LATEST.get(doc)
-        if latest is None or not np.array_equal(latest[0], table):
-            latest = table, cls._build(doc, table, reader)
-            _LATEST.clear()
-            _LATEST[doc] = latest
-        return latest[1]
-
-    @classmethod
-    def _build(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
+    def read(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
+        """The parse as it is, from the `ATTRIBUTES` of `doc`. Rules read `repairs.tree_of`."""
         words = tidy(doc)
         count = len(words.index)
         if count and not table[words.index, 2:6].any(axis=0).all():
@@ -100,7 +86,7 @@ class Tree:
         for word, governor in enumerate(head):
             if word != governor:
                 children[governor].append(word)
-        tree = cls(
+        return cls(
             index=words.index.tolist(),
             text=text,
             lower=lower,
@@ -115,5 +101,15 @@ class Tree:
             paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
             gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
         )
-        repair(tree)
-        return tree
+
+
+def phrase_start(tree: Tree, head: int) -> int:
+    """The first word of the phrase that ends in `head`: "the old king", "Mr. Holt", "she"."""
+    start = head
+    for child in tree.children[head]:
+        if child < head and tree.dep[child] in PREMODIFIERS:
+            start = child
+            while tree.children[start] and tree.children[start][0] < start:
+                start = tree.children[start][0]
+            break
+    return start

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from narrative_spacy.corpus.ragged import offsets_of
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import PAD, interesting_rules
 from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.ragged import offsets_of
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.statistics import Arrays, Statistics
 from narrative_spacy.rankers.base import Ranker, Reasons
-from narrative_spacy.rankers.cover import LongRules, choose, index_rules
-from narrative_spacy.rankers.pairwise import distinct, look_up, sum_rows, unsigned
+from narrative_spacy.rankers.cover import LongRules, greedy_cover, index_rules
+from narrative_spacy.rankers.sparse_rows import distinct, look_up, sum_rows, unsigned
 
 
 class ArmRanker(Ranker):
@@ -56,14 +56,17 @@ class ArmRanker(Ranker):
         return np.full(len(queries), float(self.settings.prior == "posterior"))
 
     def score(self, queries: Queries) -> np.ndarray:
+        """Eq. 10: k ln P(e) - the sum of w(S) over the cover, with w(S) = -ln int(S -> e).
+
+        Every event starts uncovered, at a cost of ln(|E| + 1), and each rule gains its part back.
+        """
         single, longer = self._rules
         size = len(self.vocabulary)
         _, events, offsets = self._sets(queries)
         uncovered = np.full(size, -np.log(size + 1))
-        prior = np.log(self.vocabulary.probabilities)[None]
-        weights = self.prior_weights(queries)[:, None]
-        scores = sum_rows(events, offsets, uncovered, prior, weights, *unsigned(single))
-        choose(events, offsets, longer, scores, False)
+        log_prior, k = np.log(self.vocabulary.probabilities)[None], self.prior_weights(queries)
+        scores = sum_rows(events, offsets, uncovered, log_prior, k[:, None], *unsigned(single))
+        greedy_cover(events, offsets, longer, scores, False)
         return scores
 
     def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
@@ -73,7 +76,7 @@ class ArmRanker(Ranker):
         owners, events, offsets = self._sets(queries)
         wanted = np.full((len(queries), size), -np.inf)
         np.put_along_axis(wanted, candidates, 0, axis=1)
-        chosen = np.array(choose(events, offsets, longer, wanted, True), np.int64)
+        chosen = np.array(greedy_cover(events, offsets, longer, wanted, True), np.int64)
         asked, rules = chosen.reshape(-1, 2).T
         places = (candidates[asked] == longer.consequents[rules, None]).argmax(axis=1)
         members = longer.antecedents[rules]

@@ -1,4 +1,4 @@
-"""The interface of a ranker."""
+"""The interface of a ranker, and the baseline that every model has."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
@@ -7,7 +7,8 @@ import numpy as np
 
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.settings import Settings
-from narrative_spacy.model.statistics import Arrays, Statistics
+from narrative_spacy.model.statistics import Statistics
+from narrative_spacy.model.storage import Fitted
 
 # Scores are computed for this many (query, candidate) cells at a time, so that they stay in cache.
 BATCH_CELLS = 1 << 20
@@ -32,15 +33,15 @@ class Ranker(ABC):
     needs_words: ClassVar[bool] = False
     gives_probabilities: ClassVar[bool] = False
 
-    def __init__(self, statistics: Statistics, settings: Settings, arrays: Arrays) -> None:
+    def __init__(self, statistics: Statistics, settings: Settings, arrays: Fitted) -> None:
         self.statistics = statistics
         self.vocabulary = statistics.vocabulary
         self.settings = settings
         self.arrays = arrays
 
     @classmethod
-    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
-        """Learn from `statistics.chains`, and return the arrays to keep as `self.arrays`.
+    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Fitted:
+        """Learn from `statistics.chains`, and return what to keep as `self.arrays`.
 
         The tables that this asks `statistics` for are saved with the model too.
         """
@@ -54,7 +55,18 @@ class Ranker(ABC):
         """The evidence for (queries, top) candidate ids."""
         return Reasons(np.empty(0, np.int64), np.empty((0, 1), np.int64), np.empty(0))
 
+    def surprise(self, chains: Queries) -> np.ndarray | None:
+        """(events,) -log2 P(e | the events before it) for every event of the contexts, if known."""
+        return None
+
     @property
     def batch_size(self) -> int:
         """The most queries that `score` is given at once."""
         return max(1, BATCH_CELLS // len(self.vocabulary))
+
+
+class UnigramRanker(Ranker):
+    """ln P(e), whatever the context (Pichotta and Mooney 2014)."""
+
+    def score(self, queries: Queries) -> np.ndarray:
+        return np.tile(np.log(self.vocabulary.probabilities), (len(queries), 1))

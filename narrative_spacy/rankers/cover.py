@@ -1,5 +1,8 @@
 """Greedy weighted set cover (Belyy and Van Durme, Algorithm 2), for all candidates at once.
 
+`tests/naive.py` has the algorithm as the paper prints it, as `greedy_cover`. Here step 8, which
+takes the rule with the least w(S) / |S|, is one pass over rules sorted that way (section 4.2).
+
 A rule with one antecedent event can only take that event. So a longer rule that comes after the
 single rule of one of its events is never chosen, and the other longer rules can only block each
 other. The cover is therefore found from the longer rules alone; single rules take what is left.
@@ -12,8 +15,8 @@ from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy.sparse import csr_array
 
+from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.model.itemsets import PAD, Rules
-from narrative_spacy.model.ragged import run_starts
 
 # Costs per event that agree to this many decimals are tied.
 DECIMALS = 9
@@ -79,51 +82,56 @@ def index_rules(rules: Rules, size: int) -> tuple[csr_array, LongRules]:
 
 
 @njit(cache=True, nogil=True)
-def choose(
+def greedy_cover(
     events: np.ndarray, offsets: np.ndarray, rules: LongRules, scores: np.ndarray, record: bool
 ) -> list[tuple[int, int]]:
-    """Cover each context of distinct `events` for each candidate.
+    """Algorithm 2 for each context of distinct `events` and each candidate.
 
     Adds the chosen longer rules' extra gains to (queries, events) `scores`. With `record`, returns
     the (query, rule) of each choice for the candidates whose score is finite.
     """
-    antecedents, consequents, _, extra_gains, by_antecedent, groups, members, groups_of = rules
+    antecedents, consequents, extra_gains = rules.antecedents, rules.consequents, rules.extra_gains
     # The last place of `present` and `covered` stands for PAD.
-    present = np.zeros(len(groups_of), np.bool_)
+    present = np.zeros(len(rules.groups_of), np.bool_)
     present[PAD] = True
-    covered = np.full(len(groups_of), -1, np.int64)
-    fitting = np.zeros(len(consequents) // 64 + 1, np.uint64)  # a bit for each rule
+    covered = np.full(len(present), -1, np.int64)  # the last cover that took each event out of U
+    fitting = np.zeros(len(consequents) // 64 + 1, np.uint64)
     chosen = [(0, 0)][:0]
-    one = np.uint64(1)
     for query in range(len(offsets) - 1):
-        context = events[offsets[query] : offsets[query + 1]]
-        for event in context:
-            present[event] = True
-        for event in context:
-            for group in range(groups_of[event], groups_of[event + 1]):
-                fits = present[members[group, 1]]
-                for column in range(2, members.shape[1] if fits else 0):
-                    fits &= present[members[group, column]]
-                for place in range(groups[group], groups[group + 1] if fits else 0):
-                    number = by_antecedent[place]
-                    fitting[number >> 6] |= one << np.uint64(number & 63)
-        for event in context:
-            present[event] = False
+        _mark_fitting(events[offsets[query] : offsets[query + 1]], rules, present, fitting)
         for word in range(len(fitting)):
             bits, fitting[word] = fitting[word], 0
-            while bits:
+            while bits:  # steps 6 to 10, for one candidate after another
                 rule = word * 64 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
-                bits &= bits - one
+                bits &= bits - np.uint64(1)
                 candidate = consequents[rule]
-                turn = query * len(covered) + candidate
-                free = True
+                cover = query * len(covered) + candidate  # step 4: a new number empties `covered`
+                uncovered = True
                 for column in range(antecedents.shape[1]):
-                    free &= covered[antecedents[rule, column]] != turn
-                if free:
+                    uncovered &= covered[antecedents[rule, column]] != cover
+                if uncovered:  # step 8: the best rule whose S lies within U
                     for column in range(antecedents.shape[1]):
-                        covered[antecedents[rule, column]] = turn
+                        covered[antecedents[rule, column]] = cover  # step 9
                     covered[PAD] = -1
                     scores[query, candidate] += extra_gains[rule]
                     if record and np.isfinite(scores[query, candidate]):
                         chosen.append((query, rule))
     return chosen
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _mark_fitting(
+    context: np.ndarray, rules: LongRules, present: np.ndarray, fitting: np.ndarray
+) -> None:
+    """Set the bit in `fitting` of each rule whose antecedent lies within the context."""
+    by_antecedent, groups, members, groups_of = rules[4:]
+    present[context] = True
+    for event in context:
+        for group in range(groups_of[event], groups_of[event + 1]):
+            fits = present[members[group, 1]]
+            for column in range(2, members.shape[1] if fits else 0):
+                fits &= present[members[group, column]]
+            for place in range(groups[group], groups[group + 1] if fits else 0):
+                number = by_antecedent[place]
+                fitting[number >> 6] |= np.uint64(1) << np.uint64(number & 63)
+    present[context] = False

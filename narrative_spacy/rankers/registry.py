@@ -19,13 +19,17 @@ rankers = catalogue.Registry(("spacy", "narrative_rankers"), entry_points=True)
 
 # Imported on first use, since most of them load Numba.
 BUILT_IN = {
-    "unigram": ("unigram", "UnigramRanker"),
-    "pmi": ("pmi", "PmiRanker"),
-    "ordered-pmi": ("pmi", "OrderedPmiRanker"),
-    "bigram": ("bigram", "BigramRanker"),
+    "unigram": ("base", "UnigramRanker"),
+    "pmi": ("pairs", "PmiRanker"),
+    "ordered-pmi": ("pairs", "OrderedPmiRanker"),
+    "bigram": ("pairs", "BigramRanker"),
     "arm": ("arm", "ArmRanker"),
     "learned": ("learned.ranker", "LearnedRanker"),
 }
+
+
+PREFERRED_RANKERS = ("learned", "arm", "bigram")
+"""A model predicts with the first of these that it has."""
 
 
 def ranker_class(name: str) -> "type[Ranker]":

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from narrative_spacy.model.events import CandidateRow, EventKey, Query
+from narrative_spacy.corpus.ragged import offsets_of, places
+from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.model.itemsets import PAD
-from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.ragged import offsets_of, places
+from narrative_spacy.model.queries import CandidateRow, Queries, Query
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.base import Ranker
 

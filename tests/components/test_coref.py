@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import spacy
 
-from narrative_spacy.coref.clusters import read_clusters
-from narrative_spacy.coref.weights import BUNDLED_WEIGHTS, bundled_weights
+from narrative_spacy.components.stored import read_clusters
+from narrative_spacy.coref.registry import RESOLVERS
+from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.errors import NarrativeError
 
 TEXT = "The old king found a ring. He sold it."
@@ -60,7 +61,7 @@ def archive(**arrays):
     [
         (None, "is not a file"),
         (b"", "is damaged"),
-        (BUNDLED_WEIGHTS.read_bytes()[:5000], "is damaged"),
+        (RESOLVERS["builtin"].weights.read_bytes()[:5000], "is damaged"),
         (archive(format=np.array([{}], object)), "is damaged"),
         (archive(format=1), "is damaged"),
         (archive(format=99), "has format 99"),

@@ -6,9 +6,16 @@ from spacy.tokens import Doc, DocBin
 
 import narrative_spacy
 from narrative_spacy import NarrativeError
-from narrative_spacy.extraction.views import as_json
+from narrative_spacy.components.views import as_json
 
 TEXT = "Nina went to a restaurant. She ordered soup and ___ it.\n\nThe cook did not give up."
+KNOWN_MISSES = {
+    "core_web_md": {
+        "I overslept. I missed the bus, so my boss called me.",
+        "The wolf that ate the goat slept.",
+    },
+    "core_web_trf": set(),
+}
 PIPELINES = ["nlp", pytest.param("trf_nlp", marks=pytest.mark.trf)]
 
 
@@ -45,7 +52,7 @@ def test_model_labelled_passages(pipeline, root):
         for case, doc in zip(cases, docs, strict=True)
         if {word: events_of(doc, word) for word in case["expect"]} != case["expect"]
     ]
-    assert len(misses) <= 4, misses
+    assert set(misses) <= KNOWN_MISSES[pipeline.get_pipe("narrative_parser").parser_meta["name"]]
 
 
 def test_other_roles_particles_and_negation(pipeline):

@@ -1,5 +1,3 @@
-from dataclasses import astuple
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,13 +6,10 @@ from hypothesis import strategies as st
 from narrative_spacy.coref.network import FEW, MANY, VALUES, Network, Options, word_vectors
 from narrative_spacy.coref.training.fit import (
     Example,
-    Settings,
+    Hyperparameters,
+    choice_gradient,
     fit,
-    loss_and_gradients,
-    make_batch,
 )
-
-NO_DROPOUT = Settings(feature_dropout=0, word_dropout=0)
 
 
 def random_choice(seed, size):
@@ -37,23 +32,23 @@ def test_scores_equal_their_naive_twin(seed, size):
         assert score == pytest.approx(second.clip(0) @ network.output)
 
 
-def test_gradients_equal_finite_differences():
-    network, options = random_choice(1, 4)
-    random = np.random.default_rng(0)
-    batch = make_batch([Example(options, [False, True, True, False])], NO_DROPOUT, random)
-    loss, slopes = loss_and_gradients(network, batch, 1)
-    steps = [1e-7 * random.normal(size=slope.shape) for slope in slopes]
-    moved = Network(*(array + step for array, step in zip(astuple(network), steps, strict=True)))
-    change = sum((slope * step).sum() for slope, step in zip(slopes, steps, strict=True))
-    assert loss_and_gradients(moved, batch, 1)[0] - loss == pytest.approx(change, rel=1e-3, abs=0)
+def test_the_gradient_equals_finite_differences():
+    scores, step = np.random.default_rng(0).normal(size=(2, 5, 1)) * [[[1]], [[1e-7]]]
+    right = np.array([False, True, True, True, False])
+
+    def loss(odds):
+        return np.log(odds[:3].sum() / odds[1:3].sum() * odds[3:].sum() / odds[3]).item() / 2
+
+    change = (choice_gradient(scores, right, np.array([0, 3])) * step).sum()
+    assert loss(np.exp(scores + step)) - loss(np.exp(scores)) == pytest.approx(change, 1e-3, 0)
 
 
-def test_it_learns_a_choice_and_caution_overrides_it():
+def test_it_learns_a_choice_and_a_margin_overrides_it():
     options = [Options(3, bytes(order), []) for order in ([0, 1, 2], [0, 2, 1])]
     examples = [Example(one, [value == 2 for value in one.features]) for one in options]
-    network = fit(examples * 50, Settings(batch=8))
+    network = fit(examples * 50, Hyperparameters(batch=8))
     assert [network.choose(one) for one in options] == [2, 1]
-    assert network.choose(options[0]._replace(caution=99)) == 0
+    assert network.choose(options[0]._replace(margin=99)) == 0
 
 
 @given(st.integers(-9, 10**7))

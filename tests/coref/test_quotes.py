@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.lang.en import English
 
-from narrative_spacy.coref import quote_marks
-from narrative_spacy.coref.quotes import find_quotes
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.coref.dialogue.quotes import _costs, find_quotes, read_marks
+from narrative_spacy.parsing.repairs import tree_of
 
 TOKENIZER = English().tokenizer
 
@@ -18,7 +17,7 @@ def flat_tree(text):
     for token in doc:
         token.lemma_ = {"said": "say"}.get(token.lower_, token.lower_)
         token.pos_, token.tag_, token.dep_, token.head = "X", "XX", "dep", doc[0]
-    return Tree.of(doc)
+    return tree_of(doc)
 
 
 def quoted(text):
@@ -67,7 +66,7 @@ def test_the_reading_is_the_cheapest_of_all(words):
     def cost(readings):
         total, inside = 0.0, False
         for word, opens in zip(places, readings, strict=True):
-            opening, closing, skipping = quote_marks._costs(tree, word, '"')
+            opening, closing, skipping = _costs(tree, word, '"')
             if opens is None:
                 total += skipping
             elif opens:
@@ -76,6 +75,6 @@ def test_the_reading_is_the_cheapest_of_all(words):
                 total, inside = total + closing + 99 * (not inside), False
         return total + 2 * inside
 
-    chosen = {mark.word: mark.opens for mark in quote_marks.read_marks(tree)}
+    chosen = {mark.word: mark.opens for mark in read_marks(tree)}
     best = min(map(cost, product([True, False, None], repeat=len(places))))
     assert cost([chosen.get(word) for word in places]) == best

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from narrative_spacy.coref.builtin.resolver import resolve
+from narrative_spacy.coref.cast.names import link_epithets
 from narrative_spacy.coref.entities import Entities
-from narrative_spacy.coref.epithets import link_epithets
-from narrative_spacy.coref.lexicon import FEMALE, MALE
 from narrative_spacy.coref.mentions import HE, SHE, find_mentions
-from narrative_spacy.coref.resolver import resolve
 from narrative_spacy.coref.rules import complete_clusters
 from narrative_spacy.coref.weights import bundled_weights
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.english.nouns import FEMALE, MALE
+from narrative_spacy.parsing.repairs import tree_of
 
 FILLER = "Somebody sang and nobody listened. " * 250
 
@@ -53,7 +53,7 @@ LEARNED = [
 
 
 def parsed(nlp, text):
-    return Tree.of(nlp(text, disable=nlp.pipe_names[1:]))
+    return tree_of(nlp(text, disable=nlp.pipe_names[1:]))
 
 
 def numbered(tree, clusters):

@@ -11,6 +11,7 @@ from narrative_spacy.cli.app import app
 from narrative_spacy.coref import lexicon
 from narrative_spacy.coref.training.build_lexicon import build_lexicon
 from narrative_spacy.coref.training.corpora import read_folder
+from narrative_spacy.english.nouns import FEMALE, MALE
 from narrative_spacy.errors import NarrativeError
 
 CONLL = """#begin document (x); part 0
@@ -88,7 +89,7 @@ def test_too_little_annotation_is_named(tmp_path):
 def test_the_bundled_lexicon():
     assert [lexicon.is_animate(w) for w in ("miller", "fox", "steak", "zzz")] == [1, 1, 0, 0]
     genders = [lexicon.name_gender(name) for name in ("HANS", "Greta", "London")]
-    assert genders == [lexicon.MALE, lexicon.FEMALE, 0]
+    assert genders == [MALE, FEMALE, 0]
 
 
 def test_a_lexicon_takes_each_nouns_commonest_sense(tmp_path):
@@ -103,5 +104,5 @@ def test_a_lexicon_takes_each_nouns_commonest_sense(tmp_path):
     with np.load(tmp_path / "lexicon.npz") as arrays:
         row = arrays["words"].tobytes().decode().split("\n").index
         assert arrays["category"][row("crane")] == lexicon.ANIMAL
-        assert arrays["gender"][row("Mary")] == lexicon.FEMALE
+        assert arrays["gender"][row("Mary")] == FEMALE
         assert arrays["vectors"].shape[1] == lexicon.lexicon().vectors.shape[1]

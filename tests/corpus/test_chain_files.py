@@ -12,8 +12,7 @@ from narrative_spacy.corpus import chain_files
 from narrative_spacy.corpus.chain_export import export_chains
 from narrative_spacy.corpus.chain_files import read_chains, read_tables
 from narrative_spacy.corpus.chain_split import PARTS, split_chains
-from narrative_spacy.corpus.chain_tables import chains_from_arrow
-from narrative_spacy.corpus.shard_format import SCHEMA, VERSION_KEY
+from narrative_spacy.corpus.chain_tables import SCHEMA, VERSION_KEY, chains_from_arrow
 from narrative_spacy.evaluation.cloze import evaluate
 from tests import naive
 from tests.naive import chain
@@ -98,7 +97,7 @@ def test_chains_without_a_header_are_documents(tmp_path):
         ("x.txt.gz", gzip.compress(NACHOS.encode())[:-20], r"x.txt.gz: cannot be read"),
         ("x.txt", "<CLOZE> a->nsubj\n", r"x.txt:1: .*<ANSWER>"),
         ("x.jsonl", '{"events": []}\n\n{"text": "Hi"}\n', r"x.jsonl:3: expected a chain"),
-        ("x.jsonl", '{"events": [{"verb": 1, "dep": "x"}]}', r"x.jsonl:1: .*verb must be str"),
+        ("x.jsonl", '{"events": [{"verb": 1, "dep": "x"}]}', r"x.jsonl:1: .*verb cannot be int"),
         ("x.parquet", "junk", r"x.parquet: cannot be read"),
         ("x.parquet", pa.table({"text": ["Hi"]}), r"x.parquet: not a chain shard"),
         ("x.parquet", shard([]).replace_schema_metadata({VERSION_KEY: "9"}), "shard format 9"),

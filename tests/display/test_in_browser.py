@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from narrative_spacy import render
-from narrative_spacy.reproduce import write_report
+from narrative_spacy.reproduce.report import write_report
 
 pytestmark = pytest.mark.browser
 

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from narrative_spacy import NarrativeError, ScriptModel
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.schema import Event
 from narrative_spacy.evaluation.cloze import cloze_tests, evaluate
 from narrative_spacy.evaluation.ranking import draw_rivals, rank_answers
-from narrative_spacy.model.chains import Chains
 from tests import naive
 from tests.naive import chain
 
@@ -56,7 +57,7 @@ def test_metrics_count_ties_and_unknown_answers():
 
 def test_a_ranker_sees_neither_the_answer_nor_its_words():
     model = ScriptModel.train([chain("a b c")], rankers=[])
-    events = [(verb, "nsubj", None, None, None, f"{verb}-word") for verb in ("a", "new", "b", "c")]
+    events = [Event(verb, "nsubj", object=f"{verb}-word") for verb in ("a", "new", "b", "c")]
     [(_, queries)] = cloze_tests(model, [events]).batches(9, words=True)
     assert [queries.context(i).tolist() for i in range(4)] == [[1, 2], [0, 1, 2], [0, 2], [0, 1]]
     assert queries.positions.tolist() == [0, 1, 1, 2]
@@ -99,8 +100,8 @@ def test_intervals_resample_whole_documents():
         return results.intervals()["unigram"].get("recall@50")
 
     assert interval(np.arange(100)) == pytest.approx([0.402, 0.598], abs=0.015)
-    assert interval(np.arange(100) // 50) == [0, 1]
-    assert interval(np.zeros(100, int)) is None
+    assert interval(np.arange(100) // 10) == [0.2, 0.8]
+    assert interval(np.arange(100) // 50) is None
 
 
 def test_buckets_samples_and_the_order_of_the_input():

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from narrative_spacy.extraction.chains import chains
 from narrative_spacy.extraction.events import predicates
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
 
 PAIR = "Hans/NNP/nsubj/3 and/CC/cc/0 Greta/NNP/conj/0 flee/VBP/ROOT/3"
@@ -12,7 +12,7 @@ THEY_HIDE = "They/PRP/nsubj/1 hide/VBP/ROOT/1"
 
 
 def extract(doc, *clusters):
-    tree = Tree.of(doc)
+    tree = tree_of(doc)
     spans = [[doc[start:end] for start, end in cluster] for cluster in clusters]
     return chains(tree, list(predicates(tree)), spans)
 

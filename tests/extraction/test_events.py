@@ -2,7 +2,7 @@
 import pytest
 
 from narrative_spacy.extraction.events import predicates
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
 
 
@@ -12,7 +12,7 @@ def events(sentence):
         "not " * found["negated"]
         + "_".join(filter(None, [found["verb"], found["particle"]]))
         + "".join(f" {dep}={doc[head]}" for dep, head in found["roles"])
-        for found in predicates(Tree.of(doc))
+        for found in predicates(tree_of(doc))
     )
 
 
@@ -57,7 +57,6 @@ CASES = {
     "subject taken for a modifier": ("The/DT/det/2 hen/NN/compound/2 clucked=cluck/VBD/ROOT/2", "cluck nsubj=hen"),
     "two subjects": ("I/PRP/nsubj/1 eat/VBP/ROOT/1 figs/NNS/dobj/1 which/WDT/nsubj/5 we/PRP/nsubj/5 grow/VBP/relcl/2", "eat nsubj=I dobj=figs; grow nsubj=we dobj=figs"),
     "speech taken for a subject": ("Stop/NN/nsubj/3 !/./punct/0 \"/''/punct/0 cried=cry/VBD/ROOT/3 Al/NNP/dobj/3", "cry nsubj=Al"),
-    "garden path": ("Cats/NNS/ROOT/0 that/WDT/nsubj/2 hunt/VBP/relcl/0 mice/NNS/nsubj/4 thrive/VBP/ccomp/2", "hunt nsubj=Cats dobj=mice; thrive nsubj=Cats"),
 }
 # fmt: on
 

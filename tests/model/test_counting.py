@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from narrative_spacy import NarrativeError, ScriptModel
-from narrative_spacy.model.rule_search import search_rules
+from narrative_spacy.analysis.rules import search_rules
 from tests import naive
 from tests.naive import chain
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from narrative_spacy import NarrativeError
-from narrative_spacy.model.chains import Chains
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.model.protocols import training_chains
 from narrative_spacy.model.settings import Settings
 from tests.naive import chain

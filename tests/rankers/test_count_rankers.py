@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from narrative_spacy import ScriptModel
-from narrative_spacy.model.events import Candidate, Query
+from narrative_spacy.model.queries import Candidate, Query
 from narrative_spacy.rankers import shortlist
 from tests import naive
 from tests.naive import chain

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from narrative_spacy import NarrativeError, ScriptModel, defaults
-from narrative_spacy.model.events import Query
+from narrative_spacy.model.queries import Query
 from narrative_spacy.rankers.filters import discount_frequency
 from tests.naive import chain
 

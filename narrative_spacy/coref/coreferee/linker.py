@@ -1,31 +1,94 @@
 """coreferee's links between the words of a parsed text."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from coreferee.annotation import Annotator
+from coreferee.lang.en.language_specific_rules import LanguageSpecificRulesAnalyzer
+from coreferee.rules import RulesAnalyzerFactory
+from spacy.lang.en import English
 from spacy.tokens import Doc
-from spacy.vectors import Vectors
 
-from narrative_spacy.coref.coreferee.network import probabilities
-from narrative_spacy.coref.coreferee.pairs import candidates_in, describe
+from narrative_spacy.coref.coreferee.network import candidates_in, describe, probabilities
 from narrative_spacy.coref.coreferee.passage import Passage, passages
-from narrative_spacy.coref.coreferee.rules import Rules
-from narrative_spacy.coref.coreferee.weights import Weights
+from narrative_spacy.coref.coreferee.weights import CorefereeWeights
+from narrative_spacy.coref.lexicon import ANIMAL, PERSON, is_animate, lexicon
+from narrative_spacy.english.nouns import FEMALE_NOUNS, MALE_NOUNS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.locate import pipeline_folder
+from narrative_spacy.parsing.installed import read_vectors
 from narrative_spacy.parsing.tree import Tree
+
+# These depend on the parse alone, and coreferee asks them again for every pair of words.
+_REMEMBERED = (
+    "get_propn_subtree",
+    "has_morph",
+    "is_independent_noun",
+    "is_involved_in_non_or_conjunction",
+    "is_potential_anaphor",
+    "is_potential_coreferring_noun_pair",
+    "is_potentially_introducing_noun",
+    "is_potentially_referring_back_noun",
+    "is_reflexive_anaphor",
+)
+
+
+class PassageRules(LanguageSpecificRulesAnalyzer):
+    """The rules, applied to one passage: each pronoun in it gets its possible antecedents."""
+
+    def __init__(self, passage: Passage) -> None:
+        super().__init__()
+        self.__dict__.update(_stock_lists())
+        self.__dict__.update({name: cache(getattr(self, name)) for name in _REMEMBERED})
+        self.learn_who_is_alive(passage)
+        self.initialize(passage)
+
+    def learn_who_is_alive(self, passage: Passage) -> None:
+        """Go by a noun's usual sense: coreferee's lists make "world" a person and "queen" a bee."""
+        self.__dict__.update(_living_lists())
+        for word in passage:
+            # "the King" and "the White Cat" are those nouns, not unknown names.
+            capitalised = word.pos_ == "PROPN" and is_animate(word.lemma_.lower())
+            if capitalised and any(child.dep_ in ("det", "poss") for child in word.children):
+                word.lemma_ = word.lemma_.lower()
+
+
+@cache
+def _stock_lists() -> dict[str, frozenset[str]]:
+    """coreferee's lists of names, people and animals as sets: it searches them from end to end."""
+    stock = vars(RulesAnalyzerFactory.get_rules_analyzer(English()))
+    return {name: frozenset(words) for name, words in stock.items() if isinstance(words, list)}
+
+
+@cache
+def _living_lists() -> dict[str, frozenset[str]]:
+    known, stock = lexicon(), _stock_lists()
+    nouns = [(word, known.category[row]) for word, row in known.rows.items() if word.islower()]
+    return {
+        "exclusively_person_words": frozenset(word for word, kind in nouns if kind == PERSON),
+        "animal_words": frozenset(word for word, kind in nouns if kind == ANIMAL),
+        "exclusively_male_words": stock["exclusively_male_words"] | MALE_NOUNS,
+        "exclusively_female_words": stock["exclusively_female_words"] | FEMALE_NOUNS,
+    }
 
 
 class Linker:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: CorefereeWeights) -> None:
         self.weights = weights
-        self.vectors = _load_vectors(weights.vectors) if weights.vectors else None
+        try:
+            self.vectors = read_vectors(weights.vectors) if weights.vectors else None
+        except NarrativeError as error:
+            raise NarrativeError(
+                f"these coreferee weights need word vectors, but {error}"
+            ) from None
+
+    def to_bytes(self) -> bytes:
+        return self.weights.to_bytes()
 
     def links(self, doc: Doc, tree: Tree) -> Iterator[tuple[int, int]]:
         """(pronoun, antecedent) as words of `tree`. "Tom and Ann" is given as "Tom"."""
         for passage, first_new in passages(doc, tree):
-            rules = Rules(passage)
+            rules = PassageRules(passage)
             # As in training, the rules have run already and the working notes need no clearing.
             _Annotator(rules, self).annotate(passage, used_in_training=True)
             for chain in passage.coref_chains:
@@ -44,7 +107,7 @@ class Linker:
 class _Annotator(Annotator):
     """coreferee's chain builder for one passage, with our scorer in place of its own."""
 
-    def __init__(self, rules: Rules, linker: Linker) -> None:
+    def __init__(self, rules: PassageRules, linker: Linker) -> None:
         self.rules_analyzer = rules
         self.tendencies_analyzer = self
         self.thinc_ensemble = linker
@@ -61,11 +124,3 @@ class _Annotator(Annotator):
         for _, candidates in pronouns:
             rank = {id(one): (one.temp_is_uncertain, -next(scores)) for one in candidates}
             candidates.sort(key=lambda one: rank[id(one)])
-
-
-def _load_vectors(pipeline: str) -> Vectors:
-    try:
-        folder = pipeline_folder(pipeline)
-    except NarrativeError as error:
-        raise NarrativeError(f"these coreferee weights need word vectors, but {error}") from None
-    return Vectors().from_disk(folder / "vocab", exclude=["strings"])

@@ -15,16 +15,23 @@ from spacy.tokens import Doc
 from thinc.api import Adam, Linear, Model, Relu, chain, fix_random_seed
 from tqdm import tqdm
 
-from narrative_spacy.coref.coreferee.network import LAYERS, softmax, stack_layers
-from narrative_spacy.coref.coreferee.pairs import Floats, Pairs, candidates_in, describe
+from narrative_spacy.coref.coreferee.linker import PassageRules
+from narrative_spacy.coref.coreferee.network import (
+    LAYERS,
+    Floats,
+    Pairs,
+    candidates_in,
+    describe,
+    stack_layers,
+)
 from narrative_spacy.coref.coreferee.passage import Passage, passages
-from narrative_spacy.coref.coreferee.rules import Rules
-from narrative_spacy.coref.coreferee.weights import Weights
+from narrative_spacy.coref.coreferee.weights import CorefereeWeights
 from narrative_spacy.coref.mentions import GROUP, find_mentions
 from narrative_spacy.coref.training.corpora import Annotated
-from narrative_spacy.coref.training.gold import gold_entities
+from narrative_spacy.coref.training.examples import gold_entities
+from narrative_spacy.coref.training.fit import choice_gradient
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.parsing.repairs import tree_of
 
 EPOCHS = 4
 HIDDEN = 128
@@ -47,7 +54,7 @@ class _Question:
         return np.hstack([*sides, pairs.between[rows]])
 
 
-def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Weights:
+def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> CorefereeWeights:
     """Each text is a parsed `Doc` and the annotation that it was made from."""
     marked = [one for doc, gold in texts for one in _mark(doc, gold)]
     features = vars(generate_feature_table([passage for passage, _ in marked], English()))
@@ -67,16 +74,16 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Weights:
     members = tqdm(range(ENSEMBLE_SIZE), "training", unit="network", disable=None)
     arrays = stack_layers([_fit_member(questions, scale, rng) for _ in members], LAYERS)
     arrays["first"] *= scale[:, None]
-    return Weights(features, arrays)
+    return CorefereeWeights(features, arrays)
 
 
 def _mark(doc: Doc, gold: Annotated) -> Iterator[tuple[Passage, list[NDArray[np.bool_]]]]:
     """The passages that have pronouns, and for each pronoun which candidates are right."""
-    tree = Tree.of(doc)
+    tree = tree_of(doc)
     found = gold_entities(gold, tree, find_mentions(tree))
     entities = {(mention.head, mention.kind == GROUP): name for mention, name in found.items()}
     for passage, first_new in passages(doc, tree):
-        Rules(passage)
+        PassageRules(passage)
         answers = []
         for word, candidates in candidates_in(passage):
             # LitBank marks an "it" only for a place or the like, which would teach the wrong thing.
@@ -100,7 +107,6 @@ def _fit_member(questions: list[_Question], scale: Floats, rng: np.random.Genera
             starts = np.cumsum([0] + [len(one.right) for one in batch[:-1]])
             right = np.concatenate([one.right for one in batch])
             scores, backprop = model.begin_update(np.vstack([q.inputs() for q in batch]) * scale)
-            wanted = softmax(np.where(right, scores.T, -np.inf), starts)
-            backprop((softmax(scores.T, starts) - wanted).T / len(batch))
+            backprop(choice_gradient(scores, right, starts))
             model.finish_update(optimizer)
     return model

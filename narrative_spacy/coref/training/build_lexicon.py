@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from narrative_spacy.coref.lexicon import ANIMAL, FEMALE, MALE, PERSON, UNIT
-from narrative_spacy.coref.words import NOUN_GENDERS
+from narrative_spacy.coref.lexicon import ANIMAL, PERSON, UNIT
+from narrative_spacy.english.nouns import FEMALE, MALE, NOUN_GENDERS
 
 _COMPONENTS = 29
 """Principal components kept. Three fitted directions follow: person, animal and female."""

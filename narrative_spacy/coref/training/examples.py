@@ -1,23 +1,40 @@
 """Run the resolver over annotated text, and record each choice with its right answers."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 
 import numpy as np
 
-from narrative_spacy.coref.dialogue import Turn
+from narrative_spacy.coref.builtin.memory import Trace
+from narrative_spacy.coref.builtin.resolver import link_third_persons
+from narrative_spacy.coref.cast.fragments import join_fragments
+from narrative_spacy.coref.cast.nouns import descriptions
+from narrative_spacy.coref.dialogue.speakers import link_speakers
+from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.fragments import join_fragments
-from narrative_spacy.coref.memory import Trace
-from narrative_spacy.coref.mentions import FIRST, THEY, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, GROUP, THEY, YOU, Mention
 from narrative_spacy.coref.network import Network, Options
-from narrative_spacy.coref.nouns import descriptions
-from narrative_spacy.coref.resolver import link_third_persons
 from narrative_spacy.coref.rules import certain_links
-from narrative_spacy.coref.speakers import link_speakers
 from narrative_spacy.coref.training.corpora import Annotated
 from narrative_spacy.coref.training.fit import Example
-from narrative_spacy.coref.training.gold import gold_entities
 from narrative_spacy.parsing.tree import Tree
+
+
+def gold_entities(document: Annotated, tree: Tree, mentions: list[Mention]) -> dict[Mention, str]:
+    """The entity of each mention that heads an annotated span. The shortest span owns a head."""
+    single = {mention.head: mention for mention in mentions if mention.kind != GROUP}
+    groups = {mention.head: mention for mention in mentions if mention.kind == GROUP}
+    gold: dict[Mention, str] = {}
+    for first, last, entity in sorted(document.spans, key=lambda span: span[1] - span[0]):
+        span = range(bisect_left(tree.index, first), bisect_right(tree.index, last))
+        heads = [word for word in span if word in single and tree.head[word] not in span]
+        heads = heads or [word for word in span if word in single and tree.head[word] == word]
+        if not heads:
+            continue
+        head = next((word for word in heads if tree.dep[word] != "poss"), heads[0])
+        joined = head in groups and any(word in span for word in tree.dependents(head, ("conj",)))
+        gold.setdefault(groups[head] if joined else single[head], entity)
+    return gold
 
 
 def antecedent_examples(document: Annotated, tree: Tree, network: Network | None) -> list[Example]:

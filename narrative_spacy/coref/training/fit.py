@@ -1,15 +1,28 @@
 """Fit a network to choices, by the summed likelihood of each one's right options."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from thinc.api import (
+    Adam,
+    Dropout,
+    Linear,
+    Model,
+    NumpyOps,
+    Relu,
+    chain,
+    fix_random_seed,
+    normal_init,
+)
 
-from narrative_spacy.coref.network import VALUES, Network, Options, word_vectors
+from narrative_spacy.coref.network import VALUES, Network, Options, softmax, word_vectors
 from narrative_spacy.errors import NarrativeError
+
+LEAST_STEPS = 200
 
 
 class Example(NamedTuple):
@@ -18,7 +31,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Hyperparameters:
     width: int = 64
     second_width: int = 32
     epochs: int = 8
@@ -35,11 +48,11 @@ class Batch(NamedTuple):
     """(options, features * VALUES)"""
     vectors: NDArray[np.float32]
     right: NDArray[np.bool_]
-    sizes: NDArray[np.intp]
-    """The number of options in each choice."""
+    starts: NDArray[np.intp]
+    """The first option of each choice."""
 
 
-def fit(examples: Sequence[Example], settings: Settings, seed: int = 0) -> Network:
+def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -> Network:
     """AdamW, with a rate that falls to nothing."""
     if not examples:
         raise NarrativeError(
@@ -47,37 +60,36 @@ def fit(examples: Sequence[Example], settings: Settings, seed: int = 0) -> Netwo
         )
     random = np.random.default_rng(seed)
     first = make_batch(examples[:1], settings, random)
-    shapes = [
-        (first.features.shape[1], settings.width),
-        (first.vectors.shape[1], settings.width),
-        (settings.width, settings.second_width),
-        (settings.second_width,),
-        (settings.second_width,),
-    ]
-    scales = (0.05, 0.02, settings.width**-0.5, 0, settings.second_width**-0.5)
-    weights = [
-        random.standard_normal(s, np.float32) * x for s, x in zip(shapes, scales, strict=True)
-    ]
-    network = Network(*weights)
-    means, squares = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
+    tables = {
+        name: random.standard_normal((inputs.shape[1], settings.width), np.float32) * scale
+        for name, inputs, scale in (
+            ("embeddings", first.features, 0.05),
+            ("projection", first.vectors, 0.02),
+        )
+    }
+    fix_random_seed(seed)
+    embed: Any = Model("input", _input_layer, params=tables)  # type: ignore[arg-type]
+    hidden = Relu(settings.second_width, settings.width, init_W=normal_init).initialize()
+    output = Linear(1, settings.second_width, init_W=normal_init).initialize()
+    hidden.ops = output.ops = NumpyOps(use_blis=False)
+    model: Model = chain(embed, Dropout(settings.hidden_dropout), hidden, output)
+    optimizer = Adam(settings.rate, L2=settings.decay, grad_clip=0, use_averages=False)
     batches = -(-len(examples) // settings.batch)
-    steps, step = settings.epochs * batches, 0
-    for _ in range(settings.epochs):
-        for rows in np.array_split(random.permutation(len(examples)), batches):
-            batch = make_batch([examples[row] for row in rows], settings, random)
-            kept = _dropout(random, (len(batch.right), settings.width), settings.hidden_dropout)
-            step += 1
-            rate = settings.rate * (1 - (step - 1) / steps) * (1 - 0.999**step) ** 0.5
-            _, slopes = loss_and_gradients(network, batch, kept)
-            for weight, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
-                mean += 0.1 * (slope - mean)
-                square += 0.001 * (slope * slope - square) + 1e-20
-                weight -= rate * (mean / (np.sqrt(square) + 1e-6) + settings.decay * weight)
-    return network
+    steps = max(settings.epochs * batches, LEAST_STEPS)
+    for step in range(steps):
+        if step % batches == 0:
+            order = np.array_split(random.permutation(len(examples)), batches)
+        batch = make_batch([examples[row] for row in order[step % batches]], settings, random)
+        scores, backprop = model.begin_update(batch)
+        backprop(choice_gradient(scores, batch.right, batch.starts))
+        optimizer.learn_rate = settings.rate * (1 - step / steps)
+        model.finish_update(optimizer)
+    weights = hidden.get_param("W").T, hidden.get_param("b"), output.get_param("W")[0]
+    return Network(*map(embed.get_param, tables), *map(np.ascontiguousarray, weights))
 
 
 def make_batch(
-    examples: Sequence[Example], settings: Settings, random: np.random.Generator
+    examples: Sequence[Example], settings: Hyperparameters, random: np.random.Generator
 ) -> Batch:
     """A feature or a word is dropped from all the options of a choice or from none."""
     sizes = np.array([example.options.size for example in examples])
@@ -95,31 +107,26 @@ def make_batch(
     shape = (len(sizes), vectors.shape[1], 1)
     vectors *= _dropout(random, shape, settings.word_dropout).repeat(sizes, axis=0)
     right = np.array([is_right for example in examples for is_right in example.right])
-    return Batch(features, vectors.reshape(count, -1), right, sizes)
+    return Batch(features, vectors.reshape(count, -1), right, np.cumsum(sizes) - sizes)
 
 
-def loss_and_gradients(
-    network: Network, batch: Batch, kept: NDArray[np.float32]
-) -> tuple[float, list[NDArray]]:
-    """The mean of -ln P(a right option), and its gradient for each of the network's arrays."""
-    first = np.maximum(batch.features @ network.embeddings + batch.vectors @ network.projection, 0)
-    first *= kept
-    second = np.maximum(first @ network.hidden + network.bias, 0)
-    scores = second @ network.output
-    starts = np.cumsum(batch.sizes) - batch.sizes
-    odds = np.exp(np.maximum(scores - np.maximum.reduceat(scores, starts).repeat(batch.sizes), -30))
-    total, good = np.add.reduceat(odds, starts), np.add.reduceat(odds * batch.right, starts)
-    d_scores = odds * (1 / total.repeat(batch.sizes) - batch.right / good.repeat(batch.sizes))
-    d_scores /= len(starts)
-    d_second = np.outer(d_scores, network.output) * (second > 0)
-    d_first = (d_second @ network.hidden.T) * (first > 0) * kept
-    return float(np.log(total / good).mean()), [
-        batch.features.T @ d_first,
-        batch.vectors.T @ d_first,
-        first.T @ d_second,
-        d_second.sum(axis=0),
-        d_scores @ second,
-    ]
+def choice_gradient(scores: NDArray, right: NDArray[np.bool_], starts: NDArray[np.intp]) -> NDArray:
+    """The gradient of the mean -ln P(a right option), for (options, 1) scores in runs."""
+    wanted = softmax(np.where(right, scores.T, -np.inf), starts)
+    return (softmax(scores.T, starts) - wanted).T / len(starts)
+
+
+def _input_layer(model: Any, batch: Batch, is_train: bool) -> tuple[NDArray, Callable]:
+    """Thinc's `Relu` for sparse features beside dense vectors."""
+    inputs = {"embeddings": batch.features, "projection": batch.vectors}
+    outputs = model.ops.relu(sum(values @ model.get_param(name) for name, values in inputs.items()))
+
+    def backprop(d_outputs: NDArray) -> None:
+        d_sums = model.ops.backprop_relu(d_outputs, outputs)
+        for name, values in inputs.items():
+            model.inc_grad(name, values.T @ d_sums)
+
+    return outputs, backprop
 
 
 def _dropout(

@@ -14,14 +14,17 @@ from narrative_spacy.coref.training.examples import (
     fragment_examples,
     speaker_examples,
 )
-from narrative_spacy.coref.training.fit import Example, Settings, fit
-from narrative_spacy.coref.weights import Weights
-from narrative_spacy.parsing.locate import pipeline_folder
+from narrative_spacy.coref.training.fit import Example, Hyperparameters, fit
+from narrative_spacy.coref.weights import Weights, bundled_weights
+from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.parser import Parser
+from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.parsing.tree import Tree
 
-ANTECEDENTS = Settings(epochs=5, decay=0.3, word_dropout=0.5)
-SPEAKERS = Settings(width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.2, decay=1)
+ANTECEDENTS = Hyperparameters(epochs=5, decay=0.3, word_dropout=0.5)
+SPEAKERS = Hyperparameters(
+    width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.2, decay=1
+)
 FRAGMENTS = replace(SPEAKERS, feature_dropout=0.4)
 _FOLDS = 3
 
@@ -39,7 +42,7 @@ def parse(documents: list[Annotated], parser: str) -> list[tuple[Annotated, Tree
         Doc(vocab, words=d.words, spaces=d.spaces, sent_starts=[*d.sent_starts]) for d in documents
     ]
     Parser(pipeline_folder(parser), vocab, entities=False, precision="auto", gpu=None).parse(docs)
-    return [(document, Tree.of(doc)) for document, doc in zip(documents, docs, strict=True)]
+    return [(document, tree_of(doc)) for document, doc in zip(documents, docs, strict=True)]
 
 
 def train(documents: Parsed, seed: int = 0) -> Weights:
@@ -75,7 +78,7 @@ def train_fragments(documents: Parsed, speakers: Network, seed: int) -> Network:
         network = fit(_antecedent_examples(seen, None), replace(ANTECEDENTS, epochs=3), seed)
         for document in unseen * 2:
             examples += fragment_examples(*document, network, speakers, random)
-    return fit(examples, FRAGMENTS, seed)
+    return fit(examples, FRAGMENTS, seed) if examples else bundled_weights().fragments
 
 
 def _antecedent_examples(documents: Parsed, network: Network | None) -> list[Example]:

@@ -1,4 +1,4 @@
-"""The network that reads the events around a gap, and its gradients.
+"""The network that reads the events around a gap.
 
 Attention heads pool the context into one state, whose product with an event's answer embedding
 is that event's logit. Two pointers add to the same softmax: one votes for each context event
@@ -22,14 +22,12 @@ NEVER = np.float32(-np.inf)
 TINY = np.finfo(np.float32).tiny
 
 
-class Reading(NamedTuple):
-    """What the network made of a batch, with the steps that its gradients need."""
+class Activations(NamedTuple):
+    """What the network made of a batch."""
 
     slots: np.ndarray  # (B, S) rows of the inputs, or EMPTY
     context: np.ndarray  # (B, S, D)
     attention: np.ndarray  # (B, HEADS, S)
-    pooled: np.ndarray  # (B, HEADS * D)
-    mixed: np.ndarray  # (B, D)
     hidden: np.ndarray  # (B, HIDDEN)
     state: np.ndarray  # (B, D)
     votes: np.ndarray  # (B, POINTERS, S) the pointers' logits
@@ -53,14 +51,11 @@ def initial_weights(random: np.random.Generator) -> Arrays:
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
-def read(
-    weights: Arrays, inputs: np.ndarray, slots: np.ndarray, dropout: np.ndarray | float = 1.0
-) -> Reading:
-    """Read contexts whose `slots` lie at the S distances of `weights`.
+def attend(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The context, the heads' attention and the pointers' logits, for slots at the S distances.
 
     `inputs` holds the (events, D) embeddings, and a last row of zeros for the EMPTY slots.
     """
-    context = inputs[slots]
     logits = (inputs @ weights["salience"])[slots].transpose(0, 2, 1)
     logits = logits + weights["distance"]
     logits += np.where(slots == EMPTY, NEVER, 0)[:, None]
@@ -68,12 +63,17 @@ def read(
     peak = logits[:, :HEADS].max(axis=2, keepdims=True, initial=0)
     attention = np.exp(logits[:, :HEADS] - peak)
     attention /= np.exp(-peak) + attention.sum(axis=2, keepdims=True)
-    pooled = (attention @ context).reshape(len(slots), -1) * dropout
-    mixed = pooled @ weights["mix"] + weights["mix_bias"]
+    return inputs[slots], attention, logits[:, HEADS:]
+
+
+def read(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> Activations:
+    """The whole network, as it predicts. `learner.build_model` is the same one under training."""
+    context, attention, pointers = attend(weights, inputs, slots)
+    mixed = (attention @ context).reshape(len(slots), -1) @ weights["mix"] + weights["mix_bias"]
     hidden = np.maximum(mixed @ weights["up"] + weights["up_bias"], 0)
     state = mixed + hidden @ weights["down"]
-    votes = logits[:, HEADS:] + (state @ weights["gate"])[:, :, None]
-    return Reading(slots, context, attention, pooled, mixed, hidden, state, votes)
+    votes = pointers + (state @ weights["gate"])[:, :, None]
+    return Activations(slots, context, attention, hidden, state, votes)
 
 
 def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,45 +87,16 @@ def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.
     return np.exp(votes - peak[:, None]), peak[:, 0]
 
 
-def gradients(
-    weights: Arrays, reading: Reading, dropout: np.ndarray, d_state: np.ndarray, d_votes: np.ndarray
-) -> tuple[Arrays, np.ndarray]:
-    """The gradients of the weights and the (B, S, D) context, from the state's and the votes'."""
-    slots, context, attention, pooled, mixed, hidden, state, _ = reading
-    d_gate = d_votes.sum(axis=2)
-    d_state = d_state + d_gate @ weights["gate"].T
-    d_hidden = (d_state @ weights["down"].T) * (hidden > 0)
-    d_mixed = d_state + d_hidden @ weights["up"].T
-    d_pooled = ((d_mixed @ weights["mix"].T) * dropout).reshape(len(slots), HEADS, -1)
-    pulls = attention * (d_pooled @ context.transpose(0, 2, 1))
-    d_logits = np.hstack([pulls - attention * pulls.sum(axis=2, keepdims=True), d_votes])
-    salience = np.broadcast_to(weights["salience"].T, (len(slots), *weights["salience"].T.shape))
-    d_context = np.hstack([attention, d_logits]).transpose(0, 2, 1) @ np.hstack(
-        [d_pooled, salience]
-    )
-    found = {
-        "distance": d_logits.sum(axis=0),
-        "salience": np.tensordot(context, d_logits, axes=([0, 1], [0, 2])),
-        "mix": pooled.T @ d_mixed,
-        "mix_bias": d_mixed.sum(axis=0),
-        "up": mixed.T @ d_hidden,
-        "up_bias": d_hidden.sum(axis=0),
-        "down": hidden.T @ d_state,
-        "gate": state.T @ d_gate,
-    }
-    return found, d_context
-
-
-def contributions(weights: Arrays, reading: Reading, answers: np.ndarray) -> np.ndarray:
+def contributions(weights: Arrays, activations: Activations, answers: np.ndarray) -> np.ndarray:
     """(B, top, S) each slot's part of the logits of (B, top, D) answer embeddings.
 
     With the attention and the active hidden units held, a logit is a sum over the slots.
     """
-    gap, slot = np.nonzero(reading.slots != EMPTY)
-    pooled = reading.attention[gap, :, slot, None] * reading.context[gap, slot, None]
+    gap, slot = np.nonzero(activations.slots != EMPTY)
+    pooled = activations.attention[gap, :, slot, None] * activations.context[gap, slot, None]
     mixed = pooled.reshape(len(gap), len(weights["mix"])) @ weights["mix"]
-    states = np.zeros_like(reading.context)
+    states = np.zeros_like(activations.context)
     states[gap, slot] = (
-        mixed + ((mixed @ weights["up"]) * (reading.hidden[gap] > 0)) @ weights["down"]
+        mixed + ((mixed @ weights["up"]) * (activations.hidden[gap] > 0)) @ weights["down"]
     )
     return answers @ states.transpose(0, 2, 1)

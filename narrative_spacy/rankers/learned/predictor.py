@@ -4,39 +4,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from narrative_spacy.model.ragged import ranges
-from narrative_spacy.model.statistics import Arrays
+from narrative_spacy.corpus.ragged import ranges
+from narrative_spacy.model.storage import Fitted
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.base import Reasons
 from narrative_spacy.rankers.learned import network
-from narrative_spacy.rankers.learned.gaps import Gaps
-from narrative_spacy.rankers.learned.lexicon import pointer_targets
-from narrative_spacy.rankers.learned.memory import Memory, Votes
+from narrative_spacy.rankers.learned.inputs import Gaps, pointer_targets
 from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, NEVER, TINY
+from narrative_spacy.rankers.learned.votes import ExactMatches, Votes
 
 TABLES = ("events", "words", "answers")  # saved at half precision
 
 
-class Study(NamedTuple):
-    """All that was found out about B gaps, short of scoring the vocabulary."""
+class EncodedGaps(NamedTuple):
+    """B gaps as the network and the exact matches see them, short of scoring the vocabulary."""
 
     gaps: Gaps
-    reading: network.Reading
+    activations: network.Activations
     events: np.ndarray  # (B, S) the events in the network's slots, or EMPTY
-    votes: list[tuple[Votes, np.ndarray]]  # of rules and of echoes, with their logits
+    votes: list[tuple[Votes, np.ndarray]]  # of rules and of repetitions, with their logits
 
 
 class Predictor:
-    """The network with its tables and, where the weights have them, its rules and echoes."""
+    """The network with its tables and, where the weights have them, its rules and repetitions."""
 
-    def __init__(self, weights: Arrays, vocabulary: Vocabulary, *, novel: bool) -> None:
+    def __init__(self, weights: Fitted, vocabulary: Vocabulary, *, novel: bool) -> None:
         self.weights = weights | {name: weights[name].astype(np.float32) for name in TABLES}
-        self._novel = novel
+        self.vocabulary, self._novel = vocabulary, novel
+        self.words = {word: row for row, word in enumerate(weights.get("lexicon", ()))}
         self._targets = pointer_targets(vocabulary, repeats=not novel)
-        self._memory = Memory(weights, vocabulary) if "rule_trust" in weights else None
+        self._matches = ExactMatches(weights, vocabulary) if "rule_weights" in weights else None
         self._answers = np.vstack([self.weights["answers"].T, self.weights["bias"]])
 
-    def study(self, gaps: Gaps) -> Study:
+    def encode(self, gaps: Gaps) -> EncodedGaps:
         rows = gaps.rows(DISTANCES)
         used = (rows != EMPTY).any(axis=0) | (DISTANCES == -1)
         rows = rows[:, used]
@@ -48,17 +48,19 @@ class Predictor:
             present = np.flatnonzero(column != EMPTY)
             inputs[present] += self.weights["words"][column[present]]
         weights = self.weights | {"distance": self.weights["distance"][:, used]}
-        votes = self._memory.votes(gaps) if self._memory else {}
+        votes = self._matches.votes(gaps) if self._matches else {}
         scored = [(cast, cast.features @ weights[kind]) for kind, cast in votes.items()]
-        return Study(gaps, network.read(weights, inputs, rows), events, scored)
+        return EncodedGaps(gaps, network.read(weights, inputs, rows), events, scored)
 
-    def odds(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
+    def odds(self, encoded: EncodedGaps) -> tuple[np.ndarray, np.ndarray]:
         """(B, vocabulary) exp(logit - peak), and the (B,) peaks."""
-        gaps, reading, events, votes = study
-        odds = np.column_stack([reading.state, np.ones(len(events), np.float32)]) @ self._answers
+        gaps, activations, events, votes = encoded
+        odds = (
+            np.column_stack([activations.state, np.ones(len(events), np.float32)]) @ self._answers
+        )
         targets = self._targets[events].transpose(0, 2, 1)
         pointing = targets != EMPTY
-        pointed, peaks = network.exponentiate(odds, np.where(pointing, reading.votes, NEVER))
+        pointed, peaks = network.exponentiate(odds, np.where(pointing, activations.votes, NEVER))
         cells = targets + odds.shape[1] * np.arange(len(odds))[:, None, None]
         np.add.at(odds.ravel(), cells[pointing], pointed[pointing])
         for cast, logits in votes:
@@ -72,18 +74,18 @@ class Predictor:
 
     def log_odds(self, gaps: Gaps, answers: np.ndarray) -> np.ndarray:
         """(2, B) the log odds of each gap's answer, and of all events together."""
-        odds, peaks = self.odds(self.study(gaps))
+        odds, peaks = self.odds(self.encode(gaps))
         return np.log([odds[np.arange(len(odds)), answers] + TINY, totals(odds)]) + peaks
 
-    def evidence(self, study: Study, candidates: np.ndarray) -> Reasons:
-        """What raised the log odds of (B, top) candidates: context events, rules and echoes."""
-        _, reading, events, votes = study
+    def evidence(self, encoded: EncodedGaps, candidates: np.ndarray) -> Reasons:
+        """What raised the log odds of (B, top) candidates: context events and exact matches."""
+        _, activations, events, votes = encoded
         answers, top = self.weights["answers"][candidates], candidates.shape[1]
-        own = (answers @ reading.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
-        parts = network.contributions(self.weights, reading, answers)
+        own = (answers @ activations.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
+        parts = network.contributions(self.weights, activations, answers)
         for pointer, targets in enumerate(self._targets[events].transpose(2, 0, 1)):
             gap, place, slot = np.nonzero(targets[:, None] == candidates[:, :, None])
-            lead = reading.votes[gap, pointer, slot] - own[gap, place]
+            lead = activations.votes[gap, pointer, slot] - own[gap, place]
             parts[gap, place, slot] += np.logaddexp(0, lead)
         gap, place, slot = np.nonzero(np.broadcast_to(events[:, None] != EMPTY, parts.shape))
         alone = np.column_stack([events[gap, slot], np.full(len(gap), EMPTY)])

@@ -1,19 +1,21 @@
 """The `learned` ranker."""
 
-import json
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.settings import Settings
-from narrative_spacy.model.statistics import Arrays, Statistics
+from narrative_spacy.model.statistics import Statistics
+from narrative_spacy.model.storage import Fitted, read_model
 from narrative_spacy.rankers.base import Ranker, Reasons
-from narrative_spacy.rankers.learned.gaps import Gaps
-from narrative_spacy.rankers.learned.lexicon import word_rows, word_tokens
+from narrative_spacy.rankers.learned.inputs import Gaps, word_rows, word_tokens
 from narrative_spacy.rankers.learned.network import EMPTY, REACH, TINY
-from narrative_spacy.rankers.learned.predictor import Predictor, Study, totals
+from narrative_spacy.rankers.learned.predictor import EncodedGaps, Predictor, totals
 
 BATCH = 256
 
@@ -24,19 +26,23 @@ class LearnedRanker(Ranker):
     needs_words = True
     gives_probabilities = True
 
-    def __init__(self, statistics: Statistics, settings: Settings, arrays: Arrays) -> None:
+    def __init__(self, statistics: Statistics, settings: Settings, arrays: Fitted) -> None:
         super().__init__(statistics, settings, arrays)
-        weights = dict(arrays)
-        lexicon = json.loads(weights.pop("lexicon").item())
-        self.words: dict[str, int] = {word: row for row, word in enumerate(lexicon)}
-        self.predictor = Predictor(weights, self.vocabulary, novel=settings.protocol == "novel")
-        self._last: tuple[Queries, Study] | None = None
+        self.predictor = Predictor(arrays, self.vocabulary, novel=settings.protocol == "novel")
+        self._last: tuple[Queries, EncodedGaps] | None = None
 
     @classmethod
-    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
-        """The options are those of `fitting.fit`, which alone needs SciPy."""
-        from narrative_spacy.rankers.learned.fitting import fit
+    def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Fitted:
+        """The options are those of `training.fit`, with a model or its folder to `start_from`."""
+        from narrative_spacy.rankers.learned.training import fit
 
+        if isinstance(parent := options.get("start_from"), str | PathLike):
+            counts, own, fitted = read_model(Path(parent))
+            if "learned" not in fitted:
+                raise NarrativeError(f"{parent}: has no learned ranker to start from")
+            options["start_from"] = cls(counts, own, fitted["learned"]).predictor
+        elif parent is not None:
+            options["start_from"] = parent.ranker("learned").predictor
         return fit(statistics, novel=settings.protocol == "novel", **options)
 
     @property
@@ -44,12 +50,12 @@ class LearnedRanker(Ranker):
         return min(BATCH, super().batch_size)
 
     def score(self, queries: Queries) -> np.ndarray:
-        odds, _ = self.predictor.odds(self._study(queries))
+        odds, _ = self.predictor.odds(self._encode(queries))
         odds *= 1 / totals(odds)[:, None]
         return odds
 
     def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
-        return self.predictor.evidence(self._study(queries), candidates)
+        return self.predictor.evidence(self._encode(queries), candidates)
 
     def surprise(self, chains: Queries) -> np.ndarray:
         """(events,) -log2 P(e | the events before it) for every event of the contexts."""
@@ -69,22 +75,22 @@ class LearnedRanker(Ranker):
         nothing = Queries(np.empty(0, np.int32), np.zeros(2, np.int64), np.zeros(1, np.int64))
         return -np.log2(self.score(nothing)[0] + TINY)
 
-    def _study(self, queries: Queries) -> Study:
-        """The last study is kept, since `explain` follows `score`."""
+    def _encode(self, queries: Queries) -> EncodedGaps:
+        """The last one is kept, since `explain` follows `score`."""
         last = self._last
         if last is None or last[0] is not queries:
             words = self._word_rows(queries, np.flatnonzero(np.abs(queries.distances) <= REACH))
             starts, ends = queries.offsets[:-1], queries.offsets[1:]
             places = starts + queries.positions
             gaps = Gaps(queries.events, words, starts, places, places, ends)
-            last = self._last = queries, self.predictor.study(gaps)
+            last = self._last = queries, self.predictor.encode(gaps)
         return last[1]
 
     def _word_rows(self, queries: Queries, read: np.ndarray) -> np.ndarray:
         """(events, fields) word rows, looked up only for the events that will be `read`."""
-        if queries.words is None or not self.words:
+        if queries.words is None or not self.predictor.words:
             return np.empty((len(queries.events), 0), np.int32)
         tokens = word_tokens(self.vocabulary, queries.events[read], queries.words[read])
         rows = np.full(queries.words.shape, EMPTY, np.int32)
-        rows[read] = word_rows(tokens, self.words).reshape(-1, queries.words.shape[1])
+        rows[read] = word_rows(tokens, self.predictor.words).reshape(-1, queries.words.shape[1])
         return rows

@@ -6,14 +6,56 @@ from itertools import islice
 from math import ceil
 
 import numpy as np
+from scipy.linalg import block_diag
+from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.rankers.learned import memory
-from narrative_spacy.rankers.learned.examples import Examples
+from narrative_spacy import defaults
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.ragged import owners, run_starts
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.statistics import Arrays, Statistics
+from narrative_spacy.model.storage import Fitted
+from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.rankers.learned.embeddings import event_features, word_features
+from narrative_spacy.rankers.learned.inputs import Gaps, common_words, word_rows, word_tokens
 from narrative_spacy.rankers.learned.learner import Learner
-from narrative_spacy.rankers.learned.predictor import Predictor
-from narrative_spacy.rankers.learned.trust import fit_trust
+from narrative_spacy.rankers.learned.predictor import TABLES, Predictor
+from narrative_spacy.rankers.learned.votes import ExactMatches, Votes, count_rules
+
+HELD_OUT_SHARE = 0.05
+HELD_OUT_RANGE = (2_000, 20_000)  # events, and never much more than a fifth of them
+LEAST_TO_SPLIT = 100
+
+
+class Examples:
+    """Example `i` asks for event `i` of the chains. Those from `split` on are held out.
+
+    checks: the held-out examples whose answer the others have too.
+    """
+
+    def __init__(self, chains: Chains, words: np.ndarray) -> None:
+        self.events, self.words = chains.events, words
+        self._offsets, self._chain = chains.offsets, owners(chains.offsets)
+        self._lefts, self._rights = chains.token_runs()
+        size = len(self.events)
+        wanted = int(min(np.clip(size * HELD_OUT_SHARE, *HELD_OUT_RANGE), size / 5))
+        rests = size - chains.offsets[run_starts(chains.documents)]
+        rest = rests[np.abs(rests - wanted).argmin()]
+        if not wanted / 2 <= rest <= wanted * 2:  # a few long documents: cut through one
+            rest = wanted
+        self.split = size - int(rest) if size >= LEAST_TO_SPLIT else size
+        met = np.isin(self.events[self.split :], self.events[: self.split])
+        self.checks = self.split + np.flatnonzero(met)[: HELD_OUT_RANGE[1]]
+
+    def gaps(self, examples: np.ndarray) -> Gaps:
+        """The examples' gaps, which also swallow any event on the answer's own verb token."""
+        chain = self._chain[examples]
+        starts, ends = self._offsets[chain], self._offsets[chain + 1]
+        lefts, rights = self._lefts[examples], self._rights[examples]
+        return Gaps(self.events, self.words, starts, lefts, rights, ends)
+
 
 BATCH = 512
 MOST_STEPS = 2_000  # in a round
@@ -41,11 +83,11 @@ def train(learner: Learner, examples: Examples, rounds: int) -> Arrays:
                     break
                 best = loss
             learner, weights, done = trial, tried, done + 1
-        remembered = _remember(learner, examples, weights) if checked else {}
+        matches = _exact_matches(learner, examples, weights) if checked else {}
         everything = np.arange(len(examples.events))
         # The held-out examples come twice, to catch up.
         batches = _batches(np.r_[everything, everything[examples.split :]], learner.random)
-        return _round(learner, examples, batches, lengths[done], bar) | remembered
+        return _round(learner, examples, batches, lengths[done], bar) | matches
 
 
 def _batches(examples: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
@@ -74,14 +116,88 @@ def _check(learner: Learner, examples: Examples, weights: Arrays) -> np.ndarray:
     return np.hstack([predictor.log_odds(examples.gaps(b), examples.events[b]) for b in batches])
 
 
-def _remember(learner: Learner, examples: Examples, weights: Arrays) -> Arrays:
-    """The rules of the training chains, and the trust in them and in echoes."""
+def _exact_matches(learner: Learner, examples: Examples, weights: Arrays) -> Arrays:
+    """The rules of the training chains, and the weights of both kinds of vote."""
 
     def rules(end: int) -> Arrays:
         gaps = examples.gaps(np.arange(min(end, MOST_RULE_EXAMPLES)))
-        return memory.count_rules(gaps, examples.events[: len(gaps.starts)], learner.vocabulary)
+        return count_rules(gaps, examples.events[: len(gaps.starts)], learner.vocabulary)
 
     gaps = examples.gaps(examples.checks)
-    votes = memory.Memory(rules(examples.split), learner.vocabulary).votes(gaps)
-    trust = fit_trust(votes, examples.events[examples.checks], _check(learner, examples, weights))
-    return rules(len(examples.events)) | trust
+    votes = ExactMatches(rules(examples.split), learner.vocabulary).votes(gaps)
+    vote_weights = fit_vote_weights(
+        votes, examples.events[examples.checks], _check(learner, examples, weights)
+    )
+    return rules(len(examples.events)) | vote_weights
+
+
+PRIOR_LOGIT = -5.0  # the logit that a vote starts from, and is drawn back to
+
+
+def fit_vote_weights(votes: dict[str, Votes], answers: np.ndarray, log_odds: np.ndarray) -> Arrays:
+    """The weights of each kind's features that make the `answers` likeliest.
+
+    `log_odds` are the network's alone, as `Predictor.log_odds` gives them.
+    """
+    gaps = np.concatenate([kind.gaps for kind in votes.values()])
+    hits = np.concatenate([kind.events for kind in votes.values()]) == answers[gaps]
+    features = block_diag(*(kind.features for kind in votes.values()))
+    widths = [kind.features.shape[1] for kind in votes.values()]
+    prior = np.concatenate([np.eye(width)[0] * PRIOR_LOGIT for width in widths])
+    own, total = np.exp(log_odds - log_odds[1], dtype=np.float64)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(np.minimum(features @ weights - log_odds[1, gaps], 50))
+        won = own + np.bincount(gaps, odds * hits, len(own))
+        cast = total + np.bincount(gaps, odds, len(own))
+        pull = weights - prior
+        gradient = (odds / cast[gaps] - odds * hits / won[gaps]) @ features + pull
+        return np.log(cast / won).sum() + pull @ pull / 2, gradient
+
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return dict(zip(votes, np.split(weights, np.cumsum(widths)[:-1]), strict=True))
+
+
+def fit(
+    statistics: Statistics,
+    *,
+    novel: bool,
+    vectors: str | None = defaults.PARSER,
+    start_from: Predictor | None = None,
+    rounds: int = defaults.ROUNDS,
+    seed: int = 0,
+    **unknown: object,
+) -> Fitted:
+    """Train on `statistics.chains`, from word `vectors` and perhaps another model's weights."""
+    for name in unknown:
+        raise NarrativeError(
+            f"unknown option {name!r} for learned; choose from vectors, start_from, rounds, seed"
+        )
+    if rounds < 1 or seed < 0:
+        raise NarrativeError(f"rounds must be at least 1 and seed at least 0, not {rounds}, {seed}")
+    chains, vocabulary = statistics.chains, statistics.vocabulary
+    tokens = [] if chains.words is None else word_tokens(vocabulary, chains.events, chains.words)
+    words = sorted({*common_words(tokens), *(start_from.words if start_from else ())})
+    rows = word_rows(tokens, {word: row for row, word in enumerate(words)})
+    examples = Examples(chains, rows.reshape(len(chains.events), -1))
+    # The products are too small to share out, and one thread gives the same sums every time.
+    with threadpool_limits(1, "blas"):
+        features = event_features(vocabulary, vectors), word_features(words, vectors)
+        learner = Learner(vocabulary, *features, novel=novel, seed=seed)
+        if start_from is not None:
+            _inherit(learner, vocabulary, words, start_from)
+        weights = train(learner, examples, rounds)
+    weights |= {name: weights[name].astype(np.float16) for name in TABLES}
+    return weights | {"lexicon": words}
+
+
+def _inherit(learner: Learner, vocabulary: Vocabulary, words: list[str], parent: Predictor) -> None:
+    weights, sources = parent.weights, parent.vocabulary.encode(vocabulary.events)
+    for name, array in learner.weights.items():
+        array[:] = weights[name]
+    learner.events.start_from(weights["events"], sources)
+    learner.answers.start_from(weights["answers"], sources)
+    learner.words.start_from(weights["words"], word_rows(words, parent.words))
+    # The bias keeps this corpus's frequencies, and takes over what the parent added to its own.
+    added = weights["bias"] - np.log(parent.vocabulary.probabilities)
+    learner.bias.values[sources >= 0, 0] += added[sources[sources >= 0]]

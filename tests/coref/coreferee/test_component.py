@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 import narrative_spacy
 from narrative_spacy import NarrativeError
-from narrative_spacy.coref.clusters import read_clusters
+from narrative_spacy.components.stored import read_clusters
 
 NAME = "narrative_coreferee"
 
@@ -101,7 +101,7 @@ def test_a_saved_pipeline_carries_its_weights_and_opens_no_pickle(
     monkeypatch.delattr(pickle, "loads")
     assert clusters(spacy.load(tmp_path / "saved")(story)) == clusters(nlp(story))
     shutil.rmtree(tmp_path / "saved" / NAME)
-    with pytest.raises(NarrativeError, match="no coreferee weights"):
+    with pytest.raises(NarrativeError, match=r"coreferee\.npz: is missing"):
         spacy.load(tmp_path / "saved")
 
 

@@ -9,14 +9,11 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from narrative_spacy.coref.coreferee import passage as passage_module
-from narrative_spacy.coref.coreferee.linker import Linker
-from narrative_spacy.coref.coreferee.network import probabilities
-from narrative_spacy.coref.coreferee.pairs import candidates_in, describe
+from narrative_spacy.coref.coreferee.linker import Linker, PassageRules
+from narrative_spacy.coref.coreferee.network import candidates_in, describe, probabilities
 from narrative_spacy.coref.coreferee.passage import passages
-from narrative_spacy.coref.coreferee.rules import Rules
-from narrative_spacy.coref.coreferee.stock import read_stock
-from narrative_spacy.coref.coreferee.weights import BUNDLED, Weights
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.coref.coreferee.weights import BUNDLED, CorefereeWeights, read_stock
+from narrative_spacy.parsing.repairs import tree_of
 
 
 class PronounsOnly(Annotator):
@@ -26,22 +23,22 @@ class PronounsOnly(Annotator):
 
 @pytest.fixture(scope="module")
 def linker():
-    return Linker(Weights.load(BUNDLED))
+    return Linker(CorefereeWeights.load(BUNDLED))
 
 
 def links(linker, doc):
-    return dict(linker.links(doc, Tree.of(doc)))
+    return dict(linker.links(doc, tree_of(doc)))
 
 
 def named_links(linker, doc):
-    text = Tree.of(doc).text
+    text = tree_of(doc).text
     return [(text[one], text[other]) for one, other in sorted(links(linker, doc).items())]
 
 
 def test_scores_and_chains_are_those_of_stock_coreferee(
     md, story, stock_model, stock_package, monkeypatch
 ):
-    monkeypatch.setattr(Rules, "learn_who_is_alive", lambda *_: None)
+    monkeypatch.setattr(PassageRules, "learn_who_is_alive", lambda *_: None)
     stock, ours = PronounsOnly(md, md, *stock_model), Linker(read_stock(stock_package, md.meta))
     sentences = list(md(story).sents)
 
@@ -49,8 +46,8 @@ def test_scores_and_chains_are_those_of_stock_coreferee(
     @given(st.permutations(sentences))
     def check(shuffled):
         doc = Doc.from_docs([sentence.as_doc() for sentence in shuffled])
-        [(passage, _)] = passages(doc, Tree.of(doc))
-        Rules(passage)
+        [(passage, _)] = passages(doc, tree_of(doc))
+        PassageRules(passage)
         found = links(ours, doc)
         stock.rules_analyzer.initialize(doc)
         assert candidates_in(passage) and [c for _, c in candidates_in(passage)] == [
@@ -91,7 +88,7 @@ def test_windows_lose_no_link(md, linker, monkeypatch):
     doc = md("Ann baked a cake. She sold it. Tom lost a coin. He wept. " * 20)
     whole = links(linker, doc)
     monkeypatch.setattr(passage_module, "WINDOW", 30)
-    assert len(list(passages(doc, Tree.of(doc)))) > 5
+    assert len(list(passages(doc, tree_of(doc)))) > 5
     assert links(linker, doc) == whole
     assert len(whole) == 60
 
@@ -107,6 +104,6 @@ def test_an_endless_sentence_is_cut(md, linker):
         deps=["ROOT"] + ["conj"] * (count - 1),
         heads=[0, *range(count - 1)],
     )
-    sentences = [s for passage, _ in passages(doc, Tree.of(doc)) for s in passage.sents]
+    sentences = [s for passage, _ in passages(doc, tree_of(doc)) for s in passage.sents]
     assert max(map(len, sentences)) == passage_module.LONGEST_SENTENCE
     assert links(linker, doc) == {}

@@ -3,10 +3,10 @@ from itertools import permutations
 import pytest
 
 from narrative_spacy import NarrativeError
-from narrative_spacy.cli.train_coreferee import train_coreferee
+from narrative_spacy.cli.data import train_coreferee
 from narrative_spacy.coref.coreferee.linker import Linker
-from narrative_spacy.coref.coreferee.weights import Weights
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.coref.coreferee.weights import CorefereeWeights
+from narrative_spacy.parsing.repairs import tree_of
 
 
 def write_corpus(folder, marks):
@@ -25,8 +25,8 @@ def test_it_learns_whom_the_corpus_prefers(md, tmp_path, answer):
     corpus = write_corpus(tmp_path / "corpus", {0: "(0)", 2: "(2)", 4: f"({answer})"})
     train_coreferee(corpus, tmp_path / "weights", "en_core_web_md")
     doc = md("George met Robert. He smiled.")
-    linker = Linker(Weights.load(tmp_path / "weights"))
-    assert list(linker.links(doc, Tree.of(doc))) == [(4, answer)]
+    linker = Linker(CorefereeWeights.load(tmp_path / "weights"))
+    assert list(linker.links(doc, tree_of(doc))) == [(4, answer)]
 
 
 def test_a_corpus_without_linked_pronouns_writes_nothing(tmp_path):

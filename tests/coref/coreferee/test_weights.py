@@ -4,31 +4,30 @@ from hypothesis import strategies as st
 
 from narrative_spacy import NarrativeError
 from narrative_spacy.coref.coreferee import weights as weights_module
-from narrative_spacy.coref.coreferee.stock import read_stock
-from narrative_spacy.coref.coreferee.weights import BUNDLED, FILE, Weights
+from narrative_spacy.coref.coreferee.weights import BUNDLED, FILE, CorefereeWeights, read_stock
 
 DATA = (BUNDLED / FILE).read_bytes()
 
 
 def test_the_bundled_weights_are_small_and_need_no_vectors():
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 8_000_000
-    assert Weights.load(BUNDLED).vectors is None
+    assert CorefereeWeights.load(BUNDLED).vectors is None
 
 
 def test_bytes_survive_a_round_trip():
-    assert Weights.from_bytes(DATA, "file").to_bytes() == DATA
+    assert CorefereeWeights.from_bytes(DATA, "file").to_bytes() == DATA
 
 
 @given(st.integers(0, len(DATA) - 1))
 def test_a_file_cut_short_is_named(length):
     with pytest.raises(NarrativeError, match="my-file: damaged"):
-        Weights.from_bytes(DATA[:length], "my-file")
+        CorefereeWeights.from_bytes(DATA[:length], "my-file")
 
 
 def test_another_format_is_refused(monkeypatch):
     monkeypatch.setattr(weights_module, "FORMAT", 2)
     with pytest.raises(NarrativeError, match="of format 1, but this version reads format 2"):
-        Weights.from_bytes(DATA, "file")
+        CorefereeWeights.from_bytes(DATA, "file")
 
 
 @pytest.mark.parametrize(("name", "version"), [("core_web_md", "3.7.1"), ("core_web_sm", "3.8.0")])

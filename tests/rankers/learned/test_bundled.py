@@ -7,6 +7,10 @@ from narrative_spacy import ScriptModel, defaults
 from narrative_spacy.rankers.registry import BUILT_IN
 from tests.naive import chain
 
+KNOWN_MISSES = {
+    "The youth killed the giant and rescued the princess. He brought her back to the palace."
+}
+
 
 def next_events(nlp, text, character):
     [cloze] = [c for c in nlp(text)._.cloze_predictions if character in c.chain.name]
@@ -20,7 +24,7 @@ def test_most_openings_get_a_natural_next_event(nlp):
         text for name, text, natural in rows if not next_events(nlp, text, name) & {*chain(natural)}
     ]
     assert len(rows) == 30
-    assert len(missed) <= 6, missed
+    assert set(missed) <= KNOWN_MISSES
 
 
 @pytest.mark.parametrize(

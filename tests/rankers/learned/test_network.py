@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from narrative_spacy.rankers.learned import network
-from narrative_spacy.rankers.learned.learner import loss_gradients
+from narrative_spacy.rankers.learned.learner import build_model, forward, loss_gradients
 from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, HEADS, WIDTH
 
 seeds = st.integers(0, 1000)
@@ -43,24 +43,24 @@ def test_state_equals_a_naive_reading(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_gradients_equal_finite_differences(seed):
+def test_training_gradients_equal_finite_differences_of_the_prediction(seed):
     random, weights, inputs, slots = example(seed)
     answers, right = random.normal(0, 0.3, (5, WIDTH)), np.array([0, 3, 3])
-    dropout = 2.0 * (random.random((3, HEADS * WIDTH)) < 0.5)
     hits = random.random((3, 2, len(DISTANCES))) < 0.3
 
     def loss():
-        reading = network.read(weights, inputs, slots, dropout)
-        odds, votes = np.exp(reading.state @ answers.T), np.exp(reading.votes)
+        found = network.read(weights, inputs, slots)
+        odds, votes = np.exp(found.state @ answers.T), np.exp(found.votes)
         won = odds[range(3), right] + (votes * hits).sum(axis=(1, 2))
         return np.log((odds.sum(axis=1) + votes.sum(axis=(1, 2))) / won).sum()
 
-    reading = network.read(weights, inputs, slots, dropout)
-    d_logits, d_votes = loss_gradients(reading.state @ answers.T, right, reading.votes, hits)
-    found, d_context = network.gradients(weights, reading, dropout, d_logits @ answers, d_votes)
-    assert found.keys() == weights.keys()
-    pairs = [(weights[name], found[name]) for name in weights]
-    for array, gradient in [*pairs, (inputs[:-1], d_context[slots != EMPTY])]:
+    single = np.float32
+    layers, parameters = build_model({name: single(array) for name, array in weights.items()})
+    state, votes, backprop = forward(layers, single(inputs), slots, single(1))
+    d_logits, d_votes = loss_gradients(state @ answers.T, right, votes, hits)
+    d_context = backprop(single(d_logits @ answers), single(d_votes))
+    pairs = [(weights[name], layer.get_grad(key).T) for name, (layer, key) in parameters.items()]
+    for array, gradient in [*pairs, (inputs[:-1], d_context)]:
         step, before = random.normal(0, 1e-8, array.shape), loss()
         array += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3, abs=1e-13)
@@ -70,10 +70,12 @@ def test_gradients_equal_finite_differences(seed):
 def test_contributions_add_up_to_the_logit(seed):
     random, weights, inputs, slots = example(seed)
     weights["mix_bias"][:] = weights["up_bias"][:] = 0
-    reading, answers = network.read(weights, inputs, slots), random.normal(0, 1, (3, 4, WIDTH))
-    parts = network.contributions(weights, reading, answers)
+    activations, answers = network.read(weights, inputs, slots), random.normal(0, 1, (3, 4, WIDTH))
+    parts = network.contributions(weights, activations, answers)
     for gap, place in product(range(3), range(4)):
-        assert parts[gap, place].sum() == pytest.approx(answers[gap, place] @ reading.state[gap])
+        assert parts[gap, place].sum() == pytest.approx(
+            answers[gap, place] @ activations.state[gap]
+        )
         assert not parts[gap, place, slots[gap] == EMPTY].any()
 
 

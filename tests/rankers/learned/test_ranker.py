@@ -11,11 +11,12 @@ from typer.testing import CliRunner
 
 from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.cli.app import app
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.schema import Event
 from narrative_spacy.evaluation.cloze import ClozeTests
-from narrative_spacy.model.chains import Chains
-from narrative_spacy.model.events import Event, Query
 from narrative_spacy.model.protocols import held_out_chains
-from narrative_spacy.rankers.learned.examples import Examples
+from narrative_spacy.model.queries import Query
+from narrative_spacy.rankers.learned.training import Examples
 from tests.naive import UNFILTERED, chain
 
 MEAL, TRIAL = chain("order eat pay leave"), chain("arrest/dobj charge/dobj plead convict/dobj")
@@ -38,7 +39,9 @@ def train(corpus, protocol="all", **options):
 
 
 def arrays(model):
-    return {name: array.tolist() for name, array in model.ranker("learned").arrays.items()}
+    return {
+        name: np.asarray(array).tolist() for name, array in model.ranker("learned").arrays.items()
+    }
 
 
 @pytest.fixture(scope="module")

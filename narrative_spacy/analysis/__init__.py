@@ -1,0 +1,1 @@
+"""What a model has learned, for people to read: scripts and rules."""

@@ -1,0 +1,79 @@
+"""The commands that prepare data and the resolvers' weights."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from narrative_spacy import defaults
+from narrative_spacy.cli.options import Parser
+
+
+def split_tales(
+    books: Annotated[
+        list[str], typer.Argument(metavar="BOOKS...", help="Plain-text books, or their folders.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .jsonl file to write.")],
+) -> None:
+    """Split collections such as Lang's Fairy Books into tales, ready for `extract`."""
+    from narrative_spacy.outputs.text import counted, printable
+    from narrative_spacy.texts.tales import write_tales
+
+    counts = write_tales(books, output)
+    for name, count in [*counts.items(), (str(output), sum(counts.values()))]:
+        typer.echo(printable(f"{name}: {counted(count, 'tale')}"))
+
+
+def train_coref(
+    folders: Annotated[
+        list[Path],
+        typer.Argument(help="Folders of LitBank's .conll files or GUM's .conllu files."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file of weights to write.")],
+    parser: Annotated[
+        list[str] | None,
+        typer.Option(
+            help=f"A pipeline whose parses to learn from ({defaults.PARSER}); repeatable."
+        ),
+    ] = None,
+    seed: int = 0,
+) -> None:
+    """Train the built-in coreference resolver."""
+    from narrative_spacy.coref.training.corpora import read_folder
+    from narrative_spacy.coref.training.recipe import train_weights
+    from narrative_spacy.outputs.files import new_file
+
+    documents = [document for folder in folders for document in read_folder(folder)]
+    with new_file(output) as path:
+        path.write_bytes(train_weights(documents, parser or [defaults.PARSER], seed).to_bytes())
+    typer.echo(f"Trained on {len(documents)} documents. Wrote {output}")
+
+
+def train_coreferee(
+    litbank: Annotated[Path, typer.Argument(help="A folder of CoNLL files with coreference.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    parser: Parser = "en_core_web_trf",
+    seed: int = 0,
+) -> None:
+    """Train coreferee's network on LitBank, as parsed by the given parser."""
+    import spacy
+    from spacy.tokens import Doc
+    from tqdm import tqdm
+
+    from narrative_spacy.coref.coreferee.training import train
+    from narrative_spacy.coref.coreferee.weights import FILE
+    from narrative_spacy.coref.training.corpora import read_folder
+    from narrative_spacy.outputs.files import check_replaceable, new_folder
+
+    check_replaceable(output, FILE)
+    texts = read_folder(litbank)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("narrative_parser", config={"pipeline": parser, "entities": True})
+    parsed = (
+        (nlp(Doc(nlp.vocab, text.words, text.spaces, sent_starts=list(text.sent_starts))), text)
+        for text in tqdm(texts, "parsing", unit="text", disable=None)
+    )
+    weights = train(parsed, seed=seed)
+    with new_folder(output, FILE) as folder:
+        weights.save(folder)
+    print(f"{output}: coreferee weights from {len(texts)} texts parsed by {parser}")

@@ -1,0 +1,173 @@
+"""The commands from chains to a tested model. An option that is None sets nothing."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import Field, fields
+from inspect import Parameter, Signature, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from narrative_spacy import defaults
+from narrative_spacy.cli.options import ChainFiles, Json
+from narrative_spacy.model.settings import RANKING, Selection, Settings
+from narrative_spacy.outputs.text import counted
+
+
+def split(
+    chains: ChainFiles,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder for train, dev and test.")
+    ],
+    dev: Annotated[float, typer.Option(help="The share of documents for dev.")] = 0.1,
+    test: Annotated[float, typer.Option(help="The share of documents for test.")] = 0.1,
+    seed: Annotated[int, typer.Option(help="Another seed gives another split.")] = 0,
+) -> None:
+    """Split chains by document into train, dev and test. Reprints stay on one side."""
+    from narrative_spacy.corpus.chain_split import split_chains
+
+    for part, count in split_chains(chains, output, dev=dev, test=test, seed=seed).items():
+        typer.echo(f"{output / part}: {counted(count, 'document')}")
+
+
+def with_settings(names: Collection[str] | None = None) -> Callable[[Any], Any]:
+    """Give a command an option for each of these fields of `Settings`, in place of `**options`."""
+
+    def parameter(setting: Field) -> Parameter:
+        default, group = setting.default, setting.metadata["group"]
+        kind = int if default is None else str if isinstance(default, tuple) else type(default)
+        shown = ",".join(default) if isinstance(default, tuple) else str(default).lower()
+        shown = "follows the corpus" if setting.name == "min_support" else shown
+        option = typer.Option(
+            help=setting.metadata["help"], show_default=shown, rich_help_panel=group
+        )
+        hint: Any = Annotated[kind | None, option]
+        return Parameter(setting.name, Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+
+    def decorate(command: Any) -> Any:
+        *own, _ = signature(command).parameters.values()
+        added = [parameter(each) for each in fields(Settings) if not names or each.name in names]
+        command.__signature__ = Signature([*own, *added])
+        return command
+
+    return decorate
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+LEARNED = "Learned ranker"
+
+Rankers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ranker",
+        help="unigram, pmi, ordered-pmi, bigram, arm, learned or your own. Repeat for several.",
+        show_default="all",
+    ),
+]
+Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own rankers.")]
+
+
+@with_settings()
+def train(
+    chains: ChainFiles,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the model.")],
+    rankers: Rankers = None,
+    code: Code = None,
+    vectors: Annotated[
+        str,
+        typer.Option(help="A spaCy pipeline with word vectors, or none.", rich_help_panel=LEARNED),
+    ] = defaults.PARSER,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(help="A model whose weights to start from.", rich_help_panel=LEARNED),
+    ] = None,
+    rounds: Annotated[
+        int, typer.Option(min=1, help="The most rounds of training.", rich_help_panel=LEARNED)
+    ] = defaults.ROUNDS,
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.", rich_help_panel=LEARNED)] = 0,
+    **options: Any,
+) -> None:
+    """Train a script model on chains."""
+    from narrative_spacy.corpus.chain_files import read_chains
+    from narrative_spacy.model.storage import check_destination
+    from narrative_spacy.prediction.script_model import ScriptModel
+    from narrative_spacy.rankers.registry import BUILT_IN, needs_words, run_code
+
+    settings = _given(options)
+    Settings(**settings)  # faults show before the chains are read
+    check_destination(output)
+    run_code(code)
+    names = rankers or list(BUILT_IN)
+    pipeline = None if vectors.lower() == "none" else vectors
+    learned = {"vectors": pipeline, "start_from": start_from, "rounds": rounds, "seed": seed}
+    model = ScriptModel.train(
+        read_chains(chains, words=needs_words(names)),
+        rankers=names,
+        options={"learned": learned},
+        **settings,
+    )
+    model.save(output)
+    events = model.vocabulary.counts
+    typer.echo(f"{output}: {events.sum():,} events of {counted(len(events), 'kind')}")
+    if "arm" in model.rankers:
+        itemsets = model.itemsets
+        typer.echo(
+            f"{counted(len(itemsets.support), 'itemset')} at a support of {itemsets.min_support}"
+        )
+    typer.echo(f"rankers: {', '.join(model.rankers)}")
+
+
+@with_settings(RANKING)
+def evaluate(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A folder that `train` wrote.")],
+    chains: ChainFiles,
+    rankers: Rankers = None,
+    code: Code = None,
+    as_json: Json = False,
+    recall: Annotated[
+        list[int] | None, typer.Option(min=1, help="Give Recall@N too. Repeat for several.")
+    ] = None,
+    by_length: Annotated[
+        bool, typer.Option("--by-length", help="Add tables by the length of the context.")
+    ] = False,
+    longest: Annotated[
+        bool, typer.Option("--longest", help="Test only each document's longest chain.")
+    ] = False,
+    sample: Annotated[int | None, typer.Option(min=1, help="Run only this many tests.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the sample, choices and intervals.")] = 0,
+    **options: Any,
+) -> None:
+    """Run the narrative cloze test, under the model's protocol and by default its settings."""
+    from narrative_spacy.corpus.chain_files import read_chains
+    from narrative_spacy.evaluation import cloze
+    from narrative_spacy.evaluation.results import length_tables, metric_table
+    from narrative_spacy.prediction.script_model import ScriptModel
+    from narrative_spacy.rankers.registry import needs_words, run_code
+
+    run_code(code)
+    loaded = ScriptModel.load(model).with_settings(**_given(options))
+    names = rankers or loaded.rankers
+    held_out = read_chains(chains, words=needs_words(names))
+    selection: Selection = "longest" if longest else "all"
+    tests = cloze.cloze_tests(loaded, held_out, selection=selection, sample=sample, seed=seed)
+    results = cloze.evaluate(loaded, tests, names, seed=seed)
+    summary = results.summary(sorted({50, *(recall or ())}), seed=seed)
+    typer.echo(json.dumps(summary, indent=1) if as_json else metric_table(summary))
+    if by_length and not as_json:
+        typer.echo(f"\n{length_tables(summary)}")
+
+
+def export(
+    chains: ChainFiles,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .txt, .txt.gz, .jsonl or .jsonl.gz file.")
+    ],
+) -> None:
+    """Write chains as Nachos text or JSON Lines."""
+    from narrative_spacy.corpus.chain_export import export_chains
+
+    typer.echo(f"{output}: {export_chains(chains, output):,} events")

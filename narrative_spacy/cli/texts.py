@@ -1,0 +1,152 @@
+"""The commands that read text: `predict` and `extract`."""
+
+import json
+import logging
+import time
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from narrative_spacy import defaults
+from narrative_spacy.cli.options import Coref, CorefWeights, Json, Parser
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.text import counted
+
+
+def predict(
+    file: Annotated[str, typer.Argument(metavar="FILE|-", help="A text, or - for standard input.")],
+    as_json: Json = False,
+    html: Annotated[Path | None, typer.Option(help="Also write the document view here.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Show minor chains too.")] = False,
+    model: Annotated[
+        Path, typer.Option(help="A script model's folder.", show_default="the bundled one")
+    ] = defaults.BUNDLED_MODEL,
+    ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
+    top: Annotated[int, typer.Option(min=1, help="Candidates for each gap.")] = 10,
+    repeats: Annotated[
+        bool, typer.Option("--repeats", help="Also predict verbs that the chain already has.")
+    ] = False,
+    stop_verbs: Annotated[
+        str | None,
+        typer.Option(help='Verbs never to predict, such as "say,go".', show_default="light verbs"),
+    ] = None,
+    specificity: Annotated[
+        float, typer.Option(min=0, max=1, help="0 favours likely events, 1 telling ones.")
+    ] = defaults.SPECIFICITY,
+    parser: Parser = defaults.PARSER,
+    coref: Coref = defaults.COREF,
+    coref_weights: CorefWeights = None,
+) -> None:
+    """Show a text's event chains, and predict what comes next or what a ___ stands for."""
+    from narrative_spacy.components import views
+    from narrative_spacy.components.pipeline import load
+    from narrative_spacy.outputs.files import new_file
+    from narrative_spacy.texts.decoding import MAX_CHARACTERS, read_text
+
+    if html is not None and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
+        raise NarrativeError(f"{html}: --html would overwrite it; name an .html file")
+    if html is not None and html.resolve() == Path(file).resolve():
+        raise NarrativeError(f"{html}: is also the input; choose another name")
+    text = read_text(file)
+    nlp = load(
+        parser,
+        coref,
+        model,
+        coref_weights=coref_weights,
+        ranker=ranker,
+        top=top,
+        repeats=repeats,
+        stop_verbs=stop_verbs,
+        specificity=specificity,
+    )
+    nlp.max_length = MAX_CHARACTERS
+    doc = nlp(text)
+    if html is not None:
+        from narrative_spacy.display.document import render
+
+        with new_file(html) as path:
+            path.write_text(render(doc, page=True, title=Path(file).name), "utf-8")
+    if as_json:
+        typer.echo(json.dumps(views.as_json(doc)))
+    else:
+        from narrative_spacy.display.terminal import print_document
+
+        print_document(doc, everything=everything)
+
+
+if TYPE_CHECKING:
+    from narrative_spacy.jobs.run import Summary
+
+SOME_FAILED = 3
+_FAILURES_SHOWN = 10
+
+
+def extract(
+    context: typer.Context,
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Files, folders or quoted globs.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the shards.")],
+    parser: Parser = defaults.PARSER,
+    coref: Coref = defaults.COREF,
+    coref_weights: CorefWeights = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="text, jsonl, json, csv, parquet, docbin, newsml or gigaword.",
+            show_default="by each file's name and first bytes",
+        ),
+    ] = None,
+    text_field: Annotated[str, typer.Option(help="The field or column with the text.")] = "text",
+    id_field: Annotated[
+        str | None, typer.Option(help="The field or column with the id.", show_default="id")
+    ] = None,
+    narrative_only: Annotated[
+        bool, typer.Option("--narrative-only", help="Drop tables of figures and headline digests.")
+    ] = False,
+    engine: Annotated[str, typer.Option(help="local or ray.")] = "local",
+    workers: Annotated[
+        int | None, typer.Option(help="Worker processes.", show_default="all cores, within memory")
+    ] = None,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Parse on GPUs.")] = False,
+    address: Annotated[
+        str | None, typer.Option(help="The Ray cluster to join.", show_default="a private one")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace shards from other input or settings.")
+    ] = False,
+) -> None:
+    """Turn texts into chain shards. The same command finishes a run that was stopped."""
+    from narrative_spacy.jobs.extract import extract as extract_corpus
+
+    logger = logging.getLogger("narrative_spacy.jobs")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [logging.StreamHandler()]
+    start = time.perf_counter()
+    try:
+        summary = extract_corpus(**context.params)
+    except KeyboardInterrupt:
+        typer.echo("stopped; the same command finishes what is missing", err=True)
+        raise typer.Exit(130) from None
+    _print_summary(summary, output, time.perf_counter() - start)
+    if summary.failed:
+        raise typer.Exit(SOME_FAILED)
+
+
+def _print_summary(summary: "Summary", output: Path, seconds: float) -> None:
+    from narrative_spacy.corpus.shard_folder import ShardFolder
+    from narrative_spacy.jobs.plan import read_skipped
+
+    folder = ShardFolder(output)
+    nouns = ("document", "word", "chain", "event")
+    listed = ", ".join(counted(getattr(summary, f"{noun}s"), noun) for noun in nouns)
+    typer.echo(f"{output}: {listed} ({seconds:,.1f} s)")
+    if summary.dropped:
+        causes = ", ".join(f"{cause}: {count:,}" for cause, count in summary.dropped.items())
+        typer.echo(f"{sum(summary.dropped.values()):,} dropped ({causes}); see {folder.dropped}")
+    if summary.failed:
+        for failure in islice(read_skipped(folder.failures), _FAILURES_SHOWN):
+            typer.echo(f"failed: {failure}", err=True)
+        typer.echo(f"{summary.failed:,} failed; see {folder.failures}", err=True)

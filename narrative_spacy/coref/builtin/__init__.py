@@ -1,0 +1,1 @@
+"""The built-in resolver of third-person pronouns and nouns."""

@@ -1,0 +1,231 @@
+"""How a mention stands to each entity that it could be, as features that the network reads."""
+
+from bisect import bisect_right
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from narrative_spacy.coref.builtin.memory import FADING, Memory, Trace
+from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
+from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names
+from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.english.nouns import GENERAL_NOUNS
+from narrative_spacy.parsing.tree import Tree
+
+_HEAD = attrgetter("head")
+_NOT_A_PRONOUN = 15
+_ANCESTORS, _TURNS = 8, 5
+
+
+class PlaceFeatures(NamedTuple):
+    words_so_far: int
+    plural: int
+
+
+class PairFeatures(NamedTuple):
+    """How a mention stands to one entity. Distances and counts are on the scales FEW and MANY."""
+
+    rank: int  # among the candidates, nearest first
+    words_since_mention: int
+    sentences_since_mention: int
+    sentences_since_subject: int
+    subject_rank: int
+    sentences_since_pronoun: int
+    sentences_since_narrated: int
+    sentences_since_noun: int
+    mentions_so_far: int
+    salience: int
+    gender_animacy_and_name: int
+    sex_agreement: int
+    commanding_role: int  # see `_surroundings`
+    syntactic_path: int  # to the entity's last mention
+    parallelism: int  # the same role, verb and quotation as that mention
+    voice: int  # see `_voices`
+    mentions_to_come: int
+    named_next: int
+    kinship: int  # see `_owners`
+    noun_kinship: int  # see `_kind_fit`
+    binding: int  # a pronoun's commanding role, and whether it may be bound there
+    same_noun_fit: int
+    words_since_same_noun: int
+
+
+FEATURES = feature_names(
+    use=UseFeatures,
+    noun=NounFeatures,
+    place=PlaceFeatures,
+    last_use=UseFeatures,
+    last_noun=NounFeatures,
+    pair=PairFeatures,
+)
+
+
+def antecedent_options(
+    tree: Tree, memory: Memory, profile: Profile, candidates: list[Trace]
+) -> Options:
+    mention, word, sentence = profile.mention, profile.head, profile.sentence
+    entities = memory.entities
+    sex = entities.of[mention].sex
+    ancestors, commanders = _surroundings(tree, entities, profile)
+    coming = _named_next(tree, memory, profile)
+    owners = _owners(memory, profile) if profile.dep == "poss" else {}
+    voices = _voices(entities, profile) if profile.turn else {}
+    nominal, bound = mention.kind >= NAME, 16 * (profile.dep == "poss" or profile.reflexive)
+    nouns = memory.by_noun.get(mention.key, {}) if nominal else {}
+    place = PlaceFeatures(words_so_far=MANY[word], plural=mention.plural or 0)
+    own_features = profile.use_features + profile.noun_features + bytes(place)
+    own_words = [mention.row, profile.predicate_row]
+    features = [own_features.ljust(len(FEATURES), ABSENT)]
+    rows = [*own_words, 0, 0]
+    subjects = sorted((t.subject.head for t in candidates if t.subject), reverse=True)
+    for rank, trace in enumerate(candidates):
+        entity, last, subject, pronoun = trace.entity, trace.last, trace.subject, trace.pronoun
+        narrated, described = trace.narrated, trace.described
+        same_noun, role = nouns.get(trace), commanders.get(entity, 0)
+        pair = PairFeatures(
+            rank=rank,
+            words_since_mention=MANY[word - last.head],
+            sentences_since_mention=FEW[sentence - last.sentence],
+            sentences_since_subject=FEW[sentence - subject.sentence] if subject else NEVER,
+            subject_rank=subjects.index(subject.head) if subject else NEVER,
+            sentences_since_pronoun=FEW[sentence - pronoun.sentence] if pronoun else NEVER,
+            sentences_since_narrated=FEW[sentence - narrated.sentence] if narrated else NEVER,
+            sentences_since_noun=FEW[sentence - described.sentence],
+            mentions_so_far=FEW[trace.count],
+            salience=FEW[int(2 * trace.salience * FADING ** abs(word - last.head))],
+            gender_animacy_and_name=entity.gender + 8 * entity.animate + 16 * bool(entity.name),
+            sex_agreement=(sex and entity.sex and 1 + (sex != entity.sex))
+            + 4 * (entity.plural is None),
+            commanding_role=role,
+            syntactic_path=(
+                (last.governor == profile.governor)
+                + 2 * (last.head in ancestors)
+                + 4 * (last.governor in ancestors)
+                + 8 * (tree.head[last.governor] == profile.governor)
+            ),
+            parallelism=(
+                (last.dep == profile.dep)
+                + 2 * (last.governor_row == profile.governor_row)
+                + 4 * (last.quote is profile.quote)
+            ),
+            voice=voices.get(entity, 0),
+            mentions_to_come=FEW[len(entity.mentions) - trace.count],
+            named_next=coming.get(entity, 0),
+            kinship=owners.get(entity, 0),
+            noun_kinship=_kind_fit(mention, described.mention) if nominal else 0,
+            binding=_NOT_A_PRONOUN if nominal else role + bound,
+            same_noun_fit=_noun_fit(entities, mention, same_noun.mention) if same_noun else 0,
+            words_since_same_noun=MANY[word - same_noun.head] // 2 if same_noun else NEVER,
+        )
+        features += (own_features, last.use_features, described.noun_features, bytes(pair))
+        rows += (*own_words, described.mention.row, last.predicate_row)
+    return Options(len(candidates) + 1, b"".join(features), rows, _margin(mention, bool(nouns)))
+
+
+def _margin(mention: Mention, heard: bool) -> float:
+    """A wrong merge harms chains more than a missed one, but "the ring" is seldom a new ring."""
+    if mention.kind < NAME:
+        return 0.0
+    if heard:
+        return -0.7 if mention.determiner in ("the", "own") else 0.0
+    return 0.0 if mention.key in GENERAL_NOUNS else 1.0 if mention.name else 2.5
+
+
+def _surroundings(
+    tree: Tree, entities: Entities, profile: Profile
+) -> tuple[list[int], dict[Entity, int]]:
+    """The words above a mention, and the entities that are their subjects, objects or owners."""
+    ancestors: list[int] = []
+    commanders: dict[Entity, int] = {}
+    word, clauses = profile.head, 0
+    argument = tree.pos[profile.governor] == "VERB"
+    while tree.head[word] != word and len(ancestors) < _ANCESTORS:
+        below, word = word, tree.head[word]
+        ancestors.append(word)
+        has_subject = False
+        for child in tree.children[word]:
+            dep = tree.dep[child]
+            has_subject = has_subject or dep in SUBJECTS
+            if child < profile.head and child != below and child in entities.at:
+                role = 1 if dep in SUBJECTS else 2 if dep == "dobj" else 3
+                near = 3 if clauses else 0 if word == profile.governor else 1 + argument
+                commanders.setdefault(entities.of[entities.at[child]], role + 3 * near)
+        clauses += has_subject
+    return ancestors, commanders
+
+
+def _named_next(tree: Tree, memory: Memory, profile: Profile) -> dict[Entity, int]:
+    """The entities that are named just after a mention, and how closely: "he asked Tom"."""
+    coming: dict[Entity, int] = {}
+    place = bisect_right(memory.named, profile.head, key=_HEAD)
+    for name in memory.named[place : place + 2]:
+        sentences = tree.sentence[name.head] - profile.sentence
+        if sentences > 1:
+            break
+        governor = tree.head[name.head]
+        clause = profile.governor in (governor, tree.head[governor], tree.head[tree.head[governor]])
+        closeness = 1 if clause else 2 + sentences
+        coming.setdefault(
+            memory.entities.of[name], closeness + 3 * (tree.dep[name.head] in SUBJECTS)
+        )
+    return coming
+
+
+def _owners(memory: Memory, profile: Profile) -> dict[Entity, int]:
+    """For "her mother": 1 for whoever has had a mother so far, and 2 for the mothers."""
+    at, of = memory.entities.at, memory.entities.of
+    owned = at.get(profile.governor)
+    owners: dict[Entity, int] = {}
+    if owned:
+        for trace, use in islice(reversed(memory.by_noun.get(owned.key, {}).items()), 3):
+            owners[trace.entity] = 2
+            if owner := at.get(use.mention.possessor):
+                owners[of[owner]] = 1
+    return owners
+
+
+def _voices(entities: Entities, profile: Profile) -> dict[Entity, int]:
+    """Who speaks and who is spoken to around a mention, if two people have been taking turns."""
+    voices: dict[Entity, int] = {}
+    turn, changes, certainty = profile.turn, 0, 0
+    for _ in range(_TURNS):
+        if turn is None:
+            break
+        tag = turn.tag
+        for part, mention in enumerate(
+            (tag and tag.speaker, turn.vocative or (tag and tag.hearer))
+        ):
+            if mention and mention is not profile.mention:
+                voices.setdefault(entities.of[mention], 1 + (part + changes) % 2 + 2 * certainty)
+        changed = turn.gap == 1 or (turn.gap == 2 and turn.tag is not None)
+        changes += changed
+        certainty = max(certainty, 1 if changed else 2 if turn.gap == 2 else 3)
+        turn = turn.previous
+    setting = 0 if profile.quote else 2 - profile.speaks
+    return {entity: voice + 8 * setting for entity, voice in voices.items()}
+
+
+def _kind_fit(mention: Mention, described: Mention) -> int:
+    """Whether two different nouns name the same sort of thing: "the fisher", "the fisherman"."""
+    if described.kind < NAME:
+        return 0
+    related = mention.key in described.key or described.key in mention.key
+    return 1 + (mention.category == described.category) + 2 * related + 4 * (described.kind == NAME)
+
+
+def _noun_fit(entities: Entities, mention: Mention, earlier: Mention) -> int:
+    """How the modifiers and the owners of two uses of one noun compare."""
+    own, theirs = mention.modifiers, earlier.modifiers
+    if own == theirs:
+        modifiers = 1 + bool(own)
+    elif not own:
+        modifiers = 3
+    else:
+        modifiers = 4 if set(own) <= set(theirs) else 5 if not theirs else 6
+    one, two = entities.at.get(mention.possessor), entities.at.get(earlier.possessor)
+    if not one or not two:
+        return modifiers
+    same = entities.of[one] is entities.of[two] or (one.key == two.key and one.key in ("i", "we"))
+    return modifiers + (7 if same else 14)

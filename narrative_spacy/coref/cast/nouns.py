@@ -1,0 +1,156 @@
+"""Nouns said again, nouns that rename their neighbour, and family ties."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.lexicon import TIME
+from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.english.nouns import CONTRASTS, TITLES
+from narrative_spacy.parsing.tree import Tree, phrase_start
+
+_RIVALS = 12
+"""The most recent uses of a noun that are compared with a new one."""
+_THING_REACH = 600
+"""Words after which "the door" is no longer taken for the last door."""
+
+_ONLY_ONE = {
+    "wife": ("husband",),
+    "husband": ("wife",),
+    "father": ("son", "daughter", "child"),
+    "mother": ("son", "daughter", "child"),
+    "stepmother": ("stepson", "stepdaughter"),
+    "grandfather": ("grandson", "granddaughter", "grandchild"),
+    "grandmother": ("grandson", "granddaughter", "grandchild"),
+    "uncle": ("nephew", "niece"),
+    "aunt": ("nephew", "niece"),
+    "boyfriend": ("girlfriend",),
+    "girlfriend": ("boyfriend",),
+    "master": ("servant",),
+    "mistress": ("servant", "maid"),
+}
+"""Relatives of whom a character mostly has one, each with what that character is to them."""
+_KIN = frozenset(_ONLY_ONE).union(*_ONLY_ONE.values())
+
+
+def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:
+    """Each definite noun, with the latest mention that it can be repeating."""
+    uses: dict[str, deque[Mention]] = defaultdict(lambda: deque(maxlen=_RIVALS))
+    for mention in entities.mentions:
+        if mention.kind == NAME and mention.title:
+            uses[mention.title].appendleft(mention)
+        if mention.kind != NOUN or mention.category == TIME:
+            continue
+        if mention.determiner in ("the", "this", "own") or (
+            mention.key in TITLES and not mention.determiner and not mention.plural
+        ):
+            earlier = [use for use in uses[mention.key] if _repeats(entities, mention, use)]
+            exact = (use for use in earlier if use.modifiers == mention.modifiers)
+            if earlier:
+                yield mention, next(exact, earlier[0]) if mention.modifiers else earlier[0]
+        if mention.determiner != "every":
+            uses[mention.key].appendleft(mention)
+
+
+def contrasted(one: Mention, other: Mention) -> bool:
+    """ "the eldest son" and "the youngest son"."""
+    if not other.modifiers:
+        return False
+    for scale in CONTRASTS:
+        own, theirs = scale.intersection(one.modifiers), scale.intersection(other.modifiers)
+        if own and theirs and own.isdisjoint(theirs):
+            return True
+    return False
+
+
+def _repeats(entities: Entities, mention: Mention, earlier: Mention) -> bool:
+    if mention.plural != earlier.plural or contrasted(mention, earlier):
+        return False
+    if not mention.animate and mention.head - earlier.head > _THING_REACH:
+        return False
+    owners = [entities.at.get(m.possessor) for m in (mention, earlier)]
+    if owners[0] and owners[1]:
+        return owners[0].key == owners[1].key or entities.of[owners[0]] is entities.of[owners[1]]
+    return True
+
+
+def descriptions(tree: Tree, entities: Entities) -> Iterator[tuple[Mention, Mention]]:
+    """Each mention that another one beside it describes or names, and that other one."""
+    at = entities.at
+    met: set[str] = set()
+    for mention in entities.mentions:
+        if mention.kind not in (NAME, NOUN):
+            continue
+        dep, governor = tree.dep[mention.head], tree.head[mention.head]
+        again = mention.kind == NAME and mention.key in met
+        if mention.kind == NAME:
+            met.add(mention.key)
+        if dep == "appos":
+            if again and tree.text[phrase_start(tree, mention.head) - 1] == ",":
+                continue  # "Go to your mother, Ida."
+            described = _apposed(tree, at.get(governor), mention)
+        elif dep == "attr":
+            described = _subject(tree, at, governor, mention)
+        elif mention.kind == NAME and tree.lemma[governor] in ("name", "call", "christen"):
+            described = _bearer(tree, at, governor, mention)
+        else:
+            continue
+        if described:
+            yield described, mention
+
+
+def _bearer(tree: Tree, at: dict[int, Mention], verb: int, name: Mention) -> Mention | None:
+    """ "a girl named Ida", "she was called Ida", "they called her Ida"; not "they called Ida"."""
+    if tree.dep[verb] == "acl" and tree.tag[verb] == "VBN":
+        return at.get(tree.head[verb])
+    objects = tree.dependents(verb, ("dobj", "nsubjpass"))
+    return at.get(objects[0]) if objects and objects[0] < name.head else None
+
+
+def _apposed(tree: Tree, first: Mention | None, second: Mention) -> Mention | None:
+    """ "Tom, the baker", "my friend Tom", "their uncle, a tall man"; not the items of a list."""
+    if not first or first.kind not in (NAME, NOUN) or tree.dependents(second.head, ("conj",)):
+        return None
+    if second.kind == NAME:
+        return first if first.kind == NOUN and first.animate else None
+    same_sort = first.kind == NAME or (first.animate and second.determiner == "a")
+    return first if second.animate and second.determiner and same_sort else None
+
+
+def _subject(tree: Tree, at: dict[int, Mention], verb: int, predicate: Mention) -> Mention | None:
+    """ "She was a teacher", "I am Ida", "his name was Hans"."""
+    subjects = [at[word] for word in tree.dependents(verb, ("nsubj",)) if word in at]
+    if not subjects or tree.dependents(verb, ("neg", "aux", "mark")):
+        return None
+    subject = subjects[0]
+    if subject.key == "name" and predicate.kind == NAME:
+        return at.get(subject.possessor)
+    person = subject.animate or subject.kind == NAME
+    told = predicate.animate and predicate.determiner != "every" and subject.head < verb
+    return subject if person and told else None
+
+
+def link_relatives(entities: Entities) -> None:
+    """Run this once the owners are known, those in quotations too."""
+    of = entities.of
+    relatives: dict[tuple[Entity, str], Entity] = {}
+    owners: dict[tuple[Entity, str], list[Entity]] = {}
+    for mention in entities.mentions:
+        owner = entities.at.get(mention.possessor)
+        if mention.kind != NOUN or mention.key not in _KIN or not owner:
+            continue
+        if of[owner] is of[mention]:
+            continue
+        if mention.key in _ONLY_ONE and not mention.plural:
+            known = [relatives.get((of[owner], mention.key))]
+            for tie in _ONLY_ONE[mention.key]:
+                known += owners.get((of[owner], tie), [])
+            for other in known:
+                relative = other and other.current
+                if relative and relative is not of[owner] and entities.merge(relative, of[mention]):
+                    break
+            relatives[of[owner], mention.key] = of[mention]
+        owners[of[mention], mention.key] = [
+            of[owner],
+            *owners.get((of[mention], mention.key), [])[:2],
+        ]

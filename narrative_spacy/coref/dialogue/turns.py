@@ -1,0 +1,99 @@
+"""A document's quotations, grouped into the turns of its conversations."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from narrative_spacy.coref.dialogue.quotes import STOPS, Quote, find_quotes, quote_of_words
+from narrative_spacy.coref.dialogue.speech_tags import Tag, tag_after, tag_before, vocative
+from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.mentions import FIRST, Mention
+from narrative_spacy.parsing.tree import Tree
+
+_SILENCE = 250
+"""Words of narration that end a conversation."""
+_ASIDE = 30
+"""Words of narration, within one paragraph, that do not end a turn."""
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    """Quotations that one person certainly speaks in a row."""
+
+    start: int
+    end: int
+    outer: Quote | None
+    tag: Tag | None
+    previous: "Turn | None"
+    """In the same conversation, as is `following`."""
+    gap: int
+    """Since `previous`: 0 without one, 1 for no narration, 2 for only a tag, up to 6 for more."""
+    following: "Turn | None" = None
+    mentions: list[Mention] = field(default_factory=list)
+    vocative: Mention | None = None
+    speaker: Entity = field(default_factory=Entity)
+    hearer: Entity = field(default_factory=Entity)
+
+
+class Dialogue:
+    def __init__(self, tree: Tree, entities: Entities) -> None:
+        self.tree, self.entities = tree, entities
+        quotes = find_quotes(tree)
+        self.quote_of = quote_of_words(tree, quotes)
+        self.spoken: dict[Quote | None, list[Mention]] = defaultdict(list)
+        """The mentions of each quotation, and under `None` those of the narration."""
+        for mention in entities.mentions:
+            self.spoken[self.quote_of[mention.head]].append(mention)
+        for mention in self.spoken[None]:
+            entities.of[mention].narrated = True
+            entities.of[mention].narrator |= mention.kind == FIRST
+        levels: dict[Quote | None, list[Quote]] = defaultdict(list)
+        for quote in quotes:
+            levels[quote.outer].append(quote)
+        self.turns = [turn for outer, level in levels.items() for turn in self._turns(outer, level)]
+
+    def _turns(self, outer: Quote | None, quotes: list[Quote]) -> list[Turn]:
+        tree, at = self.tree, self.entities.at
+        limits = [quote.start for quote in quotes[1:]] + [outer.end if outer else len(tree)]
+        turns: list[Turn] = []
+        after = None
+        for quote, limit in zip(quotes, limits, strict=True):
+            last = turns[-1] if turns else None
+            gap = last.end + 1 if last else outer.start + 1 if outer else 0
+            # "Yes," said he, "I will."
+            same = after is not None and STOPS.isdisjoint(tree.text[gap : quote.start])
+            after = tag_after(tree, at, quote, limit)
+            tag = after or tag_before(tree, at, quote, gap)
+            if last and same and tag and tag.speaker.head > gap and _another(last, tag):
+                same = False  # "Yes," said he, and she answered, "No."
+            if last and (same or (not tag and self._goes_on(last, quote))):
+                last.end = quote.end
+            else:
+                previous = last if last and quote.start - last.end < _SILENCE else None
+                turns.append(
+                    Turn(quote.start, quote.end, outer, tag, previous, self._gap(previous, quote))
+                )
+                if previous:
+                    previous.following = turns[-1]
+            turn = turns[-1]
+            turn.mentions += self.spoken[quote]
+            turn.vocative = turn.vocative or vocative(tree, quote, self.spoken[quote])
+        return turns
+
+    def _gap(self, last: Turn | None, quote: Quote) -> int:
+        if not last or quote.start == last.end + 1:
+            return int(last is not None)
+        stops = sum(word in STOPS for word in self.tree.text[last.end + 1 : quote.start - 1])
+        if not stops and last.tag and last.tag.speaker.head > last.end:
+            return 2
+        return 3 + min(stops, 3)
+
+    def _goes_on(self, last: Turn, quote: Quote) -> bool:
+        """Whether the layout gives an untagged quotation to the speaker of the one before it."""
+        paragraph = self.tree.paragraph
+        one_paragraph = paragraph[-1] > 0 and paragraph[last.end] == paragraph[quote.start]
+        return quote.continues or (one_paragraph and 1 < quote.start - last.end < _ASIDE)
+
+
+def _another(last: Turn, tag: Tag) -> bool:
+    """Whether `tag` has a verb of speaking and a subject that the tag of `last` has not."""
+    return bool(last.tag and tag.speaker.key != last.tag.speaker.key and tag.speaks)

@@ -1,0 +1,30 @@
+"""The resolvers by name. Nothing heavy is imported here."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from narrative_spacy.defaults import BUNDLED
+from narrative_spacy.errors import NarrativeError
+
+
+class Resolver(NamedTuple):
+    factory: str
+    weights: Path
+    """The bundled ones."""
+    needs_entities: bool
+    gigabytes: int
+    """What it adds to a worker's memory."""
+
+
+RESOLVERS = {
+    "builtin": Resolver("narrative_coref", BUNDLED / "coref.npz", False, 0),
+    "coreferee": Resolver("narrative_coreferee", BUNDLED / "coreferee", True, 1),
+}
+NAMES = " or ".join(RESOLVERS)
+FACTORIES = tuple(resolver.factory for resolver in RESOLVERS.values())
+
+
+def find_resolver(name: str) -> Resolver:
+    if name not in RESOLVERS:
+        raise NarrativeError(f"coref must be {NAMES}, not {name!r}")
+    return RESOLVERS[name]

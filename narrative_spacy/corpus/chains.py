@@ -1,0 +1,184 @@
+"""Event chains in columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import pairwise
+
+import numpy as np
+
+from narrative_spacy.corpus.ragged import offsets_of, owners, ranges, run_starts
+from narrative_spacy.corpus.schema import TYPE_FIELDS, WORD_FIELDS, as_event, words_of
+
+NO_TOKEN = -1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Chains:
+    """Chain `i` is `events[offsets[i]:offsets[i + 1]]`. A document's chains lie together.
+
+    types: the distinct events, each (verb, dep) or (verb, dep, form, particle).
+    events: (events,) int32 indices into `types`.
+    documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
+    words: (events, 5) str or None: form, particle, subject, object, oblique. None unless asked for.
+    tokens: (events,) the verb's offset in its text, or NO_TOKEN. None where no event has one.
+    tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
+    """
+
+    types: Sequence[tuple]
+    events: np.ndarray
+    offsets: np.ndarray
+    documents: np.ndarray
+    doc_ids: np.ndarray
+    fingerprints: np.ndarray
+    words: np.ndarray | None = None
+    tokens: np.ndarray | None = None
+    tested: np.ndarray | None = None
+
+    @classmethod
+    def from_lists(cls, chains: Iterable[Iterable[Sequence]]) -> "Chains":
+        """Chains of (verb, dep) pairs or `Event`s. Each counts as a document of its own."""
+        return cls.from_documents((None, [chain]) for chain in chains)
+
+    @classmethod
+    def from_documents(
+        cls, documents: Iterable[tuple[str | None, Iterable[Iterable[Sequence]]]]
+    ) -> "Chains":
+        """Each document is its text's fingerprint, if that is known, and its chains."""
+        fingerprints, lists, sizes = [], [], []
+        for fingerprint, chains in documents:
+            own = [[as_event(event) for event in chain] for chain in chains]
+            fingerprints.append(fingerprint)
+            lists += own
+            sizes.append(len(own))
+        flat = [event for chain in lists for event in chain]
+        index: dict[tuple, int] = {}
+        events = [index.setdefault(event[: len(TYPE_FIELDS)], len(index)) for event in flat]
+        return cls(
+            types=list(index),
+            events=np.array(events, np.int32),
+            offsets=offsets_of([len(chain) for chain in lists]),
+            documents=owners(offsets_of(sizes)),
+            doc_ids=np.array([str(number) for number in range(len(sizes))], object),
+            fingerprints=np.array(fingerprints, object),
+            words=np.array([*map(words_of, flat)], object).reshape(-1, len(WORD_FIELDS)),
+            tokens=np.array([NO_TOKEN if e.start is None else e.start for e in flat], np.int32),
+        )
+
+    @classmethod
+    def concatenate(cls, parts: Iterable["Chains"]) -> "Chains":
+        """One collection of all the parts, whose documents stay apart."""
+        index: dict[tuple, int] = {}
+        moved = []
+        documents = 0
+        for part in parts:
+            ids = np.array([index.setdefault(kind, len(index)) for kind in part.types], np.int32)
+            moved.append(
+                replace(
+                    part, types=(), events=ids[part.events], documents=part.documents + documents
+                )
+            )
+            documents += len(part.doc_ids)
+        if not moved:
+            return cls.from_lists([])
+        columns = {
+            name: np.concatenate([getattr(part, name) for part in moved])
+            for name in ("events", "documents", "doc_ids", "fingerprints")
+        }
+        worded = any(part.words is not None for part in moved)
+        if any(part.tokens is not None for part in moved):
+            columns["tokens"] = np.concatenate([part.tokens_or_blanks() for part in moved])
+        if any(part.tested is not None for part in moved):
+            columns["tested"] = np.concatenate([part.tested_or_all() for part in moved])
+        return cls(
+            types=list(index),
+            offsets=offsets_of(np.concatenate([part.lengths for part in moved])),
+            words=np.concatenate([part.words_or_blanks() for part in moved]) if worded else None,
+            **columns,
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __repr__(self) -> str:
+        return f"Chains({len(self)} chains, {len(self.events)} events)"
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def words_or_blanks(self) -> np.ndarray:
+        """`words`, or as many Nones where the chains have none."""
+        if self.words is None:
+            return np.full((len(self.events), len(WORD_FIELDS)), None)
+        return self.words
+
+    def tokens_or_blanks(self) -> np.ndarray:
+        """`tokens`, or NO_TOKEN for every event where the chains have none."""
+        return np.full(len(self.events), NO_TOKEN, np.int32) if self.tokens is None else self.tokens
+
+    def token_runs(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each event, where the run of events that share its verb token starts and ends.
+
+        "Paul cut himself" gives one chain two events, and either would give the other away.
+        """
+        tokens = self.tokens_or_blanks()
+        alone = np.where(tokens == NO_TOKEN, -1 - np.arange(len(tokens)), tokens)
+        bounds = np.append(run_starts(owners(self.offsets), alone), len(tokens))
+        run = owners(bounds)
+        return bounds[run], bounds[run + 1]
+
+    def tested_or_all(self) -> np.ndarray:
+        """`tested`, or True for every event of plain chains."""
+        return np.ones(len(self.events), bool) if self.tested is None else self.tested
+
+    def to_lists(self) -> list[list[tuple[str, str]]]:
+        """Each chain as (verb, dep) pairs."""
+        flat = [self.types[event][:2] for event in self.events.tolist()]
+        return [flat[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def take(self, chains: np.ndarray) -> "Chains":
+        """The chains that a mask or an index array picks."""
+        lengths = self.lengths[chains]
+        rows = ranges(self.offsets[:-1][chains], lengths)
+        return self._with_rows(rows, offsets_of(lengths), self.documents[chains])
+
+    def keep_events(self, kept: np.ndarray) -> "Chains":
+        """The same chains with only the events that the mask `kept` picks."""
+        if kept.all():
+            return self
+        return self._with_rows(kept, offsets_of(kept)[self.offsets], self.documents)
+
+    def _with_rows(self, rows: np.ndarray, offsets: np.ndarray, documents: np.ndarray) -> "Chains":
+        return replace(
+            self,
+            events=self.events[rows],
+            offsets=offsets,
+            documents=documents,
+            words=None if self.words is None else self.words[rows],
+            tokens=None if self.tokens is None else self.tokens[rows],
+            tested=None if self.tested is None else self.tested[rows],
+        )
+
+    def in_content_order(self) -> "Chains":
+        """The documents sorted by a digest of their events, whatever order they came in.
+
+        `events` must index a vocabulary, whose order does not depend on the input's.
+        """
+        bounds = np.append(run_starts(self.documents), len(self))
+        lengths, digests = self.lengths, []
+        for first, last in pairwise(bounds.tolist()):
+            rows = slice(self.offsets[first], self.offsets[last])
+            words = [] if self.words is None else self.words[rows].ravel().tolist()
+            content = self.events[rows].tobytes() + lengths[first:last].tobytes()
+            text = ascii([(place, word) for place, word in enumerate(words) if word])
+            digests.append(blake2b(content + text.encode(), digest_size=8).digest())
+        order = np.argsort(np.frombuffer(b"".join(digests), "<u8"), kind="stable")
+        sizes = np.diff(bounds)[order]
+        old = self.documents[bounds[:-1]][order]
+        return replace(
+            self.take(ranges(bounds[:-1][order], sizes)),
+            documents=np.repeat(np.arange(len(order)), sizes),
+            doc_ids=self.doc_ids[old],
+            fingerprints=self.fingerprints[old],
+        )

@@ -1,0 +1,112 @@
+"""The files of a shard folder, and whose it is to change them."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.files import STAGING_PREFIX, check_replaceable, new_file
+
+_LOCK = ".extraction.lock"
+
+
+class ShardFolder:
+    """Shards, and bookkeeping under names that Parquet readers pass over.
+
+    The manifest is written once every job is in `pending`, and the summary once every job has
+    its shard. Whatever is stopped in between can be taken up from the files alone.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.manifest, self.summary = path / "_extraction.json", path / "_summary.json"
+        self.failures, self.dropped = path / "_failures.jsonl", path / "_dropped.jsonl"
+        self.pending = path / "_pending"
+        self.unread = self.pending / "unread.jsonl"  # the failures that were met before parsing
+
+    def job(self, number: int) -> Path:
+        return self.pending / f"{number:06}.job"
+
+    def shard(self, number: int) -> Path:
+        return self.path / f"chains-{number:06}.parquet"
+
+    def shards(self) -> list[Path]:
+        return sorted(self.path.glob(f"chains-{'[0-9]' * 6}.parquet"))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Take the folder for one run. The lock ends with the process, however that ends."""
+        if not ((self.path / _LOCK).exists() or self.unread.exists()):
+            check_replaceable(self.path, self.manifest.name)
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / _LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise NarrativeError(f"{self.path}: another extraction is writing here") from None
+        try:
+            for leftover in self.path.glob(f"{STAGING_PREFIX}*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            yield
+        finally:
+            lock.release()
+
+    def clear(self) -> None:
+        """Remove an extraction, in an order that leaves no state which passes for another."""
+        for path in [self.summary, *self.shards(), self.manifest, self.failures]:
+            path.unlink(missing_ok=True)
+
+    @contextmanager
+    def draft(self) -> Iterator["ShardFolder"]:
+        """A hidden folder to plan in, so that input which cannot be read replaces nothing."""
+        with TemporaryDirectory(prefix=STAGING_PREFIX, dir=self.path) as path:
+            yield ShardFolder(Path(path))
+
+    def adopt(self, draft: "ShardFolder") -> None:
+        self.summary.unlink(missing_ok=True)
+        shutil.rmtree(self.pending, ignore_errors=True)
+        draft.dropped.replace(self.dropped)
+        draft.pending.rename(self.pending)
+
+
+def write_durably(target: Path, data: bytes) -> None:
+    """Write `target` whole or not at all, even if the power fails."""
+    try:
+        with new_file(target) as path, path.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+    except OSError as error:  # a failed write names no file by itself
+        raise OSError(error.errno, error.strerror, str(target)) from error
+
+
+def write_json(target: Path, value: Any) -> None:
+    write_durably(target, json.dumps(value, indent=1).encode() + b"\n")
+
+
+def read_json(path: Path, key: str) -> Any:
+    """A JSON object that must have `key`."""
+    try:
+        if key not in (value := json.loads(path.read_bytes())):
+            raise ValueError(f"it has no {key!r}")
+        return value
+    except (ValueError, TypeError) as error:
+        raise NarrativeError(f"{path}: is damaged ({error}); extract to a new folder") from error
+
+
+def check_finished(path: Path) -> None:
+    """Refuse a folder that `extract` began and did not finish, or that has since lost shards."""
+    folder = ShardFolder(path)
+    if folder.summary.exists():
+        is_whole = len(folder.shards()) >= read_json(folder.summary, "shards")["shards"]
+    else:
+        is_whole = not (folder.manifest.exists() or folder.pending.exists())
+    if not is_whole:
+        raise NarrativeError(f"{path}: the extraction is unfinished; run the same extract again")

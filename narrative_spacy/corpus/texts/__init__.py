@@ -1,1 +1,0 @@
-"""Readers that turn input files into documents."""

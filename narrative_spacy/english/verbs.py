@@ -1,0 +1,89 @@
+"""Classes of verbs, as lemmas."""
+
+from narrative_spacy.english import word_set
+
+WEATHER_VERBS = word_set("rain snow drizzle hail sleet thunder")
+
+SPEECH_VERBS = word_set("""
+    say ask answer reply cry exclaim shout whisper murmur mutter call add continue remark observe
+    think tell inquire enquire demand return respond repeat begin declare explain scream shriek roar
+    growl sigh sob laugh snap retort rejoin resume interrupt suggest protest insist urge plead beg
+    yell gasp groan moan stammer sing speak announce agree admit confess warn order command write
+    state note argue recall pursue interpose persist echo grumble wonder reflect croak squeak hiss
+    quoth promise assure ejaculate conclude comment complain thunder muse breathe bellow
+""")
+
+
+# "ordered the hunter to kill": the object does what follows.
+OBJECT_CONTROL = word_set("""
+    advise allow appoint ask assign authorize beg beseech bid call cause challenge charge choose
+    command compel convince dare direct dispatch enable encourage entreat forbid force help hire
+    implore induce inspire instruct invite lead motivate oblige order permit persuade pray press
+    pressure prompt push recommend remind request require send summon teach tell tempt train urge
+    warn
+""")
+# "saw the wolf run": the wolf is seen, and runs.
+PERCEPTION_VERBS = word_set("behold catch find hear notice observe perceive see spot watch")
+# "promised the king to return": the subject does what follows, despite the object.
+SUBJECT_CONTROL = word_set("offer promise spend swear take threaten use vow waste")
+# "thanked him for coming": the object does what follows.
+OBJECT_GERUND = {
+    "for": word_set("""
+        admire arrest blame criticize fine fire forgive ground praise punish reproach reward scold
+        sue suspend tease thank
+    """),
+    "from": word_set("ban bar discourage dissuade hinder keep prevent prohibit save stop"),
+    "into": word_set("bully coax force fool pressure talk trick"),
+    "of": word_set("accuse convict suspect"),
+    "with": word_set("charge"),
+}
+# The copula, and what is left of an auxiliary when "didn't" is typed with a space or no apostrophe.
+NEVER_EVENTS = word_set(
+    "be aren couldn d didn doesn hadn hasn isn ll m re s shouldn ve wasn weren wouldn"
+)
+# "had to go", "used to go", "was going to go": auxiliaries in all but the parse.
+SEMI_AUXILIARIES = word_set("have has had having used going gon got ought")
+
+# Mostly without an object, so in "turned and saw him" they take no share in the next verb's.
+INTRANSITIVE = word_set("""
+    advance agree answer appear apologize approach argue arise arrive ask awake awaken bark beg bend
+    blush bow breathe call cheat cheer chuckle climb come complain comply consent continue cough
+    crash crawl creep cry dance decide die disappear dismount dive dream dress drink drive eat enter
+    escape fail faint fall fight finish flee fly follow forget frown gasp get giggle go graduate
+    grin groan grow growl hasten hesitate hide howl hunt hurry jump kneel knock land laugh lean leap
+    leave lie listen live look lose move nod obey panic pass pause persevere play practice pray
+    proceed quit reach recover refuse relax relent remain reply rest retire return ride rise roar
+    run rush sail scream shiver shop shout shower shrug shudder sigh sing sink sit sleep slip smile
+    sneeze sob speak spring stand stare start stay step stoop stop stretch struggle study stumble
+    succeed swear sweat swerve swim talk think travel tremble trip try turn understand vanish wait
+    wake walk wander watch wave weep whisper whistle win wonder work write yawn yell
+""")
+NEVER_PASSIVE = word_set("arrive become come die fall go")
+# "It seemed that he left": the "it" stands for nothing.
+RAISING_VERBS = word_set("appear chance happen seem")
+
+
+def _by_form(table: str) -> dict[str, str]:
+    """From entries of a lemma and its forms, with semicolons between."""
+    return {form: lemma for lemma, *forms in map(str.split, table.split(";")) for form in forms}
+
+
+# Forms that are no common verb's lemma: irregular ones that the tagger takes for a base form, old
+# ones, and those that the suffix rules cut wrongly.
+LEMMAS = _by_form("""
+    abide abode; babysit babysat babysitting; begin began begun; behold beheld; beseech besought;
+    betake betook; bethink bethought; bid bade; bite bit bitten; choose chose; dive dove;
+    do did dost doth; drink drank drunk; dwell dwelt; feel felt; fling fling; forbid forbad forbade;
+    foretell foretold; forget forgot; forgive forgave; get got; have hast hath; lean leant;
+    leap leapt; meet met; misunderstand misunderstood; overhear overheard; partake partook;
+    party partied; prep prepped prepping; reconnect reconnected reconnecting; retake retook;
+    reenter reentered reentering; rewrite rewrote; ride ridden; ring rang rung; say quoth saith;
+    sing singing; sink sank sunk; sit sat sate; slay slew; sled sled; smell smelt; smite smote;
+    sneak snuck; speak spake; spill spilt; spring springing; sting sting; stink stank stunk;
+    strike stricken; strive strove; swim swam swum; swing swinging; text texted texting;
+    thrive throve; tread trod; unwind unwound; weave wove
+""")
+# Verbs of their own, unless the tag says that they are in the past.
+PAST_TENSE_LEMMAS = _by_form(
+    "bear bore; bind bound; fall fell; find found; grind ground; lie lay; see saw; wind wound"
+)

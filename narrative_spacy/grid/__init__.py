@@ -1,1 +1,0 @@
-"""Both papers' experiments on any chains, and which of their findings hold there."""

@@ -1,1 +1,0 @@
-"""Script induction: sets of events that belong together, partially ordered."""

@@ -1,0 +1,118 @@
+"""Run jobs on this machine's cores."""
+
+import gc
+import os
+import signal
+import threading
+import warnings
+from collections import Counter, deque
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import loky
+import psutil
+
+from narrative_spacy.corpus.shard_folder import ShardFolder
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.plan import SMALLEST_JOB, Job
+from narrative_spacy.jobs.worker import ONE_THREAD, CrashLog, Pipeline, Worker
+
+_BYTES_A_CHARACTER = 500
+_CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+_worker: Worker
+
+
+@dataclass(frozen=True)
+class LocalEngine:
+    workers: int | None = None
+    """By default one for each core, as far as memory allows."""
+
+    def run(
+        self, pipeline: Pipeline, jobs: list[Job], folder: ShardFolder
+    ) -> Generator[tuple[Job, bytes], None, None]:
+        if len(jobs) == 1 and jobs[0].number == 0 and jobs[0].characters <= SMALLEST_JOB:
+            try:  # too little to be worth a process
+                yield jobs[0], Worker(pipeline.load)(folder.job(0), 0)
+            finally:
+                gc.unfreeze()
+        else:
+            workers = min(self.workers or default_workers(pipeline, jobs), len(jobs))
+            yield from _run_in_processes(pipeline, deque(jobs), folder, workers)
+
+
+def default_workers(pipeline: Pipeline, jobs: list[Job]) -> int:
+    """As many as can hold the largest jobs at once, up to one a core."""
+    limits = [Path(path).read_text().strip() for path in _CONTAINER_LIMITS if os.path.exists(path)]
+    free = min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
+    workers = 0
+    for size in sorted((job.characters for job in jobs), reverse=True)[: loky.cpu_count()]:
+        free -= pipeline.memory + size * _BYTES_A_CHARACTER
+        workers += free > 0
+    return max(workers, 1)
+
+
+def _run_in_processes(
+    pipeline: Pipeline, queue: deque[Job], folder: ShardFolder, workers: int
+) -> Generator[tuple[Job, bytes], None, None]:
+    # A pool for each worker: a death breaks its whole pool, and must not touch the others' jobs.
+    def new_pool() -> Any:
+        return loky.ProcessPoolExecutor(
+            1, initializer=_start, initargs=(pipeline.load, os.getpid()), env=ONE_THREAD
+        )
+
+    # loky replaces a worker that a long novel has made grow, and says so.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+    pools = [new_pool() for _ in range(workers)]
+    idle = list(range(workers))
+    running: dict[Future[bytes], tuple[int, Job]] = {}
+    deaths: Counter[Job] = Counter()
+    try:
+        while queue or running:
+            while queue and idle:
+                slot, job = idle.pop(), queue.popleft()
+                running[_submit(pools[slot], job, folder)] = slot, job
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                slot, job = running.pop(future)
+                idle.append(slot)
+                if not isinstance(future.exception(), loky.BrokenProcessPool):
+                    yield job, future.result()
+                    continue
+                deaths[job] += 1
+                if deaths[job] > CrashLog(folder.job(job.number)).attempts + 2:
+                    raise NarrativeError("workers die while loading the pipeline; try --workers 1")
+                pools[slot].shutdown(kill_workers=True)
+                pools[slot] = new_pool()
+                queue.appendleft(job)
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=True)
+
+
+def _submit(pool: Any, job: Job, folder: ShardFolder) -> "Future[bytes]":
+    try:
+        return pool.submit(_work, folder.job(job.number), job.first_document)
+    except loky.BrokenProcessPool as error:  # the worker died while it was idle
+        future: Future[bytes] = Future()
+        future.set_exception(error)
+        return future
+
+
+def _start(load: Callable[[], Any], parent: int) -> None:
+    global _worker
+    _worker = Worker(load)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers."""
+    while psutil.Process().ppid() == parent:
+        threading.Event().wait(0.5)
+    os._exit(1)
+
+
+def _work(job: Path, first_document: int) -> bytes:
+    return _worker(job, first_document)

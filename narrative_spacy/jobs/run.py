@@ -1,0 +1,163 @@
+"""One extraction from start to end: plan it or take it up, run what is missing, sum up."""
+
+import logging
+import shutil
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol
+
+from tqdm import tqdm
+
+from narrative_spacy.corpus.chain_tables import FORMAT_VERSION
+from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.identity import difference, input_identity
+from narrative_spacy.jobs.plan import Job, make_plan, read_skipped, skipped_line
+from narrative_spacy.jobs.worker import Pipeline, read_report
+from narrative_spacy.texts.documents import ReadOptions
+from narrative_spacy.texts.formats import READERS
+from narrative_spacy.texts.inputs import InputFile, find_inputs
+
+logger = logging.getLogger(__name__)
+
+
+class Engine(Protocol):
+    def run(
+        self, pipeline: Pipeline, jobs: list[Job], folder: ShardFolder
+    ) -> Generator[tuple[Job, bytes], None, None]:
+        """Yield each job with its shard, in any order. Only the caller writes shards."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a finished folder holds, whichever runs filled it."""
+
+    documents: int
+    """Extracted, with or without events."""
+    words: int
+    chains: int
+    events: int
+    shards: int
+    failed: int
+    """The lines of _failures.jsonl."""
+    dropped: dict[str, int]
+    """The lines of _dropped.jsonl, by cause."""
+
+
+def run_extraction(
+    inputs: Iterable[str | PathLike[str]],
+    output: Path,
+    pipeline: Pipeline,
+    engine: Engine,
+    options: ReadOptions,
+    overwrite: bool = False,
+) -> Summary:
+    if options.format not in (None, *READERS):
+        raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
+    files = find_inputs(inputs, output)
+    folder = ShardFolder(output)
+    with folder.locked():
+        manifest = _take_up(files, folder, pipeline, engine, options, overwrite)
+        jobs = [Job(**job) for job in manifest["jobs"]]
+        missing = [job for job in jobs if not folder.shard(job.number).exists()]
+        if missing:
+            _run(missing, jobs, folder, pipeline, engine)
+        if not folder.summary.exists():
+            write_json(folder.summary, asdict(_sum_up(jobs, folder, manifest["dropped"])))
+        shutil.rmtree(folder.pending, ignore_errors=True)
+        return Summary(**read_json(folder.summary, "shards"))
+
+
+def _take_up(
+    files: list[InputFile],
+    folder: ShardFolder,
+    pipeline: Pipeline,
+    engine: Engine,
+    options: ReadOptions,
+    overwrite: bool,
+) -> dict[str, Any]:
+    """The manifest of this extraction, once every job without a shard is pending."""
+    identity = {
+        "settings": {"shard format": FORMAT_VERSION} | pipeline.identity | asdict(options),
+        "inputs": [input_identity(file) for file in files],
+    }
+    old = read_json(folder.manifest, "settings") if folder.manifest.exists() else None
+    change = difference(old, identity) if old else f"{folder.manifest.name} is missing"
+    if change and folder.shards() and not overwrite:
+        raise NarrativeError(
+            f"{folder.path}: holds another extraction ({change}); "
+            "choose a new folder, or replace it with --overwrite"
+        )
+    if old and not change:
+        done, total = len(folder.shards()), len(old["jobs"])
+        if 0 < done < total:
+            logger.info("resuming: %d of %d shards are missing", total - done, total)
+        if _can_resume(folder, total):
+            return old
+    with folder.draft() as draft:
+        plan = make_plan(files, options, draft)
+        # Old shards go only once the new pipeline has made one, so that a typo loses nothing.
+        is_replacing = change and folder.shards()
+        made = list(engine.run(pipeline, plan.jobs[:1], draft)) if is_replacing else []
+        if change:
+            folder.clear()
+        folder.adopt(draft)
+    manifest = identity | {
+        "jobs": [asdict(job) for job in plan.jobs],
+        "dropped": dict(plan.dropped),
+    }
+    write_json(folder.manifest, manifest)
+    for job, shard in made:
+        write_durably(folder.shard(job.number), shard)
+    return manifest
+
+
+def _can_resume(folder: ShardFolder, jobs: int) -> bool:
+    """False where a user has removed shards or pending jobs, so that the inputs are read again."""
+    if folder.summary.exists():
+        return len(folder.shards()) == jobs
+    return folder.unread.exists() and all(
+        folder.shard(number).exists() or folder.job(number).exists() for number in range(jobs)
+    )
+
+
+def _run(
+    missing: list[Job], jobs: list[Job], folder: ShardFolder, pipeline: Pipeline, engine: Engine
+) -> None:
+    for log in folder.pending.glob("*.crashes"):  # a run that was stopped is no document's fault
+        shutil.rmtree(log, ignore_errors=True)
+    if len(jobs) > 1 and (failure := next(read_skipped(folder.unread), None)):
+        logger.warning("going on without input that cannot be read, such as %s", failure)
+    total = sum(job.words for job in jobs)
+    done = total - sum(job.words for job in missing)
+    # The largest first, so that no worker is left alone with a long job at the end.
+    ordered = sorted(missing, key=lambda job: -job.characters)
+    with (
+        tqdm(
+            total=total, initial=done, unit=" words", unit_scale=True, smoothing=0, disable=None
+        ) as bar,
+        closing(engine.run(pipeline, ordered, folder)) as results,
+    ):
+        for job, shard in results:
+            write_durably(folder.shard(job.number), shard)
+            folder.job(job.number).unlink(missing_ok=True)
+            bar.update(job.words)
+
+
+def _sum_up(jobs: list[Job], folder: ShardFolder, dropped: dict[str, int]) -> Summary:
+    reports = [read_report(folder.shard(job.number)) for job in jobs]
+    unparsed = [failure for report in reports for failure in report.failures]
+    failures = [*read_skipped(folder.unread), *unparsed]
+    write_durably(folder.failures, "".join(map(skipped_line, failures)).encode())
+    return Summary(
+        documents=sum(job.documents for job in jobs) - len(unparsed),
+        words=sum(job.words for job in jobs),
+        chains=sum(report.chains for report in reports),
+        events=sum(report.events for report in reports),
+        shards=len(jobs),
+        failed=len(failures),
+        dropped=dropped,
+    )

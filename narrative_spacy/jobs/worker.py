@@ -1,0 +1,205 @@
+"""The shard function, which every engine runs: one job in, one shard's bytes out."""
+
+import gc
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from threadpoolctl import threadpool_limits
+
+from narrative_spacy.corpus.chain_tables import SCHEMA
+from narrative_spacy.corpus.schema import ChainKey, Event, fingerprint
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.plan import read_job
+from narrative_spacy.texts.decoding import MAX_CHARACTERS
+from narrative_spacy.texts.documents import Document, Skipped, describe
+
+_REPORT_KEY = b"narrative_spacy.report"
+NamedChains = list[tuple[str, list[Event]]]
+
+
+@dataclass(frozen=True)
+class Report:
+    chains: int
+    events: int
+    failures: list[Skipped]
+
+
+class ShardBuilder:
+    def __init__(self) -> None:
+        self._rows: list[tuple] = []
+        self._chains = 0
+        self._failures: list[Skipped] = []
+
+    def add(self, number: int, document: Document, chains: NamedChains) -> None:
+        shared = number, document.id, document.source, fingerprint(document.text)
+        for chain, (name, events) in enumerate(chains):
+            key = ChainKey(*shared, chain, name)
+            self._rows += [(*key, position, *event) for position, event in enumerate(events)]
+            self._chains += bool(events)
+
+    def fail(self, document: Document, cause: str) -> None:
+        self._failures.append(Skipped(document.source, document.line, document.id, cause))
+
+    def to_bytes(self) -> bytes:
+        columns = zip(*self._rows, strict=True) if self._rows else [()] * len(SCHEMA)
+        table = pa.table(list(columns), schema=SCHEMA)
+        report = Report(self._chains, len(table), self._failures)
+        sink = pa.BufferOutputStream()
+        with pq.ParquetWriter(sink, SCHEMA, compression="zstd") as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata({_REPORT_KEY: json.dumps(asdict(report))})
+        return bytes(sink.getvalue())
+
+
+def read_report(shard: Path) -> Report:
+    try:
+        report = json.loads(pq.read_metadata(shard).metadata[_REPORT_KEY])
+    except (ValueError, KeyError) as error:
+        raise NarrativeError(f"{shard}: is damaged; delete it and run again") from error
+    return Report(**report | {"failures": [Skipped(**row) for row in report["failures"]]})
+
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"], "1"
+)
+"""The environment of a worker process."""
+_BATCH_CHARACTERS = 100_000
+_NEW_STRINGS = 200_000
+
+
+class CrashLog:
+    """Empty files beside a job. They work alike for every engine, and last for one run."""
+
+    def __init__(self, job: Path) -> None:
+        self._folder = job.with_suffix(".crashes")
+
+    @property
+    def attempts(self) -> int:
+        return len(list(self._folder.glob("attempt-*")))
+
+    def begin(self) -> None:
+        self._folder.mkdir(exist_ok=True)
+        (self._folder / f"attempt-{self.attempts}").touch()
+
+    def was_fatal(self, document: int) -> bool:
+        return (self._folder / f"document-{document}").exists()
+
+    @contextmanager
+    def watching(self, document: int) -> Iterator[None]:
+        mark = self._folder / f"document-{document}"
+        mark.touch()
+        yield
+        mark.unlink()
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """A pipeline that has yet to be loaded.
+
+    Attributes:
+        load: Called in each worker.
+        identity: Whatever the chains depend on. A folder is resumed only while it stays equal.
+        memory: The bytes that one loaded copy needs.
+    """
+
+    load: Callable[[], "Language"]
+    identity: dict[str, str]
+    memory: int = 1 << 30
+
+
+class Worker:
+    def __init__(self, load: Callable[[], "Language"]) -> None:
+        self._load = load
+        self._nlp: Language | None = None
+        self._most_strings = 0
+
+    def __call__(self, job: Path, first_document: int) -> bytes:
+        documents = read_job(job)
+        nlp = self._pipeline()
+        log = CrashLog(job)
+        log.begin()
+        shard = ShardBuilder()
+        with threadpool_limits(1):
+            # One death may be chance. After two, go slowly enough to see which document kills.
+            watch = log.attempts > 2
+            results = _watched(nlp, documents, log) if watch else _batched(nlp, documents)
+            for number, (document, result) in enumerate(zip(documents, results, strict=True)):
+                if isinstance(result, str):
+                    shard.fail(document, result)
+                else:
+                    shard.add(first_document + number, document, result)
+        return shard.to_bytes()
+
+    def _pipeline(self) -> "Language":
+        # spaCy keeps every word that it has seen. A fresh pipeline now and then bounds that, and
+        # unlike a memory zone it leaves the tokenizer's cache on.
+        if self._nlp is None or len(self._nlp.vocab.strings) > self._most_strings:
+            self._nlp = None
+            gc.unfreeze()
+            gc.collect()
+            self._nlp = self._load()
+            gc.freeze()  # or each full collection walks through all of spaCy
+            self._nlp.max_length = MAX_CHARACTERS
+            self._most_strings = len(self._nlp.vocab.strings) + _NEW_STRINGS
+        return self._nlp
+
+
+def _batched(nlp: "Language", documents: list[Document]) -> Iterator[NamedChains | str]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        if batch and size + len(document.text) > _BATCH_CHARACTERS:
+            yield from _attempt(nlp, batch)
+            batch, size = [], 0
+        batch.append(document)
+        size += len(document.text)
+    yield from _attempt(nlp, batch)
+
+
+def _watched(
+    nlp: "Language", documents: list[Document], log: CrashLog
+) -> Iterator[NamedChains | str]:
+    for number, document in enumerate(documents):
+        if log.was_fatal(number):
+            yield "the worker died on this document: it crashed or ran out of memory"
+        else:
+            with log.watching(number):
+                results = _attempt(nlp, [document])
+            yield from results
+
+
+def _attempt(nlp: "Language", batch: list[Document]) -> list[NamedChains | str]:
+    """Each document's events, or the cause of its failure. A batch that fails is halved."""
+    try:
+        return list(_events(nlp, batch))
+    except Exception as error:
+        if len(batch) == 1:
+            return [f"the pipeline failed: {describe(error)}"]
+    half = len(batch) // 2
+    return _attempt(nlp, batch[:half]) + _attempt(nlp, batch[half:])
+
+
+def _events(nlp: "Language", batch: list[Document]) -> Iterator[NamedChains]:
+    from spacy.tokens import Doc, DocBin
+
+    from narrative_spacy.components import stored
+    from narrative_spacy.components.pipeline import finish
+    from narrative_spacy.components.views import chain_events
+
+    def restore(document: Document) -> Doc | str:
+        if document.docbin is None:
+            return document.text
+        return next(DocBin(store_user_data=True).from_bytes(document.docbin).get_docs(nlp.vocab))
+
+    for document, doc in zip(batch, finish(nlp, map(restore, batch)), strict=True):
+        names = [chain["name"] for chain in stored.read(doc, "chains", "a shard")]
+        yield list(zip(names, chain_events(doc, "a shard", offset=document.offset), strict=True))

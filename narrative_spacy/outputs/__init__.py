@@ -1,0 +1,1 @@
+"""What commands leave behind: files that appear whole, and text that is safe to print."""

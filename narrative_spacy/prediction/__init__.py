@@ -1,0 +1,1 @@
+"""`ScriptModel`: counts and rankers together, and the predictions that they give."""

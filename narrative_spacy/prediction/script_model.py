@@ -1,0 +1,217 @@
+"""A trained model: counts, rankers and the settings that made them."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from narrative_spacy import defaults
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.schema import EventKey, as_event
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.itemsets import Itemsets, Rules, interesting_rules
+from narrative_spacy.model.protocols import training_chains
+from narrative_spacy.model.queries import Candidate, CandidateRow, Queries, Query
+from narrative_spacy.model.settings import FIXED, Settings
+from narrative_spacy.model.statistics import Statistics
+from narrative_spacy.model.storage import Fitted, read_model, write_model
+from narrative_spacy.rankers.base import Ranker
+from narrative_spacy.rankers.filters import Filters, discount_frequency
+from narrative_spacy.rankers.registry import BUILT_IN, PREFERRED_RANKERS, ranker_class
+from narrative_spacy.rankers.shortlist import rule_out, shortlist
+
+
+class ScriptModel:
+    """Predicts the missing event of a chain. Make one with `train` or `load`."""
+
+    def __init__(
+        self, statistics: Statistics, settings: Settings, fitted: dict[str, Fitted]
+    ) -> None:
+        self.statistics = statistics
+        self.vocabulary = statistics.vocabulary
+        self.settings = settings
+        self._fitted = fitted
+        self._rankers: dict[str, Ranker] = {}
+
+    @classmethod
+    def train(
+        cls,
+        chains: Chains | Iterable[Iterable[Sequence]],
+        *,
+        rankers: Iterable[str] | None = None,
+        options: Mapping[str, Mapping[str, Any]] | None = None,
+        **settings: Any,
+    ) -> "ScriptModel":
+        """Train `rankers` (by default all built-in ones) on `Chains` or lists of (verb, dep).
+
+        `settings` are the fields of `Settings`. `options` holds, by ranker, arguments of its `fit`.
+        """
+        chosen = Settings().changed(**settings)
+        names = BUILT_IN if rankers is None else [rankers] if isinstance(rankers, str) else rankers
+        classes = {name: ranker_class(name) for name in ("unigram", *names)}
+        if not isinstance(chains, Chains):
+            chains = Chains.from_lists(chains)
+        chains, vocabulary = training_chains(chains, chosen)
+        statistics = Statistics(vocabulary, {}, chains)
+        fitted = {
+            name: ranker.fit(statistics, chosen, **(options or {}).get(name, {}))
+            for name, ranker in classes.items()
+        }
+        return cls(statistics, chosen, fitted)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model as a folder of JSON and arrays, whole or not at all."""
+        fitted = {name: self._fitted[name] for name in self.rankers}
+        write_model(Path(path), self.statistics, self.settings, fitted)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "ScriptModel":
+        """Open a saved model. This runs no code from the folder."""
+        return cls(*read_model(Path(path)))
+
+    def with_settings(self, **changes: Any) -> "ScriptModel":
+        """A model that shares this one's counts and ranks under other settings."""
+        settings = self.settings.changed(**changes)
+        for name in FIXED:
+            if getattr(settings, name) != getattr(self.settings, name):
+                raise NarrativeError(f"{name} is fixed by training; train another model")
+        return type(self)(self.statistics, settings, self._fitted)
+
+    @property
+    def rankers(self) -> list[str]:
+        """The names of the rankers that were trained, built-in ones first."""
+        others = sorted(self._fitted.keys() - BUILT_IN.keys())
+        return [name for name in BUILT_IN if name in self._fitted] + others
+
+    @property
+    def default_ranker(self) -> str:
+        return next((name for name in PREFERRED_RANKERS if name in self._fitted), self.rankers[-1])
+
+    def ranker(self, name: str | None = None) -> Ranker:
+        """The ranker called `name`. One that was not trained is fitted now, if it can be."""
+        name = name or self.default_ranker
+        if name not in self._rankers:
+            ranker, arrays = ranker_class(name), self._fitted.get(name)
+            if not arrays:
+                arrays = self._fit_late(name, ranker)
+            self._rankers[name] = ranker(self.statistics, self.settings, arrays)
+        return self._rankers[name]
+
+    def _fit_late(self, name: str, ranker: type[Ranker]) -> Fitted:
+        try:
+            return ranker.fit(self.statistics, self.settings)
+        except NarrativeError as error:
+            raise NarrativeError(f"ranker {name!r}: {error}") from error
+
+    @property
+    def itemsets(self) -> Itemsets:
+        """The frequent itemsets, as vocabulary ids."""
+        return self.statistics.itemsets(self.settings)
+
+    @property
+    def rules(self) -> Rules:
+        """The interesting rules, as vocabulary ids."""
+        return interesting_rules(self.itemsets, self.settings.min_interest)
+
+    def predict(
+        self,
+        context: Iterable[Any],
+        position: int | None = None,
+        *,
+        ranker: str | None = None,
+        top: int = 10,
+        dep: str | None = None,
+        exclude: Collection[EventKey] = (),
+        evidence: int | None = None,
+        repeats: bool | None = None,
+        stop_verbs: Collection[str] | None = None,
+        specificity: float | None = None,
+    ) -> list[Candidate]:
+        """The likeliest events before `context[position]`, or after the last one, best first.
+
+        Context events that the model does not know are passed over. `dep` limits the candidates
+        to a role, `exclude` rules events out, and `evidence` limits the reasons given for each.
+        With no `ranker` named, the context's own verbs are left out, and so are say, go, have and
+        their like, and common events are discounted; a named one gives its plain order. `repeats`,
+        `stop_verbs` and `specificity` overrule both.
+        """
+        plain = ranker is not None
+        if specificity is None:
+            specificity = 0 if plain else defaults.SPECIFICITY
+        query = Query([as_event(event) for event in context], position, dep, exclude)
+        [rows] = self.predict_batch(
+            [query],
+            ranker=ranker,
+            top=top,
+            evidence=evidence,
+            repeats=plain if repeats is None else repeats,
+            stop_verbs=() if plain and stop_verbs is None else stop_verbs,
+            specificity=specificity,
+        )
+        return [Candidate.from_row(row) for row in rows]
+
+    def predict_batch(
+        self,
+        queries: Sequence[Query],
+        *,
+        ranker: str | None = None,
+        top: int = 10,
+        evidence: int | None = 3,
+        repeats: bool = False,
+        stop_verbs: Collection[str] | None = None,
+        specificity: float = defaults.SPECIFICITY,
+    ) -> list[list[CandidateRow]]:
+        """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads.
+
+        The filters are on by default here, whichever the ranker.
+        """
+        if top < 1:
+            raise NarrativeError(f"top must be at least 1, not {top}")
+        if evidence is not None and evidence < 0:
+            raise NarrativeError(f"evidence must be at least 0, not {evidence}")
+        scorer, results = self.ranker(ranker), []
+        filters = Filters(self.vocabulary, repeats=repeats, stop_verbs=stop_verbs)
+        for start in range(0, len(queries), scorer.batch_size):
+            batch = queries[start : start + scorer.batch_size]
+            encoded = Queries.encode(
+                batch, self.settings, self.vocabulary, words=scorer.needs_words
+            )
+            scores = self.score(scorer, encoded)
+            if specificity and scorer.gives_probabilities:
+                discount_frequency(scores, self.vocabulary, specificity)
+            rule_out(scores, batch, self.vocabulary)
+            filters.apply(scores, encoded)
+            results += shortlist(scorer, encoded, scores, top, evidence)
+        return results
+
+    def surprise_batch(self, chains: Sequence[Sequence[Sequence]]) -> list[list[float | None]]:
+        """Each event's surprise in bits, -log2 P(event | earlier events), under the default ranker.
+
+        It is None for events that the model passes over, and for all if that ranker gives none.
+        """
+        found: list[list[float | None]] = [[None] * len(chain) for chain in chains]
+        ranker, queries = self.ranker(), [Query(chain) for chain in chains]
+        encoded = Queries.encode(queries, self.settings, self.vocabulary, words=ranker.needs_words)
+        if (bits := ranker.surprise(encoded)) is not None:
+            columns = np.array([encoded.owners, encoded.places]).tolist()
+            for chain, place, value in zip(*columns, bits.tolist(), strict=True):
+                found[chain][place] = value
+        return found
+
+    def surprise(self, chain: Iterable[Any]) -> list[float | None]:
+        """`surprise_batch` for one chain."""
+        return self.surprise_batch([[as_event(event) for event in chain]])[0]
+
+    def score(self, ranker: Ranker, queries: Queries) -> np.ndarray:
+        """(queries, vocabulary) scores, with minus infinity for what the protocol rules out."""
+        scores = np.asarray(ranker.score(queries))
+        if scores.shape != (len(queries), len(self.vocabulary)):
+            raise NarrativeError(
+                f"{type(ranker).__name__}.score must return a row for each query and a column for "
+                f"each event, {len(queries), len(self.vocabulary)}, not {scores.shape}"
+            )
+        scores = np.require(scores, np.result_type(scores, np.float32), ["C", "W"])
+        if self.settings.protocol == "novel":
+            scores[queries.owners, queries.events] = -np.inf
+        return scores

@@ -1,0 +1,129 @@
+"""The chains of an experiment, and each ranker's outcome on them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from narrative_spacy.corpus.chain_files import read_chains
+from narrative_spacy.corpus.chain_split import PARTS, split_chains
+from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.evaluation.bootstrap import Estimate, Figure, Resamples
+from narrative_spacy.evaluation.cloze import ClozeTests, cloze_tests, evaluate
+from narrative_spacy.evaluation.results import BUCKETS, Results
+from narrative_spacy.model.settings import Selection
+from narrative_spacy.prediction.script_model import ScriptModel
+
+METRICS = ("recall@50", "mrr", "average_rank")
+CURVE = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One ranker's results. `documents` numbers each test's document alike for every model."""
+
+    results: Results
+    ranker: str
+    documents: np.ndarray
+    resamples: Resamples
+
+    @cached_property
+    def metrics(self) -> dict[str, Estimate]:
+        values = self.results.per_test(self.ranker)
+        return {name: self.resamples.mean(values[name], self.documents) for name in METRICS}
+
+    def with_lengths(self, least: int, most: float) -> "Outcome | None":
+        """The tests with `least` to `most` events of context, if there are any."""
+        kept = self.results.has_length(least, most)
+        if not kept.any():
+            return None
+        return Outcome(self.results.take(kept), self.ranker, self.documents[kept], self.resamples)
+
+    def figures(self) -> dict[str, Figure]:
+        return {name: estimate.figure() for name, estimate in self.metrics.items()}
+
+    def curve(self) -> list[dict[str, float | None]]:
+        """Recall@N for each N of CURVE."""
+        hits = self.results.per_test(self.ranker, CURVE)
+        recalls = [self.resamples.mean(hits[f"recall@{n}"], self.documents) for n in CURVE]
+        return [{"n": n, **recall.figure()} for n, recall in zip(CURVE, recalls, strict=True)]
+
+
+def by_length(outcomes: dict[str, Outcome]) -> dict[str, dict[str, Any]]:
+    """For each bucket of context lengths that has tests, their number and each ranker's figures."""
+    rows: dict[str, dict[str, Any]] = {}
+    for bucket, lengths in (BUCKETS | {"all": (1, inf)}).items():
+        for name, outcome in outcomes.items():
+            if part := outcome.with_lengths(*lengths):
+                row = rows.setdefault(bucket, {"tests": len(part.results), "rankers": {}})
+                row["rankers"][name] = part.figures()
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The cloze tests of one part, as one vocabulary's ids."""
+
+    tests: ClozeTests
+    resamples: Resamples
+
+    def run(self, model: ScriptModel, ranker: str, **settings: Any) -> Outcome:
+        """Rank under `settings`, from counts that `model` makes once."""
+        results = evaluate(model.with_settings(**settings), self.tests, [ranker], baseline=False)
+        return Outcome(
+            results, ranker, self.tests.chains.doc_ids[results.documents], self.resamples
+        )
+
+
+class HeldOut:
+    """Development or test chains, of which at most `sample` events are tested."""
+
+    def __init__(self, chains: Chains, sample: int, seed: int) -> None:
+        # Each model orders the tests in its own way, and these numbers pair them up again.
+        self.chains = replace(chains, doc_ids=np.arange(len(chains.doc_ids)))
+        self.resamples = Resamples(len(chains.doc_ids), seed)
+        self.sample, self.seed = sample, seed
+
+    def trial(self, model: ScriptModel, selection: Selection = "all") -> Trial:
+        tests = cloze_tests(
+            model, self.chains, selection=selection, sample=self.sample, seed=self.seed
+        )
+        return Trial(tests, self.resamples)
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    train: Chains
+    dev: HeldOut
+    test: HeldOut
+
+    @property
+    def has_forms(self) -> bool:
+        """Whether the events carry the verb as written, which Nachos files do not."""
+        return any(kind[2:3] not in ((), (None,), kind[:1]) for kind in self.train.types)
+
+    def sizes(self) -> dict[str, dict[str, int]]:
+        return {
+            name: {"documents": len(c.doc_ids), "chains": len(c), "events": len(c.events)}
+            for name, c in zip(PARTS, (self.train, self.dev.chains, self.test.chains), strict=True)
+        }
+
+
+def read_parts(files: dict[str, list[Path]], *, words: bool, sample: int, seed: int) -> Parts:
+    """Read the `files` of each part. One without any gets a tenth of the training documents."""
+    shares = {name: 0.0 if files[name] else 0.1 for name in ("dev", "test")}
+    with TemporaryDirectory() as folder:
+        if any(shares.values()):
+            split_chains(files["train"], folder, dev=shares["dev"], test=shares["test"], seed=seed)
+            files = files | {name: [Path(folder, name)] for name in PARTS if shares.get(name, True)}
+        chains = {name: read_chains(files[name], words=words) for name in PARTS}
+    for name, part in chains.items():
+        if not len(part):
+            raise NarrativeError(f"{files[name][0]}: holds no chains")
+    dev, test = (HeldOut(chains[name], sample, seed) for name in ("dev", "test"))
+    return Parts(chains["train"], dev, test)

@@ -1,0 +1,94 @@
+"""What every reader takes and gives: an open file, its lines, and documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.texts.decoding import MAX_BYTES, TOO_LONG, by_lines, decode_piece
+
+Line = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How input files are read.
+
+    Attributes:
+        format: The format of every file; by default each file's name and first bytes decide.
+        text_field: The field or column that holds the text, in any letter case.
+        id_field: The one that holds the id. By default "id" where there is one, else the
+            file's name and the line.
+        narrative_only: Drop tables of figures and digests of headlines.
+    """
+
+    format: str | None = None
+    text_field: str = "text"
+    id_field: str | None = None
+    narrative_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    source: str
+    line: int | None
+    """Counted from 1. In Parquet, DocBin and JSON arrays, the record's number."""
+    id: str
+    text: str
+    offset: int = 0
+    """Where `text` starts in a file that was cut down to it."""
+    docbin: bytes | None = None
+    """A DocBin that holds this document alone."""
+    headline: str | None = None
+    kind: str | None = None
+    """Gigaword's type: story, multi, advis or other."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A document, or the rest of a file, that gave no chains, and why."""
+
+    source: str
+    line: int | None
+    id: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        return f"{place}: {self.cause}"
+
+
+Item = Document | Skipped
+
+
+@dataclass(frozen=True)
+class OpenFile:
+    stream: IO[bytes]
+    """Decompressed."""
+    source: str
+    """The path as the user gave it."""
+    name: str
+    """The stem of default ids."""
+    options: ReadOptions
+
+    def failure(self, line: int | None, cause: object) -> Skipped:
+        return Skipped(self.source, line, None, str(cause))
+
+
+def describe(error: BaseException) -> str:
+    """An error from a library, on one short line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
+
+
+def read_lines(file: OpenFile) -> Iterator[Line | Skipped]:
+    with by_lines(file.stream) as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_BYTES), ""), 1):
+            if len(line) == MAX_BYTES:
+                yield file.failure(number, TOO_LONG)
+                while line and not line.endswith("\n"):
+                    line = stream.readline(MAX_BYTES)
+                continue
+            try:
+                yield number, decode_piece(line)
+            except NarrativeError as error:
+                yield file.failure(number, error)

@@ -1,0 +1,23 @@
+import pytest
+
+from narrative_spacy.texts.documents import Document, ReadOptions
+from narrative_spacy.texts.formats import read_file
+from narrative_spacy.texts.inputs import InputFile
+
+
+@pytest.fixture(scope="session")
+def read(tmp_path_factory):
+    """Save a file and read it: (id, text) for a document, "line: cause" for a failure."""
+    folder = tmp_path_factory.mktemp("texts")
+
+    def read(name, data, whole=False, **options):
+        (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        items = list(read_file(InputFile(folder / name, name), ReadOptions(**options)))
+        if whole:
+            return items
+        return [
+            (item.id, item.text) if isinstance(item, Document) else f"{item.line}: {item.cause}"
+            for item in items
+        ]
+
+    return read
