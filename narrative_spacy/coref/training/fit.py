@@ -16,7 +16,6 @@ from thinc.api import (
     Relu,
     chain,
     fix_random_seed,
-    normal_init,
 )
 
 from narrative_spacy.coref.network import VALUES, Network, Options, softmax, word_vectors
@@ -69,8 +68,8 @@ def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -
     }
     fix_random_seed(seed)
     embed: Any = Model("input", _input_layer, params=tables)  # type: ignore[arg-type]
-    hidden = Relu(settings.second_width, settings.width, init_W=normal_init).initialize()
-    output = Linear(1, settings.second_width, init_W=normal_init).initialize()
+    hidden = Relu(settings.second_width, settings.width).initialize()
+    output = Linear(1, settings.second_width).initialize()
     hidden.ops = output.ops = NumpyOps(use_blis=False)
     model: Model = chain(embed, Dropout(settings.hidden_dropout), hidden, output)
     optimizer = Adam(settings.rate, L2=settings.decay, grad_clip=0, use_averages=False)
