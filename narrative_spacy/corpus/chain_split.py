@@ -12,7 +12,7 @@ from narrative_spacy.corpus.chain_files import Paths, chain_files, read_tables
 from narrative_spacy.corpus.chain_tables import SCHEMA, event_names, joined
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.files import check_replaceable, new_folder
+from narrative_spacy.outputs.files import check_folder, new_folder
 
 PARTS = ("train", "dev", "test")
 MARKER = "_split.json"
@@ -31,7 +31,7 @@ def split_chains(
         raise NarrativeError(f"dev and test must be shares that sum below 1, not {dev} and {test}")
     if any(output.resolve() in file.resolve().parents for file in files):
         raise NarrativeError(f"{output}: holds an input; choose another folder")
-    check_replaceable(output, MARKER)
+    check_folder(output, MARKER)
     digests = b"".join(_digests(table, seed) for table in read_tables(files))
     parts = _assign(np.frombuffer(digests, "<u8"), dev, test)
     counts = dict(zip(PARTS, np.bincount(parts, minlength=len(PARTS)).tolist(), strict=True))

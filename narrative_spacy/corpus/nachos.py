@@ -15,6 +15,7 @@ from narrative_spacy.corpus.ragged import offsets_of, run_starts
 from narrative_spacy.errors import NarrativeError
 
 DOCNAME, ARROW = "<DOCNAME>", "->"
+_SIGNATURE = "<WRITTEN_BY>narrative-spacy\n"  # tells our export from a corpus in the same format
 _CLOZE_LINE = re.compile(r"<(DOCNAME|ANSWER|INSERT_INDEX|CLOZE)>(.*)", re.IGNORECASE)
 _UP_TO_LAST_DOCUMENT = re.compile(f".*^(?={DOCNAME})", re.IGNORECASE | re.DOTALL | re.MULTILINE)
 
@@ -101,7 +102,8 @@ def write_nachos(table: pa.Table) -> str:
     lines = pc.replace_substring_regex(joined(events, starts), "^(<|###)", r" \1").to_pylist()
     firsts = run_starts(document[starts])
     for first, name in zip(firsts, table["doc_id"].take(starts[firsts]).to_pylist(), strict=True):
-        lines[first] = f"{DOCNAME}{' '.join(name.split())}\n{lines[first]}"
+        signature = _SIGNATURE * (document[starts[first]] == 0).item()
+        lines[first] = f"{DOCNAME}{' '.join(name.split())}\n{signature}{lines[first]}"
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -12,7 +12,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.files import STAGING_PREFIX, check_replaceable, new_file
+from narrative_spacy.outputs.files import (
+    STAGING_PREFIX,
+    check_replaceable,
+    naming_failures,
+    new_file,
+)
 
 _LOCK = ".extraction.lock"
 
@@ -43,8 +48,9 @@ class ShardFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Take the folder for one run. The lock ends with the process, however that ends."""
-        if not ((self.path / _LOCK).exists() or self.unread.exists()):
-            check_replaceable(self.path, self.manifest.name)
+        begun = (self.path / _LOCK).exists()
+        if not self.unread.exists():
+            check_replaceable(self.path, _LOCK if begun else self.manifest.name)
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / _LOCK)
         try:
@@ -54,7 +60,8 @@ class ShardFolder:
         try:
             for leftover in self.path.glob(f"{STAGING_PREFIX}*"):
                 shutil.rmtree(leftover, ignore_errors=True)
-            yield
+            with naming_failures(self.path):
+                yield
         finally:
             lock.release()
 
@@ -78,13 +85,10 @@ class ShardFolder:
 
 def write_durably(target: Path, data: bytes) -> None:
     """Write `target` whole or not at all, even if the power fails."""
-    try:
-        with new_file(target) as path, path.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-    except OSError as error:  # a failed write names no file by itself
-        raise OSError(error.errno, error.strerror, str(target)) from error
+    with new_file(target) as path, path.open("wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
 
 
 def write_json(target: Path, value: Any) -> None:

@@ -1,9 +1,9 @@
 """Where the right answer stands among all candidates, and among five."""
 
 import numpy as np
-from numba import njit
 
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.model.kernels import kernel
 from narrative_spacy.model.vocabulary import UNKNOWN
 
 CHOICES = 5
@@ -30,7 +30,7 @@ def draw_rivals(
     return _rivals(pool, chains.events, chains.offsets, chain, answers, len(counts), novel)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _rivals(
     pool: np.ndarray,
     events: np.ndarray,
@@ -61,7 +61,7 @@ def _rivals(
     return rivals
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def rank_answers(
     scores: np.ndarray, answers: np.ndarray, rivals: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -17,6 +17,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import difference, input_identity
 from narrative_spacy.jobs.plan import Job, make_plan, read_skipped, skipped_line
 from narrative_spacy.jobs.worker import Pipeline, read_report
+from narrative_spacy.outputs.text import printable
 from narrative_spacy.texts.documents import ReadOptions
 from narrative_spacy.texts.formats import READERS
 from narrative_spacy.texts.inputs import InputFile, find_inputs
@@ -130,7 +131,9 @@ def _run(
     for log in folder.pending.glob("*.crashes"):  # a run that was stopped is no document's fault
         shutil.rmtree(log, ignore_errors=True)
     if len(jobs) > 1 and (failure := next(read_skipped(folder.unread), None)):
-        logger.warning("going on without input that cannot be read, such as %s", failure)
+        logger.warning(
+            "going on without input that cannot be read, such as %s", printable(str(failure))
+        )
     total = sum(job.words for job in jobs)
     done = total - sum(job.words for job in missing)
     # The largest first, so that no worker is left alone with a long job at the end.

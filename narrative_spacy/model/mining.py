@@ -5,12 +5,12 @@ from functools import partial
 from math import comb
 
 import numpy as np
-from numba import njit
 
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import owners, places
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import PAD, Itemsets
+from narrative_spacy.model.kernels import kernel
 from narrative_spacy.model.settings import Settings
 
 # The default support is 2, plus 1 for every so many chains: the paper's 100 at its 1.3M.
@@ -90,7 +90,7 @@ def _unfold(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(padded), np.concatenate([support[:0]] + [found for _, found in levels])
 
 
-@njit(cache=True)
+@kernel
 def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each chain's distinct events in rising order, and their offsets."""
     items, bounds = np.empty_like(events), np.zeros_like(offsets)
@@ -111,7 +111,7 @@ def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
     return items[:end], bounds
 
 
-@njit(cache=True)
+@kernel
 def _add_up(
     items: np.ndarray, offsets: np.ndarray, order: np.ndarray, binomials: np.ndarray, size: int
 ) -> np.ndarray:
@@ -124,7 +124,7 @@ def _add_up(
     return weighted
 
 
-@njit(cache=True)
+@kernel
 def _search(
     items: np.ndarray, offsets: np.ndarray, size: int, support: int, max_size: int, limit: int
 ) -> tuple[np.ndarray, int]:

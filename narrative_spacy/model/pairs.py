@@ -1,11 +1,11 @@
 """Counting pairs of events."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import offsets_of
+from narrative_spacy.model.kernels import kernel
 from narrative_spacy.model.settings import WHOLE_CHAIN
 
 
@@ -36,7 +36,7 @@ def _narrow(values: np.ndarray) -> np.ndarray:
     return values.astype(np.min_scalar_type(values.max(initial=0)))
 
 
-@njit(cache=True)
+@kernel
 def _count(
     text: np.ndarray, starts: np.ndarray, reach: int, once: bool, ordered: bool
 ) -> list[np.ndarray]:

@@ -14,7 +14,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.statistics import Statistics
 from narrative_spacy.model.vocabulary import Vocabulary
-from narrative_spacy.outputs.files import check_replaceable, new_folder
+from narrative_spacy.outputs.files import check_folder, new_folder
 
 FORMAT_VERSION = 2
 MANIFEST = "model.json"
@@ -25,8 +25,8 @@ Fitted = dict[str, Any]
 
 def check_destination(path: Path) -> None:
     """Refuse a `path` that holds anything but one of our models."""
-    check_replaceable(path, MANIFEST)
-    if _is_foreign(path / MANIFEST):
+    check_folder(path, MANIFEST)
+    if (path / MANIFEST).exists() and not _is_ours(path):
         raise NarrativeError(f"{path}: holds another program's {MANIFEST}; choose a new folder")
 
 
@@ -62,12 +62,12 @@ def write_model(
         (folder / MANIFEST).write_text(json.dumps(manifest, sort_keys=True) + "\n", "ascii")
 
 
-def _is_foreign(manifest: Path) -> bool:
-    """The name is a common one. A manifest that is no longer JSON counts as a damaged model."""
+def _is_ours(folder: Path) -> bool:
+    """The manifest's name is a common one. A damaged model is known by its arrays."""
     try:
-        return "format_version" not in json.loads(manifest.read_bytes())
-    except (OSError, ValueError, TypeError):
-        return False
+        return {"format_version", "rankers"} <= set(json.loads((folder / MANIFEST).read_bytes()))
+    except (ValueError, TypeError):
+        return _array_file(folder, "events", "counts").exists()
 
 
 def read_model(path: Path) -> tuple[Statistics, Settings, dict[str, Fitted]]:

@@ -17,6 +17,7 @@ from scipy.sparse import csr_array
 
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.model.itemsets import PAD, Rules
+from narrative_spacy.model.kernels import kernel
 
 # Costs per event that agree to this many decimals are tied.
 DECIMALS = 9
@@ -81,7 +82,7 @@ def index_rules(rules: Rules, size: int) -> tuple[csr_array, LongRules]:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def greedy_cover(
     events: np.ndarray, offsets: np.ndarray, rules: LongRules, scores: np.ndarray, record: bool
 ) -> list[tuple[int, int]]:
@@ -119,7 +120,7 @@ def greedy_cover(
     return chosen
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def _mark_fitting(
     context: np.ndarray, rules: LongRules, present: np.ndarray, fitting: np.ndarray
 ) -> None:

@@ -1,8 +1,9 @@
 """Kernels that sum and look up rows of a sparse table of gains."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
+
+from narrative_spacy.model.kernels import kernel
 
 
 def distinct(owners: np.ndarray, events: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
@@ -19,7 +20,7 @@ def unsigned(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return indptr, indices, matrix.data
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def sum_rows(
     rows: np.ndarray,
     offsets: np.ndarray,
@@ -68,7 +69,7 @@ def sum_rows(
     return scores
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def look_up(
     indptr: np.ndarray,
     indices: np.ndarray,

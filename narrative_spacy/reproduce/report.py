@@ -9,7 +9,8 @@ from typing import Any
 from narrative_spacy.corpus.chain_files import Paths, chain_files
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import digest
-from narrative_spacy.outputs.files import new_file
+from narrative_spacy.outputs.files import check_file, output_file
+from narrative_spacy.outputs.kinds import PAGE, REPORT
 
 FORMAT = 1
 EXPERIMENTS = ("jans", "belyy", "learned")
@@ -46,11 +47,14 @@ def write_report(
         if old["made_from"] == made_from and (output / HTML).is_file():
             return old, False
 
+    check_file(output / JSON, REPORT)
+    check_file(output / HTML, PAGE)
+
     from narrative_spacy.reproduce.plots import report_page
 
     results = _run_experiments(files, only=only, sample=sample, seed=seed)
     report = {"format": FORMAT, "title": title, "made_from": made_from, **results}
-    with new_file(output / JSON) as data, new_file(output / HTML) as page:
+    with output_file(output / JSON, REPORT) as data, output_file(output / HTML, PAGE) as page:
         page.write_text(report_page(report), encoding="utf-8")
         data.write_text(json.dumps(report, indent=1, allow_nan=False) + "\n")
     return report, True

@@ -1,0 +1,16 @@
+"""Compiling with Numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """`function` as machine code, which is kept between runs if Numba has a place for it."""
+    try:
+        return cast(Function, njit(cache=True, nogil=True)(function))
+    except RuntimeError:  # a read-only install, and no home folder
+        return cast(Function, njit(nogil=True)(function))
