@@ -10,7 +10,8 @@ import typer
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import ChainFiles, Json
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.files import new_file
+from narrative_spacy.outputs.files import check_file, output_file
+from narrative_spacy.outputs.kinds import DRAWING
 from narrative_spacy.outputs.text import printable
 
 Model = Annotated[Path, typer.Argument(metavar="[MODEL]", show_default="the bundled model")]
@@ -72,11 +73,13 @@ def scripts(
     """Induce scripts: sets of events that belong together, partially ordered."""
     from narrative_spacy.analysis.scripts import induce_scripts
 
+    if svg:
+        check_file(svg, DRAWING)
     found = induce_scripts(model, about=about or (), top=top, size=size)
     if svg and found:
         from narrative_spacy.display.graphs import draw_scripts
 
-        with new_file(svg) as path:
+        with output_file(svg, DRAWING) as path:
             path.write_text(draw_scripts(found), encoding="utf-8")
     if as_json:
         typer.echo(json.dumps([asdict(script) for script in found]))

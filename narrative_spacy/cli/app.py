@@ -8,6 +8,7 @@ import typer
 
 from narrative_spacy.cli import analysis, data, models, texts
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.text import printable
 
 _UsageError: Any = typer.BadParameter.__base__  # which Typer does not export
 
@@ -32,11 +33,10 @@ def main() -> None:
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], "narrative-spacy", standalone_mode=False))
     except _UsageError as error:
-        typer.echo(f"error: {error.format_message()} (see --help)", err=True)
+        typer.echo(printable(f"error: {error.format_message()} (see --help)"), err=True)
         sys.exit(error.exit_code)
     except OSError as error:
-        sys.exit(
-            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
-        )
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        sys.exit(printable(f"error: {cause}"))
     except NarrativeError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(printable(f"error: {error}"))

@@ -16,9 +16,12 @@ def split_tales(
     output: Annotated[Path, typer.Option("--output", "-o", help="The .jsonl file to write.")],
 ) -> None:
     """Split collections such as Lang's Fairy Books into tales, ready for `extract`."""
+    from narrative_spacy.outputs.files import check_file
+    from narrative_spacy.outputs.kinds import TALES
     from narrative_spacy.outputs.text import counted, printable
     from narrative_spacy.texts.tales import write_tales
 
+    check_file(output, TALES)
     counts = write_tales(books, output)
     for name, count in [*counts.items(), (str(output), sum(counts.values()))]:
         typer.echo(printable(f"{name}: {counted(count, 'tale')}"))
@@ -41,10 +44,12 @@ def train_coref(
     """Train the built-in coreference resolver."""
     from narrative_spacy.coref.training.corpora import read_folder
     from narrative_spacy.coref.training.recipe import train_weights
-    from narrative_spacy.outputs.files import new_file
+    from narrative_spacy.outputs.files import check_file, output_file
+    from narrative_spacy.outputs.kinds import RESOLVER_WEIGHTS
 
+    check_file(output, RESOLVER_WEIGHTS)
     documents = [document for folder in folders for document in read_folder(folder)]
-    with new_file(output) as path:
+    with output_file(output, RESOLVER_WEIGHTS) as path:
         path.write_bytes(train_weights(documents, parser or [defaults.PARSER], seed).to_bytes())
     typer.echo(f"Trained on {len(documents)} documents. Wrote {output}")
 
@@ -63,9 +68,9 @@ def train_coreferee(
     from narrative_spacy.coref.coreferee.training import train
     from narrative_spacy.coref.coreferee.weights import FILE
     from narrative_spacy.coref.training.corpora import read_folder
-    from narrative_spacy.outputs.files import check_replaceable, new_folder
+    from narrative_spacy.outputs.files import check_folder, new_folder
 
-    check_replaceable(output, FILE)
+    check_folder(output, FILE)
     texts = read_folder(litbank)
     nlp = spacy.blank("en")
     nlp.add_pipe("narrative_parser", config={"pipeline": parser, "entities": True})

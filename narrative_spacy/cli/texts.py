@@ -12,7 +12,7 @@ import typer
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import Coref, CorefWeights, Json, Parser
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.text import counted
+from narrative_spacy.outputs.text import counted, printable
 
 
 def predict(
@@ -42,13 +42,16 @@ def predict(
     """Show a text's event chains, and predict what comes next or what a ___ stands for."""
     from narrative_spacy.components import views
     from narrative_spacy.components.pipeline import load
-    from narrative_spacy.outputs.files import new_file
+    from narrative_spacy.outputs.files import check_file, output_file
+    from narrative_spacy.outputs.kinds import PAGE
     from narrative_spacy.texts.decoding import MAX_CHARACTERS, read_text
 
-    if html is not None and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
-        raise NarrativeError(f"{html}: --html would overwrite it; name an .html file")
     if html is not None and html.resolve() == Path(file).resolve():
-        raise NarrativeError(f"{html}: is also the input; choose another name")
+        raise NarrativeError(
+            f"{html}: is also the input; choose another name, so as not to overwrite it"
+        )
+    if html is not None:
+        check_file(html, PAGE)
     text = read_text(file)
     nlp = load(
         parser,
@@ -66,7 +69,7 @@ def predict(
     if html is not None:
         from narrative_spacy.display.document import render
 
-        with new_file(html) as path:
+        with output_file(html, PAGE) as path:
             path.write_text(render(doc, page=True, title=Path(file).name), "utf-8")
     if as_json:
         typer.echo(json.dumps(views.as_json(doc)))
@@ -142,11 +145,13 @@ def _print_summary(summary: "Summary", output: Path, seconds: float) -> None:
     folder = ShardFolder(output)
     nouns = ("document", "word", "chain", "event")
     listed = ", ".join(counted(getattr(summary, f"{noun}s"), noun) for noun in nouns)
-    typer.echo(f"{output}: {listed} ({seconds:,.1f} s)")
+    typer.echo(printable(f"{output}: {listed} ({seconds:,.1f} s)"))
     if summary.dropped:
         causes = ", ".join(f"{cause}: {count:,}" for cause, count in summary.dropped.items())
-        typer.echo(f"{sum(summary.dropped.values()):,} dropped ({causes}); see {folder.dropped}")
+        typer.echo(
+            printable(f"{sum(summary.dropped.values()):,} dropped ({causes}); see {folder.dropped}")
+        )
     if summary.failed:
         for failure in islice(read_skipped(folder.failures), _FAILURES_SHOWN):
-            typer.echo(f"failed: {failure}", err=True)
-        typer.echo(f"{summary.failed:,} failed; see {folder.failures}", err=True)
+            typer.echo(printable(f"failed: {failure}"), err=True)
+        typer.echo(printable(f"{summary.failed:,} failed; see {folder.failures}"), err=True)

@@ -50,7 +50,7 @@ def svg(figure: Figure) -> str:
         stream, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
     )
     text = stream.getvalue()
-    return text[text.index("<svg") :]
+    return '<svg class="narrative-spacy"' + text.partition("<svg")[2]
 
 
 def draw_scripts(scripts: Sequence["Script"]) -> Html:

@@ -54,3 +54,53 @@ def test_training_again_replaces_only_our_own_model(status, tmp_path):
     (tmp_path / "model/model.json").write_text('{"layers": []}')
     assert "another program's" in status("train chains.txt -o model --ranker unigram")
     assert (tmp_path / "model/model.json").read_text() == '{"layers": []}'
+
+
+BOOK = "".join(
+    f"{title}\n\n\n{'The fox ran far. ' * 80}\n\n\n\n" for title in ("THE FOX", "THE HEN")
+)
+WRITERS = [
+    ("export chains.txt -o out.txt", "out.txt", "Once upon a time"),
+    ("export chains.txt -o out.txt", "out.txt", "<DOCNAME>mine\nsing->nsubj\n"),
+    ("export chains.txt -o out.txt.gz", "out.txt.gz", "Once upon a time"),
+    ("export chains.txt -o out.jsonl", "out.jsonl", '{"id": 1, "text": "Once"}\n'),
+    ("scripts --top 1 --svg out.svg", "out.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>'),
+    ("predict story.txt --html out.html", "out.html", "<!DOCTYPE html>\n<p>Mine"),
+    ("split-tales book.txt -o out.jsonl", "out.jsonl", '{"id": 1, "text": "Once"}\n'),
+]
+
+
+@pytest.mark.parametrize(("command", "name", "mine"), WRITERS)
+def test_a_command_replaces_its_own_output_and_no_other(status, tmp_path, command, name, mine):
+    (tmp_path / "story.txt").write_text("Nina sang.")
+    (tmp_path / "book.txt").write_text(BOOK)
+    assert (status(command), status(command)) == (0, 0)
+    (tmp_path / name).write_text(mine)
+    assert status(command).startswith(f"error: {name}: exists and is not")
+    assert (tmp_path / name).read_text() == mine
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("grid chains.txt -o .", "report.html"),
+        ("grid chains.txt -o .", "report.json"),
+        ("train-coref no-such-folder -o weights.npz", "weights.npz"),
+        ("scripts no-such-model --svg a.svg", "a.svg"),
+    ],
+)
+def test_another_file_is_refused_before_the_work(status, tmp_path, command, name):
+    (tmp_path / name).write_text('{"format": 1}')
+    assert status(command).startswith(f"error: {name}: exists and is not")
+
+
+def test_terminal_escapes_never_reach_the_screen(status, tmp_path, capsys):
+    (tmp_path / "chains.txt").write_text("o\x1b]0;x\x07->nsubj eat->nsubj\n")
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/a.txt").write_text("Nina sang.")
+    (tmp_path / "texts/\x1b]0;x\x07.jsonl").write_text("{broken\n")
+    assert status("train chains.txt -o model --ranker arm") == status("rules model") == 0
+    assert status("extract texts -o chains") == 3
+    shown = "".join(capsys.readouterr()) + status("export \x1b]0;x\x07 -o a.txt")
+    assert "\x1b" not in shown
+    assert shown.count("?]0;x?") == 4
