@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import DEP, LEMMA, LOWER, MORPH, ORTH, POS, TAG
 from spacy.language import Language
+from spacy.lookups import Lookups
 from spacy.pipeline import AttributeRuler
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
@@ -16,6 +17,7 @@ from spacy.util import get_model_meta, load_config, load_model_from_path
 from spacy.vocab import Vocab
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.broken_words import Dictionary
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
 from narrative_spacy.parsing.tidy import tidy
@@ -97,10 +99,13 @@ class Parser:
         self._hardware.tune(self.pipeline)
         stock = self.pipeline.meta["name"].startswith("core_web_")
         self._word_rules = WordRules(self.pipeline) if stock else None
+        lemmatizer = dict(self.pipeline.pipeline).get("lemmatizer")
+        self._dictionary = Dictionary(getattr(lemmatizer, "lookups", Lookups()))
 
     def parse(self, docs: Sequence[Doc]) -> None:
         """Annotate `docs` in place."""
-        words = [tidy(doc) for doc in docs]
+        docs = [doc for doc in docs if not _has_merged_phrases(doc)]
+        words = [tidy(doc, self._dictionary) for doc in docs]
         pieces = (piece for doc, kept in zip(docs, words, strict=True) for piece in cut(doc, kept))
         with self._hardware.running():
             tables = [self._annotate(group) for group in by_length(pieces, GROUP_WORDS)]
@@ -123,6 +128,12 @@ class Parser:
         if self._word_rules:
             return self._word_rules.annotate(pieces)
         return np.concatenate([piece.to_array(ANNOTATIONS) for piece in pieces])
+
+
+def _has_merged_phrases(doc: Doc) -> bool:
+    """No parser knows the token "the old king", so a parse from before the merge is kept."""
+    parsed = all(doc.has_annotation(name, require_complete=True) for name in (DEP, TAG, POS, LEMMA))
+    return parsed and any(len(token.text.split()) > 1 for token in doc)
 
 
 def by_length(docs: Iterator[Doc], tokens: int) -> Iterator[list[Doc]]:

@@ -10,7 +10,7 @@ from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, NORM, ORTH, 
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.tidy import GAP, Tidy
+from narrative_spacy.parsing.tidy import GAP, GOES_WITH, Tidy
 
 PIECE_WORDS = 96
 """Sentences are packed up to this length, which about fills one window of en_core_web_trf."""
@@ -18,7 +18,7 @@ LONGEST_PIECE = 1000
 """Text with no full stop is cut here."""
 
 ANNOTATIONS = [TAG, POS, MORPH, LEMMA, DEP, HEAD, ENT_IOB, ENT_TYPE]
-_LEMMA, _HEAD, _ENT_IOB = (ANNOTATIONS.index(name) for name in (LEMMA, HEAD, ENT_IOB))
+_LEMMA, _DEP, _HEAD, _ENT_IOB = map(ANNOTATIONS.index, (LEMMA, DEP, HEAD, ENT_IOB))
 _INSIDE, _OUTSIDE = 1, 2
 _FULL_STOP = get_string_id(".")
 _CLOSERS = frozenset(map(get_string_id, "\"'”’)]"))
@@ -47,6 +47,9 @@ def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
     # Sentence starts that the user has set are kept; one on whitespace passes to the next word.
     preset = np.searchsorted(words.index, np.flatnonzero(tokens[:, 2] == 1))
     table[preset[preset < len(table)], 2] = 1
+    for word, text in (words.recased | words.mended).items():
+        lexeme = doc.vocab[_NOUN if words.is_blanked_name[word] else text]
+        table[word, :2] = lexeme.orth, lexeme.norm
     for gap in np.flatnonzero(words.is_gap).tolist():
         before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
         table[gap, :2] = doc.vocab.strings.add(placeholder(before))
@@ -94,15 +97,16 @@ def copy_back(doc: Doc, words: Tidy, rows: NDArray[np.uint64], *, entities: bool
     """Annotate `doc` from `rows`, the `ANNOTATIONS` of its `words`."""
     if not len(rows):
         return
-    rows[words.is_gap, _LEMMA] = doc.vocab.strings.add(GAP)
+    rows[words.is_gap | words.is_blanked_name, _LEMMA] = doc.vocab.strings.add(GAP)
     if len(rows) < len(doc):
-        rows = _spread(doc, words.index, rows)
+        rows = _spread(doc, words, rows)
     kept = len(ANNOTATIONS) if entities else _ENT_IOB
     doc.from_array(ANNOTATIONS[:kept], rows[:, :kept])  # type: ignore[arg-type]
 
 
-def _spread(doc: Doc, index: NDArray[np.intp], rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """One row a token. Whitespace and underscores hang on the word before them."""
+def _spread(doc: Doc, words: Tidy, rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """One row a token. The tokens that are no words hang on the word before them."""
+    index = words.index
     table = np.zeros((len(doc), rows.shape[1]), np.uint64)
     table[index] = rows
     offsets = table[:, _HEAD].view(np.int64)
@@ -116,6 +120,8 @@ def _spread(doc: Doc, index: NDArray[np.intp], rows: NDArray[np.uint64]) -> NDAr
     table[others] = np.array([mark, space], np.uint64)[is_space]
     table[others, _LEMMA] = orth
     offsets[others] = index[np.maximum(following - 1, 0)] - others
+    for word in np.flatnonzero((words.end > index + 1) & ~words.is_blanked_name).tolist():
+        table[index[word] + 1 : words.end[word], _DEP] = add(GOES_WITH)
     # A line break inside a name belongs to the name.
     inside = np.append(rows[:, _ENT_IOB] == _INSIDE, False)[following]
     table[others[inside], _ENT_IOB:] = rows[following[inside], _ENT_IOB:]

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tidy import tidy
+from narrative_spacy.parsing.typography import plain
 
 ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
 
@@ -19,12 +20,16 @@ ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
 class Tree:
     """The words of a parsed `Doc`, one entry a word in every list.
 
-    Whitespace is left out, so whatever reads a `Tree` treats wrapped and unwrapped text alike.
-    Word numbers are therefore not token numbers: `index` and `span` lead back to the `Doc`.
+    Whitespace and notes are left out, so whatever reads a `Tree` treats wrapped and unwrapped text
+    alike. Word numbers are not token numbers: `index` and `span` lead back to the `Doc`.
     """
 
     index: list[int]
+    """Each word's first token."""
+    end: list[int]
+    """The token after its last. Only a broken word or a blanked name has more than one."""
     text: list[str]
+    """Mended: without soft hyphens, ligatures, or the hyphen of a break at a line's end."""
     lower: list[str]
     lemma: list[str]
     """In lower case."""
@@ -50,7 +55,7 @@ class Tree:
 
     def span(self, doc: Doc, start: int, end: int) -> Span:
         """The tokens of the words from `start` up to `end`."""
-        return Span(doc, self.index[start], self.index[end - 1] + 1)
+        return Span(doc, self.index[start], self.end[end - 1])
 
     @classmethod
     def read(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
@@ -66,6 +71,9 @@ class Tree:
         strings = doc.vocab.strings
         names = np.array([strings[key] for key in keys.tolist()], object)
         text, lower, lemma, pos, tag, dep = names[inverse.reshape(count, 6).T].tolist()
+        for word, mended in words.mended.items():
+            text[word], lower[word] = mended, mended.lower()
+            lemma[word] = mended if words.is_blanked_name[word] else plain(lemma[word])
 
         own = np.arange(count)
         token_head = np.arange(len(doc)) + table[:, -1].astype(np.int64)
@@ -88,6 +96,7 @@ class Tree:
                 children[governor].append(word)
         return cls(
             index=words.index.tolist(),
+            end=words.end.tolist(),
             text=text,
             lower=lower,
             lemma=list(map(str.lower, lemma)),

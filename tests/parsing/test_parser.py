@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from narrative_spacy import NarrativeError
 from narrative_spacy.parsing.hardware import Hardware
+from narrative_spacy.parsing.repairs import tree_of
 
 STORY = (
     "The well-known miller called his daughter--she was spinning--and blessed her. "
@@ -47,7 +48,11 @@ def test_wrapping_changes_no_chain(nlp, width, newline):
             assert text[event.token.idx :].startswith(event.form)
 
 
-@given(st.text(st.sampled_from("ab I.\n\r\t_\"“'-\u200b\ufeff\xa0é"), max_size=40))
+PARTS = [*"ab I.\n\r\t_\"“'-—\u200b\ufeff\xa0\xadéﬁ", "[1]", "___", "Mr. ", "-\n", "TO GO "]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(PARTS), max_size=30).map("".join))
 def test_any_text_comes_back_whole(nlp, text):
     doc = nlp(text)
     assert doc.text == text
@@ -73,3 +78,58 @@ def test_a_name_keeps_its_line_break():
 def test_a_wrong_precision_is_named():
     with pytest.raises(NarrativeError, match="not 'half'"):
         Hardware(transformer=True, precision="half", gpu=False)
+
+
+def verbs(doc):
+    return {c.name: [f"{e.verb}/{e.dep}" for e in c.events] for c in doc._.event_chains}
+
+
+@pytest.mark.parametrize(
+    ("typeset", "clean"),
+    [
+        ("Tom stole a pie and disap-\npeared.", "Tom stole a pie and disappeared."),
+        ("The mer\xadchant ﬁlled a jug. He\u200b ﬂed.", "The merchant filled a jug. He fled."),
+        ("The duke hired Marlow,[4] who betrayed him.", "The duke hired Marlow, who betrayed him."),
+        ("Ida sang.\n\n[Illustration: Ida runs]\n\nShe left.", "Ida sang.\n\nShe left."),
+    ],
+)
+def test_typesetting_changes_no_word_and_no_chain(nlp, typeset, clean):
+    doc, expected = nlp(typeset), nlp(clean)
+    stored = Doc(spacy.blank("en").vocab).from_bytes(doc.to_bytes())
+    assert doc.text == typeset
+    assert verbs(doc) == verbs(expected) != {}
+    for field in ("text", "lower", "lemma", "head", "spaced", "paragraph"):
+        assert getattr(tree_of(stored), field) == getattr(tree_of(expected), field)
+
+
+def test_a_broken_word_spans_all_its_tokens(nlp):
+    doc = nlp("The mer-\nchant left.")
+    assert tree_of(doc).span(doc, 0, 2).text == "The mer-\nchant"
+
+
+def test_a_blanked_name_is_no_gap(nlp):
+    doc = nlp("Mrs. ____ opened the door for Colonel ____.")
+    assert verbs(doc)["Mrs. ____"] == ["open/nsubj"]
+    assert {cloze.token for cloze in doc._.cloze_predictions} == {None}
+
+
+def test_a_headline_is_a_sentence_with_events(nlp):
+    doc = nlp("DORLAND TO BUY CABLE MAKER\n  Dorland said it signed an agreement.")
+    assert next(doc.sents).text.strip() == "DORLAND TO BUY CABLE MAKER"
+    assert [e.verb for e in doc._.event_chains[0].events] == ["buy", "say", "sign"]
+
+
+def test_tokens_that_the_user_made_are_tidied_too(nlp):
+    doc = nlp(Doc(nlp.vocab, "Dunn [ 3 ] ﬁlled the jug .".split()))
+    assert len(doc) == 8
+    assert verbs(doc) == {"Dunn": ["fill/nsubj"], "jug": ["fill/dobj"]}
+
+
+def test_merging_phrases_loses_no_event(nlp):
+    doc = nlp("The old king called his youngest daughter. The wind shook a house.")
+    before = list(verbs(doc).values())
+    with doc.retokenize() as retokenizer:
+        for phrase in list(doc.noun_chunks):
+            retokenizer.merge(phrase)
+    assert list(verbs(nlp(doc)).values()) == before
+    assert len(before) == 4

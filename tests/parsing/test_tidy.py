@@ -1,17 +1,18 @@
 import pytest
-import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from narrative_spacy.parsing.language import NarrativeEnglish
 from narrative_spacy.parsing.pieces import LONGEST_PIECE, PIECE_WORDS, cut
 from narrative_spacy.parsing.tidy import tidy
 
-BLANK = spacy.blank("en")
+BLANK = NarrativeEnglish()
+DICTIONARY = {"disappeared", "well", "known", "to", "day", "today", "buy", "a", "mill"}
 
 
 def pieces(text):
     doc = BLANK(text)
-    return [piece.text.strip() for piece in cut(doc, tidy(doc))]
+    return [piece.text.strip() for piece in cut(doc, tidy(doc, DICTIONARY))]
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,20 @@ def pieces(text):
         ("She ___ it.", ["She watched it."]),
         ("She didn't _____.", ["She didn't watch."]),
         ("Mr. ___ left.", ["Mr. Smith left."]),
+        ("Colonel ____ met Lord B____.", ["Colonel Smith met Lord Smith."]),
+        ("The Colonel ___ it.", ["The Colonel watched it."]),
+        ("Mother ___ it.", ["Mother watched it."]),
+        ("He disap-\r\npeared.", ["He disappeared."]),
+        ("He gal\u00ad\nloped.", ["He galloped."]),
+        ("It is well-\nknown.", ["It is well-known."]),
+        ("Go to-\nday.", ["Go today."]),
+        ("Go to-\nday, to-day.", ["Go to-day, to-day."]),
+        ("He met Eliza-\nbeth.", ["He met Elizabeth."]),
+        ("\ufeffMr.\u00a0Dunn\u200b ﬂed a\u00adway.\u200b", ["Mr. Dunn fled away."]),
+        ("Hale left,[4] and died.[note 2] So² it ends.[a]", ["Hale left, and died. So it ends."]),
+        ("It has 4 m² and [he] left.", ["It has 4 m² and [he] left."]),
+        ("Ida ran.\n\n[Illustration: Ida\n\nruns [sic]]\n\nShe fell.", ["Ida ran.", "She fell."]),
+        ("ACME TO BUY A CTS MILL\nAcme likes CTS.", ["Acme to buy a CTS mill", "Acme likes CTS."]),
     ],
 )
 def test_what_the_parser_sees(text, expected):
@@ -51,3 +66,18 @@ def test_pieces_hold_every_kept_word_once(parts):
     for token, index, is_gap in zip(seen, words.index.tolist(), words.is_gap, strict=True):
         assert not token.is_space
         assert is_gap or token.text == doc[index].text
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("coins,--she didn't--Tom's—“no”", "coins , -- she did n't -- Tom 's — “ no ”"),
+        ("“Go,”—Ida said", "“ Go , ” — Ida said"),
+        ("said I. He left", "said I . He left"),
+        ("met I. M. Pei and Charles I. there", "met I. M. Pei and Charles I. there"),
+        ("a school.[3]She", "a school . [ 3 ] She"),
+    ],
+)
+def test_glued_words_are_parted(text, tokens):
+    doc = BLANK(text)
+    assert ([token.text for token in doc], doc.text) == (tokens.split(), text)

@@ -1,0 +1,59 @@
+"""What typesetting adds to a text: invisible marks, ligatures, notes, and words run together."""
+
+import re
+import unicodedata
+
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys(INVISIBLE),
+        **{letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆſ"},
+        **dict.fromkeys("\u2010\u2011", "-"),
+    }
+)
+UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}\u0300-\u036f]")
+"""The characters that `plain` changes."""
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
+NOTE = re.compile(
+    rf"""\[\ ?(?: (?:(?:note|nb|n|pg|page|p)\.?\s{{0,3}})?\d{{1,4}}(?:[,–-]\ ?\d{{1,4}}){{0,9}}
+              | [*†‡]{{1,3}} | citation\s+needed
+              | (?:illustration|picture|image|sidenote|footnote)\b
+                (?:[^\[\]]|\[[^\[\]]{{0,99}}\]){{0,2000}}
+         )\ ?\]
+      | \[(?<=\S\[)[a-z]\](?!\w)
+      | \{{\d{{1,4}}\}}
+      | [{_SUPERSCRIPTS}](?<=(?:[^\W\d]{{2}}|\w[.,;:!?]|.["”’)]).)[{_SUPERSCRIPTS}]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""Footnote marks, page numbers, and the notes that stand for pictures."""
+MAY_HOLD_NOTE = re.compile(f"[\\[{{{_SUPERSCRIPTS}]")
+
+_SEAMS = re.compile(
+    rf"""-(?:-+|(?<=[,;:!?"”’]-)(?=[^\W\d])) | [—―]+ | –(?!\d) | [\u2010\u2011]
+      | [{INVISIBLE}](?:(?<!\w.)|(?![\w{INVISIBLE}]))""",
+    re.VERBOSE,
+)
+_STOP_AFTER_I = re.compile(r"\.(?<=\sI\.)(?!\w|\s[A-Z]\.)")
+_BEFORE_PRONOUN = re.compile(r"\b(?!(?:by|of|to|part|book|chapter)\s)[a-z]+\s+I$")
+
+
+def plain(word: str) -> str:
+    """`word` in ordinary letters: "ﬁl\\u00adled" is "filled"."""
+    return unicodedata.normalize("NFC", word.translate(_PLAIN))
+
+
+def seams(text: str) -> list[int]:
+    """The offsets where a token must end although no space says so.
+
+    They lie on both sides of a dash, a note, an invisible mark at a word's edge, and the full stop
+    of "said I.", which is otherwise an initial.
+    """
+    found = list(_SEAMS.finditer(text))
+    for stop in _STOP_AFTER_I.finditer(text):
+        if _BEFORE_PRONOUN.search(text, max(stop.start() - 40, 0), stop.start()):
+            found.append(stop)
+    if MAY_HOLD_NOTE.search(text):
+        found += NOTE.finditer(text)
+    edges = {edge for match in found for edge in match.span() if 0 < edge < len(text)}
+    return sorted(edge for edge in edges if not (text[edge - 1].isspace() or text[edge].isspace()))
