@@ -17,3 +17,16 @@ ChainFiles = Annotated[
     list[Path],
     typer.Argument(metavar="CHAINS...", help="Shard folders, or Parquet, Nachos or JSONL files."),
 ]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        help="text, html, markdown, docx, rtf, epub, pdf, jsonl, json, csv, xlsx, parquet, docbin, "
+        "newsml or gigaword.",
+        show_default="by each file's name and first bytes",
+    ),
+]
+TextField = Annotated[str, typer.Option(help="The field or column with the text.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(help="Such as cp1250.", show_default="UTF-8, UTF-16 or Windows-1252"),
+]

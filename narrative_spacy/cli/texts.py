@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from narrative_spacy import defaults
-from narrative_spacy.cli.options import Coref, CorefWeights, Json, Parser
+from narrative_spacy.cli.options import (
+    Coref,
+    CorefWeights,
+    Encoding,
+    Format,
+    Json,
+    Parser,
+    TextField,
+)
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import counted, printable
 
@@ -38,13 +46,18 @@ def predict(
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
     coref_weights: CorefWeights = None,
+    format: Format = None,
+    text_field: TextField = "text",
+    encoding: Encoding = None,
 ) -> None:
     """Show a text's event chains, and predict what comes next or what a ___ stands for."""
     from narrative_spacy.components import views
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.outputs.files import check_file, output_file
     from narrative_spacy.outputs.kinds import PAGE
-    from narrative_spacy.texts.decoding import MAX_CHARACTERS, read_text
+    from narrative_spacy.texts.decoding import MAX_CHARACTERS
+    from narrative_spacy.texts.documents import ReadOptions
+    from narrative_spacy.texts.formats import read_text
 
     if html is not None and html.resolve() == Path(file).resolve():
         raise NarrativeError(
@@ -52,7 +65,7 @@ def predict(
         )
     if html is not None:
         check_file(html, PAGE)
-    text = read_text(file)
+    text = read_text(file, ReadOptions(format, text_field, encoding=encoding))
     nlp = load(
         parser,
         coref,
@@ -95,14 +108,8 @@ def extract(
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
     coref_weights: CorefWeights = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            help="text, jsonl, json, csv, parquet, docbin, newsml or gigaword.",
-            show_default="by each file's name and first bytes",
-        ),
-    ] = None,
-    text_field: Annotated[str, typer.Option(help="The field or column with the text.")] = "text",
+    format: Format = None,
+    text_field: TextField = "text",
     id_field: Annotated[
         str | None, typer.Option(help="The field or column with the id.", show_default="id")
     ] = None,

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from typing import IO
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.texts.decoding import MAX_BYTES, TOO_LONG, by_lines, decode_piece
+from narrative_spacy.texts.decoding import (
+    MAX_BYTES,
+    TOO_LONG,
+    by_lines,
+    check_encoding,
+    decode_piece,
+)
 
 Line = tuple[int, str]
 
@@ -20,12 +26,18 @@ class ReadOptions:
         id_field: The one that holds the id. By default "id" where there is one, else the
             file's name and the line.
         narrative_only: Drop tables of figures and digests of headlines.
+        encoding: The encoding of every text file; by default ftfy tells it.
     """
 
     format: str | None = None
     text_field: str = "text"
     id_field: str | None = None
     narrative_only: bool = False
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            check_encoding(self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,14 +93,15 @@ def describe(error: BaseException) -> str:
 
 
 def read_lines(file: OpenFile) -> Iterator[Line | Skipped]:
-    with by_lines(file.stream) as stream:
+    encoding = file.options.encoding
+    with by_lines(file.stream, encoding, newline="") as stream:
         for number, line in enumerate(iter(lambda: stream.readline(MAX_BYTES), ""), 1):
             if len(line) == MAX_BYTES:
                 yield file.failure(number, TOO_LONG)
-                while line and not line.endswith("\n"):
+                while line and not line.endswith(("\n", "\r")):
                     line = stream.readline(MAX_BYTES)
                 continue
             try:
-                yield number, decode_piece(line)
+                yield number, decode_piece(line, None, encoding)
             except NarrativeError as error:
                 yield file.failure(number, error)

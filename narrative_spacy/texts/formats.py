@@ -2,31 +2,60 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
-import zipfile
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePosixPath
-from typing import IO, Any
+from itertools import islice
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.texts.decoding import MAX_CHARACTERS, TOO_LONG, peek, read_document
+from narrative_spacy.texts.archives import ARCHIVES, Opener
+from narrative_spacy.texts.decoding import (
+    MAX_CHARACTERS,
+    TOO_LONG,
+    decode,
+    peek,
+    read_document,
+    read_whole,
+)
 from narrative_spacy.texts.documents import Document, Item, OpenFile, ReadOptions, Skipped, describe
-from narrative_spacy.texts.gutenberg import book_span
+from narrative_spacy.texts.gutenberg import strip_gutenberg
 from narrative_spacy.texts.inputs import InputFile, is_hidden
-from narrative_spacy.texts.news import DOC_START, read_gigaword, read_newsml
+from narrative_spacy.texts.language import foreign_language
+from narrative_spacy.texts.markup import html_text, markdown_text
+from narrative_spacy.texts.news import GIGAWORD_START, read_gigaword, read_newsml
+from narrative_spacy.texts.office import docx_text, epub_text, rtf_text
+from narrative_spacy.texts.pdf import pdf_text
 from narrative_spacy.texts.records import fold, read_json, read_json_lines, read_parquet
-from narrative_spacy.texts.tables import read_table
+from narrative_spacy.texts.tables import read_table, read_workbook
+
+DEEPEST_ARCHIVE = 2
+"""RCV1 comes as a tar archive, or as discs of zip archives."""
+_EXTRA_MODULES = ("mammoth", "pdfminer", "python_calamine", "striprtf")
 
 
 def read_plain(file: OpenFile) -> Iterator[Item]:
-    text = read_document(file.stream)
-    start, end = book_span(text)
+    start, text = strip_gutenberg(read_document(file.stream, file.options.encoding))
     doc_id = re.sub(r"\.txt$", "", file.name, flags=re.IGNORECASE)
-    yield Document(file.source, None, doc_id, text[start:end], offset=start)
+    yield Document(file.source, None, doc_id, text, offset=start)
+
+
+def read_markup(convert: Callable[[str], str], file: OpenFile) -> Iterator[Item]:
+    return read_formatted(lambda data: convert(decode(data, None, file.options.encoding)), file)
+
+
+def read_formatted(convert: Callable[[bytes], str], file: OpenFile) -> Iterator[Item]:
+    _, text = strip_gutenberg(convert(read_whole(file.stream)))
+    if not text:
+        raise NarrativeError("holds no text")
+    yield Document(file.source, None, file.name, text)
 
 
 def read_docbin(file: OpenFile) -> Iterator[Item]:
@@ -45,21 +74,33 @@ READERS: dict[str, Callable[[OpenFile], Iterator[Item]]] = {
     "jsonl": read_json_lines,
     "json": read_json,
     "csv": read_table,
+    "xlsx": read_workbook,
+    "html": partial(read_markup, html_text),
+    "markdown": partial(read_markup, markdown_text),
+    "docx": partial(read_formatted, docx_text),
+    "rtf": partial(read_formatted, rtf_text),
+    "epub": partial(read_formatted, epub_text),
+    "pdf": partial(read_formatted, pdf_text),
     "parquet": read_parquet,
     "docbin": read_docbin,
     "newsml": read_newsml,
     "gigaword": read_gigaword,
 }
 _SUFFIXES = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".tab": "csv",
-    ".parquet": "parquet",
-    ".spacy": "docbin",
-    ".docbin": "docbin",
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], "xlsx"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".spacy", ".docbin"], "docbin"),
+    **{f".{name}": name for name in ("docx", "rtf", "epub", "pdf", "parquet")},
     ".xml": "newsml",
+}
+_OPENINGS = {
+    "gigaword": GIGAWORD_START,
+    "html": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE),
+    "rtf": re.compile(r"\{\\rtf"),
+    "pdf": re.compile(r"%PDF-"),
 }
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
@@ -73,13 +114,43 @@ _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 def read_file(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     """Every document of `file`. What cannot be read comes as `Skipped`, never as an error."""
-    source, item = _printable(str(file.path)), None
-    for item in _read(lambda: file.path.open("rb"), source, _printable(file.name), options):
-        if isinstance(item, Document) and len(item.text) > MAX_CHARACTERS:
-            item = Skipped(item.source, item.line, item.id, TOO_LONG)
+    return _checked(lambda: file.path.open("rb"), str(file.path), file.name, options)
+
+
+def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> str:
+    """The one document of a file, or of standard input for "-".
+
+    Spaces stand in for a Project Gutenberg header, so that offsets count from the file's start.
+    """
+    options = options or ReadOptions()
+    if options.format not in (None, *READERS):
+        raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
+    source = "standard input" if str(path) == "-" else str(path)
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as stream:
+        opener = partial(io.BytesIO, read_whole(stream))  # a pipe cannot go back to its start
+    first, *more = islice(_checked(opener, source, Path(path).name, options), 2)
+    if isinstance(first, Skipped):
+        raise NarrativeError(str(first))
+    if more:
+        raise NarrativeError(f"{source}: holds several documents; give one, or use extract")
+    return " " * first.offset + first.text
+
+
+def _checked(opener: Opener, source: str, name: str, options: ReadOptions) -> Iterator[Item]:
+    item = None
+    for item in _read(opener, source, name, options):
+        if isinstance(item, Document) and (cause := _why_unfit(item.text)):
+            item = Skipped(item.source, item.line, item.id, cause)
         yield item
     if item is None:
-        yield Skipped(source, None, None, "holds no documents")
+        yield Skipped(_printable(source), None, None, "holds no documents")
+
+
+def _why_unfit(text: str) -> str | None:
+    if len(text) > MAX_CHARACTERS:
+        return TOO_LONG
+    language = foreign_language(text)
+    return language and f"not English (its language looks like {language!r})"
 
 
 def _printable(name: str) -> str:
@@ -88,38 +159,38 @@ def _printable(name: str) -> str:
 
 
 def _read(
-    opener: Callable[[], IO[bytes]],
-    source: str,
-    name: str,
-    options: ReadOptions,
-    in_archive: bool = False,
+    opener: Opener, source: str, name: str, options: ReadOptions, depth: int = 0
 ) -> Iterator[Item]:
-    line = None
+    source, name, line = _printable(source), _printable(name), None
     try:
         with ExitStack() as stack:
             file = OpenFile(stack.enter_context(opener()), source, name, options)
             if decompress := _DECOMPRESSORS.get(suffix := _suffix(name)):
                 stream = stack.enter_context(decompress(file.stream))
                 file = replace(file, stream=stream, name=name[: -len(suffix)])
-            is_archive = suffix == ".zip" and not in_archive
-            reader = _read_zip if is_archive else READERS[options.format or _format(file)]
-            for item in reader(file):
+            if _suffix(file.name) in ARCHIVES:
+                yield from _read_archive(file, depth)
+                return
+            for item in READERS[options.format or _format(file)](file):
                 line = item.line
                 yield item
     except Exception as error:  # each format's library has errors of its own for a damaged file
-        cause = (
-            str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
-        )
+        cause = _cause(error)
         yield Skipped(source, line and line + 1, None, f"from here on, {cause}" if line else cause)
 
 
-def _read_zip(file: OpenFile) -> Iterator[Item]:
-    with zipfile.ZipFile(file.stream) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            name = member.filename
-            if not member.is_dir() and not any(map(is_hidden, PurePosixPath(name).parts)):
-                opener = partial(archive.open, member)
-                yield from _read(opener, f"{file.source}/{name}", name, file.options, True)
+def _cause(error: Exception) -> str:
+    if isinstance(error, ImportError) and (error.name or "").startswith(_EXTRA_MODULES):
+        return "this format needs an extra: pip install 'narrative-spacy[documents]'"
+    return str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
+
+
+def _read_archive(file: OpenFile, depth: int) -> Iterator[Item]:
+    if depth == DEEPEST_ARCHIVE:
+        raise NarrativeError(f"lies inside {depth} other archives; unpack it")
+    for name, opener in ARCHIVES[_suffix(file.name)](file.stream):
+        if not any(is_hidden(part) for part in PurePosixPath(name).parts if part != ".."):
+            yield from _read(opener, f"{file.source}/{name}", name, file.options, depth + 1)
 
 
 def _suffix(name: str) -> str:
@@ -130,8 +201,8 @@ def _format(file: OpenFile) -> str:
     named = _SUFFIXES.get(_suffix(file.name))
     # The markers are ASCII, so dropping all else finds them in any encoding.
     head = peek(file.stream, 512).decode("ascii", "ignore").replace("\0", "")
-    if named in (None, "newsml") and DOC_START.match(head):
-        return "gigaword"
+    if named in (None, "newsml"):
+        named = next((name for name, start in _OPENINGS.items() if start.match(head)), named)
     if named:
         return "json" if named == "jsonl" and _INDENTED_ARRAY.match(head) else named
     if _WHOLE_JSON.match(head):

@@ -112,7 +112,7 @@ def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         above = "."
         lines = list(_LINE.finditer(text, start, end))
         for line, below in zip(lines, [*lines[1:], None], strict=True):
-            apart = _ends_sentence(above) or line.start() == start
+            apart = ends_sentence(above) or line.start() == start
             if apart and (_MARKDOWN.match(line[0]) or _numbered(_plain(line[0]))):
                 if line.start() > start:
                     yield start, line.start()
@@ -145,13 +145,14 @@ def _candidates(pieces: Sequence[Paragraph]) -> Iterator[_Candidate]:
             yield _Candidate(Heading(piece.start, end, title), kind, first, prose)
         elif n + 1 < len(pieces) and (kind := _unnumbered_kind(pieces, n, title)):
             yield _Candidate(Heading(piece.start, piece.end, title), kind, True, prose)
-        elif _ends_sentence(title) and not (is_title(title) and " " in title):
+        elif ends_sentence(title) and not (is_title(title) and " " in title):
             prose += 1
 
 
 def _outside_contents(found: Sequence[_Candidate]) -> Iterator[_Candidate]:
     """Contents list one chapter after another with no prose between; the book starts at one."""
-    listed, last = set(), {}
+    listed: set[int] = set()
+    last: dict[str, int] = {}
     for n, candidate in enumerate(found):
         before = last.get(candidate.kind)
         last[candidate.kind] = n
@@ -199,7 +200,7 @@ def _unnumbered_kind(pieces: Sequence[Paragraph], n: int, title: str) -> str | N
     if _is_entry(title):
         return "entry"
     above = pieces[n - 1].text if n else "."
-    signed = (len(above) < LONGEST_TITLE and _CLOSING.search(above)) or not _ends_sentence(above)
+    signed = (len(above) < LONGEST_TITLE and _CLOSING.search(above)) or not ends_sentence(above)
     set_off = piece.space > 1 or (not signed and title[-1].isalpha())
     return "title" if set_off and len(title) <= LONGEST_TITLE and "\n" not in piece.text else None
 
@@ -214,7 +215,7 @@ def _is_subtitle(piece: Paragraph) -> bool:
     title = _plain(piece.text)
     if not title or _numbered(title) or _numeral(title) or title[0] in "([":
         return False
-    if title.isupper() or not _ends_sentence(title):
+    if title.isupper() or not ends_sentence(title):
         return is_title(title) or (len(title) <= LONGEST_TITLE and title[-1].isalpha())
     return is_title(title) and title[0] not in _QUOTES and title.endswith(".") and " " in title
 
@@ -231,7 +232,7 @@ def is_title(title: str) -> bool:
     return 4 * small <= len(major) or (small == 1 and _is_entry(title))
 
 
-def _ends_sentence(text: str) -> bool:
+def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith((".", "!", "?", "…"))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.texts.own_outputs import is_own_output
 
 _CLUTTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
@@ -23,25 +24,33 @@ def is_hidden(name: str) -> bool:
 
 
 def find_inputs(inputs: Iterable[str | os.PathLike[str]], output: Path) -> list[InputFile]:
-    """Each file once, in the order given and by name within a folder, and none from `output`."""
+    """Each file once, in the order given and by name within a folder, and none of our outputs."""
     output = output.resolve()
     found: dict[Path, InputFile] = {}
-    for given in map(str, inputs):
+    named = list(map(str, inputs))
+    for given in named:
         matches = [given] if os.path.exists(given) else sorted(glob.glob(given, recursive=True))
         if not matches:
             raise NarrativeError(f"{given}: no such file or folder")
         files = [file for match in matches for file in _expand(Path(match), output)]
-        if not files:
+        # A shell turns corpus/* into names, among them those of earlier outputs.
+        if not files and not all(_holds_outputs(Path(match)) for match in matches):
             raise NarrativeError(f"{given}: holds no files to read outside the output folder")
         for file in files:
             found.setdefault(file.path.resolve(), file)
+    if named and not found:
+        raise NarrativeError(f"{named[0]}: is an output of narrative-spacy, not a text")
     if not found:
         raise NarrativeError("no input was given; name files, folders or globs")
     return list(found.values())
 
 
+def _holds_outputs(path: Path) -> bool:
+    return any(map(is_own_output, path.iterdir() if path.is_dir() else [path]))
+
+
 def _expand(path: Path, output: Path) -> Iterator[InputFile]:
-    if path.resolve().is_relative_to(output):
+    if path.resolve().is_relative_to(output) or is_own_output(path):
         return
     if path.is_dir():
         for file in _walk(path, {output}):
@@ -57,7 +66,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         return
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
-        if is_hidden(path.name):
+        if is_hidden(path.name) or is_own_output(path):
             continue
         if path.is_dir():
             yield from _walk(path, visited)

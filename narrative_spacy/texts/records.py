@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.texts.decoding import MAX_BYTES, decode
+from narrative_spacy.texts.decoding import decode, read_whole
 from narrative_spacy.texts.documents import (
     Document,
     Item,
@@ -82,11 +82,9 @@ def read_json_lines(file: OpenFile) -> Iterator[Item]:
 
 def read_json(file: OpenFile) -> Iterator[Item]:
     """An array of records, or one record spread over several lines."""
-    data = file.stream.read(10 * MAX_BYTES + 1)
-    if len(data) > 10 * MAX_BYTES:
-        raise NarrativeError(f"JSON of over {10 * MAX_BYTES:,} bytes; save it as JSON Lines")
+    data = read_whole(file.stream, "save it as JSON Lines")
     try:
-        value = json.loads(decode(data), strict=False)
+        value = json.loads(decode(data, None, file.options.encoding), strict=False)
     except json.JSONDecodeError as error:
         cause = f"broken JSON: {error.msg}; expected one array, or one record on each line"
         yield file.failure(error.lineno, cause)

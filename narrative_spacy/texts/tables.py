@@ -1,18 +1,28 @@
-"""CSV and TSV as spreadsheets save them."""
+"""Tables as people save them: CSV, TSV and workbooks.
+
+The libraries split rows into cells. What they leave to us is the header: it is the row that names
+the text column, and that settles the separator too, where prose misleads `csv.Sniffer`.
+"""
 
 import csv
+import io
+import re
+import zipfile
 from collections import deque
-from collections.abc import Iterator
-from itertools import islice, zip_longest
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product, zip_longest
 from typing import Any
 
-from narrative_spacy.texts.decoding import MAX_CHARACTERS, TOO_LONG
+from narrative_spacy.texts.decoding import MAX_CHARACTERS, TOO_LONG, read_whole
 from narrative_spacy.texts.documents import Item, Line, OpenFile, Skipped, read_lines
+from narrative_spacy.texts.office import open_package
 from narrative_spacy.texts.records import choose_fields, fold, record_document
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _HEADER_WITHIN = 50
+_QUOTED_CELL = re.compile(r'\s*"[^"]*(?:""[^"]*)*"\s*')
 
 
 class _Lines:
@@ -58,7 +68,14 @@ def read_table(file: OpenFile) -> Iterator[Item]:
         choose_fields(header, file.options)
         lines.keep(place + 1)
         spaced = f"{separator} " in head[place]
-        reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
+        literal = separator == "\t" and _is_unquoted(head[place:], len(header))
+        reader = csv.reader(
+            lines,
+            delimiter=separator,
+            strict=True,
+            skipinitialspace=spaced,
+            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        )
         for row in _read_rows(file, lines, reader, len(header)):
             if isinstance(row, Skipped):
                 yield row
@@ -67,19 +84,73 @@ def read_table(file: OpenFile) -> Iterator[Item]:
     yield from lines.failures
 
 
+def read_workbook(file: OpenFile) -> Iterator[Item]:
+    """The rows of every visible sheet that has the text column."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    data = read_whole(file.stream)
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        open_package(data).close()
+    book, text_field = CalamineWorkbook.from_filelike(io.BytesIO(data)), file.options.text_field
+    sheets = []
+    for sheet in book.sheets_metadata:
+        cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        if cells and sheet.visible == SheetVisibleEnum.Visible:
+            rows = [list(map(_cell_text, row)) for row in cells]
+            head = [[cell.strip() for cell in row] for row in rows[:_HEADER_WITHIN]]
+            place = _header_place(head, text_field)
+            sheets.append((sheet.name, head[place], list(enumerate(rows, 1))[place + 1 :]))
+    sheets = [sheet for sheet in sheets if _names(sheet[1], text_field)] or sheets[:1]
+    for name, header, numbered in sheets:
+        choose_fields(header, file.options)
+        part = replace(file, source=f"{file.source}/{name}", name=f"{file.name}/{name}")
+        for number, row in numbered:
+            named = [cell if title else "" for title, cell in zip(header, row, strict=True)]
+            if item := _row_document(part if len(sheets) > 1 else file, number, named, header):
+                yield item
+
+
+def _cell_text(value: object) -> str:
+    """A workbook keeps the id 7 as 7.0."""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def _find_header(head: list[str], text_field: str) -> tuple[int, str, list[str]]:
+    """The header's place among the first lines, its separator and its cells."""
+    ways = list(product(range(len(head)), _NO_SEPARATOR + _SEPARATORS))
+    rows = [[cell.strip() for cell in _split(head[place], mark)] for place, mark in ways]
+    best = _header_place(rows, text_field)
+    return *ways[best], rows[best]
+
+
+def _header_place(rows: Sequence[list[str]], text_field: str) -> int:
     """The first row that names the text field, or failing that the one most like a header."""
-    rows = [
-        (place, separator, [cell.strip() for cell in _split(line, separator)])
-        for place, line in enumerate(head)
-        for separator in _NO_SEPARATOR + _SEPARATORS
-    ]
-    named = [row for row in rows if fold(text_field) in map(fold, row[2])]
+    filled = [sum(map(bool, row)) for row in rows]
+    named = [n for n, row in enumerate(rows) if _names(row, text_field)]
     if named:  # a title can be that very word, but stands alone
-        return max(named, key=lambda row: min(sum(map(bool, row[2])), 2))
+        return max(named, key=lambda n: min(filled[n], 2))
     # Prose splits at its commas too, but into longer cells than a header does.
-    terse = [row for row in rows if all(len(cell.split()) <= 3 for cell in row[2])]
-    return max(terse or rows, key=lambda row: sum(map(bool, row[2])))
+    terse = [n for n, row in enumerate(rows) if all(len(cell.split()) <= 3 for cell in row)]
+    return max(terse or range(len(rows)), key=filled.__getitem__)
+
+
+def _names(row: list[str], field: str) -> bool:
+    return fold(field) in map(fold, row)
+
+
+def _is_unquoted(lines: list[str], width: int) -> bool:
+    """Each line is a row, and has quotation marks where no program that quotes would put them."""
+    cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]
+    return _are_rows(lines, width) and not all(map(_QUOTED_CELL.fullmatch, cells))
+
+
+def _are_rows(lines: list[str], width: int) -> bool:
+    """Each line has a row's tabs, and none only because it is an indented paragraph."""
+    filled = [line for line in lines if line.strip()]
+    return all(line.count("\t") == width - 1 for line in filled) and not any(
+        line.startswith("\t") for line in filled[1:]
+    )
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -108,7 +179,12 @@ def _read_rows(
             is_literal = separator in ("\t", _NO_SEPARATOR) and len(cells) == width
             yield (number, cells) if is_literal else file.failure(number, "unbalanced quotes")
         else:
-            yield lines.taken[0][0], cells
+            number, line = lines.taken[0]
+            taken = [line for _, line in lines.taken]
+            if separator == "\t" and len(taken) > 1 and _are_rows(taken, width):
+                lines.keep(1)  # a speech that opens in one row and closes in a later one
+                cells = line.rstrip("\n").split(separator)
+            yield number, cells
 
 
 def _row_document(file: OpenFile, line: int, cells: list[str], header: list[str]) -> Item | None:

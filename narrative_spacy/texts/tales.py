@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import new_file
-from narrative_spacy.texts.decoding import read_text
+from narrative_spacy.texts.decoding import read_document
 from narrative_spacy.texts.gutenberg import strip_gutenberg
 from narrative_spacy.texts.inputs import find_inputs
 
@@ -61,7 +61,7 @@ def write_tales(books: Iterable[str | Path], output: str | Path) -> dict[str, in
     for file in find_inputs(books, output):
         if file.path.resolve() == output.resolve():
             continue
-        tales = split_book(read_text(file.path), file.path.stem)
+        tales = split_book(read_document(file.path.open("rb")), file.path.stem)
         if not tales:
             raise NarrativeError(f"{file.path}: found no tale under a heading of its own")
         for tale in tales:
@@ -88,7 +88,7 @@ def split_book(text: str, name: str) -> list[Tale]:
     it as the listed ones. Front matter, notes, illustrations and source lines are left out.
     """
     named = _BOOK_TITLE.search(text, 0, 5000)
-    lines = _ILLUSTRATION.sub("", strip_gutenberg(text)).rstrip().split("\n")
+    lines = _ILLUSTRATION.sub("", strip_gutenberg(text)[1]).rstrip().split("\n")
     body = "".join(f"{line.rstrip()}\n" for line in lines)
     paragraphs = [_Paragraph(len(m[1]), m[2]) for m in _PARAGRAPH.finditer(body)]
     tales = []

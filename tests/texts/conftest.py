@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 
 from narrative_spacy.texts.documents import Document, ReadOptions
@@ -21,3 +24,20 @@ def read(tmp_path_factory):
         ]
 
     return read
+
+
+@pytest.fixture(scope="session")
+def sample(root):
+    return lambda name: (root / "tests/data/files" / name).read_bytes()
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    def zipped(members):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+        return data.getvalue()
+
+    return zipped

@@ -1,8 +1,12 @@
 import bz2
 import gzip
+import io
 import lzma
 
 import pytest
+
+from narrative_spacy import NarrativeError
+from narrative_spacy.texts.formats import read_text
 
 
 @pytest.mark.parametrize(
@@ -18,7 +22,9 @@ def test_the_format_can_be_named(read):
     assert read("a.jsonl", '{"Hi"}', format="text") == [("a.jsonl", '{"Hi"}')]
 
 
-@pytest.mark.parametrize("suffix", ["txt", "gz", "xz", "zip", "parquet", "spacy", "xml", "csv"])
+@pytest.mark.parametrize(
+    "suffix", "txt gz xz zip tar parquet spacy xml csv html md docx epub pdf xlsx rtf".split()
+)
 def test_junk_under_any_name_is_one_failure(read, suffix):
     (failure,) = read(f"junk.{suffix}", b"\x89PNG\0\1\2\3" * 9)
     assert isinstance(failure, str)
@@ -27,3 +33,16 @@ def test_junk_under_any_name_is_one_failure(read, suffix):
 @pytest.mark.parametrize(("name", "data"), [("a.jsonl", "\n"), ("a.csv", ""), ("a.csv", "id,text")])
 def test_a_failed_export_is_noticed(read, name, data):
     assert read(name, data) == ["None: holds no documents"]
+
+
+@pytest.mark.parametrize("name", ["page.html", "note.rtf", "story.pdf", "two-volumes.txt"])
+def test_one_text_is_read_as_a_corpus_is(read, sample, root, monkeypatch, name):
+    (document,) = read(name, sample(name), whole=True)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(sample(name))))
+    for path in (root / "tests/data/files" / name, "-"):
+        assert read_text(path) == " " * document.offset + document.text
+
+
+def test_a_corpus_is_not_one_text(root):
+    with pytest.raises(NarrativeError, match=r"dialogue\.tsv: holds several documents"):
+        read_text(root / "tests/data/files/dialogue.tsv")

@@ -1,6 +1,6 @@
 import pytest
 
-from narrative_spacy import NarrativeError
+from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.texts.inputs import find_inputs
 
 
@@ -30,3 +30,29 @@ def test_each_file_is_found_once(tree, inputs, names):
 def test_an_input_that_gives_nothing_is_an_error(tree, name, cause):
     with pytest.raises(NarrativeError, match=cause):
         find_inputs([tree / "b.txt", tree / name], tree / "out")
+
+
+def test_our_own_outputs_are_no_documents(tmp_path, root):
+    chains = [[("eat", "nsubj"), ("pay", "nsubj")]]
+    ScriptModel.train(chains, rankers=["bigram"]).save(tmp_path / "model")
+    files = {
+        "chains/_extraction.json": "{}",
+        "chains/_failures.jsonl": "",
+        "chains/chains-000000.parquet": "PAR1",
+        "chains/mine.txt": "Hi.",
+        "split/_split.json": "{}",
+        "split/train/chains.parquet": "PAR1",
+        "chains.txt": "<DOCNAME>a\n<WRITTEN_BY>narrative-spacy\n",
+        "story.html": (root / "narrative_spacy/display/templates/page.html").read_text("utf-8"),
+        "story.json": '{"text": "Say \\"hi\\".", "event_chains": []}',
+        "tales.jsonl": '{"id": "a/b", "book": "A", "title": "B", "text": "Hi."}',
+        "train/model.json": '{"text": "Hi."}',
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content, "utf-8")
+    for inputs in ([tmp_path], sorted(tmp_path.iterdir())):
+        found = find_inputs(inputs, tmp_path / "new")
+        assert [file.path.name for file in found] == ["mine.txt", "tales.jsonl", "model.json"]
+    with pytest.raises(NarrativeError, match="model: is an output of narrative-spacy"):
+        find_inputs([tmp_path / "model"], tmp_path / "new")

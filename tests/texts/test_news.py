@@ -69,3 +69,41 @@ def test_a_gigaword_document_that_is_cut_off_is_listed(read):
     cut = '<DOC id="cut" type="story" >\n<TEXT>\n'
     unclosed = "<DOC> is never closed"
     assert read("a", cut + SGML + cut) == [f"1: {unclosed}", *ARTICLES, f"25: {unclosed}"]
+
+
+ANNOTATED = """<FILE id="xyz_eng_199407">
+<DOC id="XYZ_ENG_19940701.0001" type="story" >
+<HEADLINE>
+( (S (NP (NNP Baker)) (VP (VBZ wins))))
+</HEADLINE>
+<TEXT>
+<P>
+( (S (NP (NNP Smith) (CC &amp;) (NNP Co) (PRN (-LRB- -LRB-) (NNP UK) (-RRB- -RRB-))) (VP (VBD won) \
+(NP ($ $) (CD 5))) (. .)))
+( (S (`` ``) (S (NP (PRP We)) (VP (VBD did) (RB n't) (VP (VB cheat)))) (, ,) ('' '') \
+(NP (NP (NNP Ann) (POS 's)) (NN son)) (VP (VBD said)) (. .)))
+</P>
+<P>
+( (S (NP (PRP It)) (VP (VBD grew)) (. .)))
+</P>
+</TEXT>
+<sentences>
+  <sentence id="1">
+    <tokens><token id="1"><word>Smith</word></token></tokens>
+    <parse>(ROOT (S (NP (NNP Smith))))</parse>
+  </sentence>
+</sentences>
+</DOC>
+</FILE>
+"""
+
+
+def test_annotated_gigaword_gives_the_words_of_its_trees(read):
+    (item,) = read("xyz_eng_199407.xml.gz", gzip.compress(ANNOTATED.encode()), whole=True)
+    assert (item.id, item.kind, item.headline) == ("XYZ_ENG_19940701.0001", "story", "Baker wins")
+    assert item.text == "Smith & Co (UK) won $5. \"We didn't cheat,\" Ann's son said.\n\nIt grew."
+
+
+def test_a_paragraph_in_brackets_is_no_tree(read):
+    text = "((Reporting by A. Smith)) (New York) (more)"
+    assert read("a", f'<DOC id="a">\n<TEXT>\n{text}\n</TEXT>\n</DOC>\n') == [("a", text)]

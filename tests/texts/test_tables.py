@@ -1,8 +1,9 @@
 import csv
 import io
 
+import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from narrative_spacy.texts.decoding import MAX_CHARACTERS, TOO_LONG
@@ -22,6 +23,8 @@ CELL = st.text('ab é“,;|\t"\n', max_size=20)
 def test_a_sheet_as_people_save_it(
     read, texts, separator, encoding, line_end, header, title, blank
 ):
+    # With tabs between cells, such a cell is also two rows of an unquoted table.
+    assume(separator != "\t" or not any("\n" in text and "\t" in text for text in texts))
     stories = [(str(number), text) for number, text in enumerate(texts)]
     sheet = io.StringIO()
     rows = [*title, header, *(row for story in stories for row in [*blank, story])]
@@ -70,3 +73,39 @@ def test_reading_goes_on_after_a_cell_past_the_limit(read):
     cell = ("a," * (MAX_CHARACTERS // 100) + "\n") * 52
     failure = f"2: the cell that runs to line 54 is {TOO_LONG}"
     assert read("a.csv", f'id,text\n1,"{cell}"\n2,Hi.\n') == [failure, ("2", "Hi.")]
+
+
+def test_speech_in_an_unquoted_table_swallows_no_row(read, sample):
+    rows = [("1", '"Stop, Tom said. He hid.'), ("2", "Ida baked bread."), ("3", 'Omar said no"')]
+    assert read("a.tsv", sample("dialogue.tsv")) == [*rows, ("4", '"Run!" cried Ann.')]
+    late = "id\ttext\n" + "0\tHi.\n" * 60 + "".join("\t".join(row) + "\n" for row in rows)
+    assert read("a.tsv", late)[60:] == rows
+
+
+def test_quotes_stay_in_an_unquoted_table_and_go_in_a_quoted_one(read):
+    assert read("a.tsv", 'id\ttext\n1\t"No."\n2\tHe said "yes".\n')[0] == ("1", '"No."')
+    assert read("a.tsv", 'id\ttext\n1\t"Hi.\n\tSay ""no""."\n') == [("1", 'Hi.\n\tSay "no".')]
+
+
+def workbook(**sheets):
+
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "old" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def test_a_workbook(read):
+    rows = [["My stories"], [], [None, "ID", "Text "], [None, 7, "Hi,\nBen.", "check"], []]
+    data = workbook(notes=[["by Ann"]], tales=[*rows, [None, None, "Bye."]], old=rows)
+    assert read("a.xlsx", data) == [("7", "Hi,\nBen."), ("a.xlsx:6", "Bye.")]
+    assert "no field 'body'" in read("a.xlsx", data, text_field="body")[0]
+
+
+def test_every_sheet_with_the_column_is_read(read):
+    data = workbook(one=[["text"], ["Hi."]], two=[["text"], ["Bye."]])
+    assert read("a.xlsx", data) == [("a.xlsx/one:2", "Hi."), ("a.xlsx/two:2", "Bye.")]
