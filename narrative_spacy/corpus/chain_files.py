@@ -2,9 +2,10 @@
 
 import gzip
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, starmap
 from os import PathLike
 from pathlib import Path
 from typing import IO, cast
@@ -19,7 +20,7 @@ from narrative_spacy.corpus.chain_tables import (
     FORMAT_VERSION,
     SCHEMA,
     VERSION_KEY,
-    chains_from_arrow,
+    chains_of,
     in_order,
     merged,
     needed_columns,
@@ -28,12 +29,18 @@ from narrative_spacy.corpus.chain_tables import (
     with_all_columns,
 )
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.checksums import verify
 from narrative_spacy.corpus.nachos import read_cloze, read_nachos
-from narrative_spacy.corpus.ragged import run_starts
+from narrative_spacy.corpus.ragged import offsets_of, owners, run_starts
+from narrative_spacy.corpus.reprints import document_keys, second_copies
+from narrative_spacy.corpus.shard_folder import SHARD_NAMES, check_finished
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.text import counted
 from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece, peek
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 22
 _HEAD = 1 << 16
@@ -42,18 +49,54 @@ _JSON = re.compile(r"\s*[{\[]")
 
 
 def read_chains(paths: Paths, *, words: bool = False) -> Chains:
-    """The chains of files and shard folders. `words` keeps the events' particles and arguments."""
-    parts = (part for _, part in _parts(paths, needed_columns(words=words)))
-    runs = groupby(parts, lambda part: isinstance(part, Chains))
-    return Chains.concatenate(
-        Chains.concatenate(run) if ready else chains_from_arrow(merged(run), words=words)
-        for ready, run in runs
-    )
+    """The chains of files and shard folders. `words` keeps the events' particles and arguments.
+
+    A document that is there twice, as in two extractions of one corpus, counts once.
+    """
+    parts = list(chains_by_input(paths, words=words))
+    chains = Chains.concatenate(parts)
+    if len(parts) == 1 and not chains.fingerprints.any():
+        return chains
+    inputs = owners(offsets_of([len(part.doc_ids) for part in parts]))
+    return chains.keep_documents(~find_copies(document_keys(chains), inputs, chains.doc_ids))
+
+
+def chains_by_input(paths: Paths, *, words: bool = False) -> Iterator[Chains]:
+    """The chains of each file, or of all the shards of one folder."""
+    parts = _parts(paths, needed_columns(words=words))
+    for _, own in groupby(parts, lambda part: input_of(part[0])):
+        runs = groupby((part for _, part in own), lambda part: isinstance(part, Chains))
+        yield Chains.concatenate(
+            Chains.concatenate(run if ready else (chains_of(rows, words) for rows in merged(run)))
+            for ready, run in runs
+        )
+
+
+def input_of(file: Path) -> Path:
+    """The folder of a shard that `extract` or `split` wrote. Any other file is its own input."""
+    return file.parent if file.match(SHARD_NAMES) else file
+
+
+def find_copies(
+    keys: np.ndarray, inputs: np.ndarray, doc_ids: np.ndarray | None = None
+) -> np.ndarray:
+    """`second_copies`, with a message if there are any."""
+    copies = second_copies(keys, inputs, doc_ids)
+    if count := int(copies.sum()):
+        logger.warning("left out %s that the input holds twice", counted(count, "document"))
+    return copies
 
 
 def read_tables(paths: Paths) -> Iterator[pa.Table]:
     """Every column, in tables of whole documents, which are numbered anew from 0."""
     return merged(_as_table(file, part) for file, part in _parts(paths, SCHEMA.names))
+
+
+def tables_by_input(paths: Paths) -> Iterator[tuple[int, pa.Table]]:
+    """The documents of `read_tables`, with the number of their input, within which they count."""
+    inputs = groupby(_parts(paths, SCHEMA.names), lambda part: input_of(part[0]))
+    for number, (_, own) in enumerate(inputs):
+        yield from ((number, table) for table in merged(starmap(_as_table, own)))
 
 
 def _as_table(file: Path, part: Chains | pa.Table) -> pa.Table:
@@ -74,8 +117,6 @@ def chain_files(paths: Paths) -> list[Path]:
 
 
 def _shards(folder: Path) -> list[Path]:
-    from narrative_spacy.corpus.shard_folder import check_finished
-
     check_finished(folder)
     shards = sorted(folder.glob("[!_.]*.parquet"))
     if not shards:
@@ -111,6 +152,7 @@ def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains 
 def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
     import pyarrow.parquet as pq
 
+    verify(file)
     with pq.ParquetFile(file) as shard:
         schema = shard.schema_arrow
         version = int((schema.metadata or {}).get(VERSION_KEY, FORMAT_VERSION))

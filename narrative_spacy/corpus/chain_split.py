@@ -8,14 +8,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from narrative_spacy.corpus.chain_files import Paths, chain_files, read_tables
-from narrative_spacy.corpus.chain_tables import SCHEMA, event_names, joined
+from narrative_spacy.corpus.chain_files import (
+    Paths,
+    chain_files,
+    find_copies,
+    read_tables,
+    tables_by_input,
+)
+from narrative_spacy.corpus.chain_tables import SCHEMA, chains_of, event_names, joined
+from narrative_spacy.corpus.checksums import reserve_checksum, seal_file
 from narrative_spacy.corpus.ragged import run_starts
+from narrative_spacy.corpus.reprints import document_keys, first_printings
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import check_folder, new_folder
 
 PARTS = ("train", "dev", "test")
 MARKER = "_split.json"
+_LEFT_OUT = -1
 SHARD = "chains-000000.parquet"
 
 
@@ -32,9 +41,9 @@ def split_chains(
     if any(output.resolve() in file.resolve().parents for file in files):
         raise NarrativeError(f"{output}: holds an input; choose another folder")
     check_folder(output, MARKER)
-    digests = b"".join(_digests(table, seed) for table in read_tables(files))
-    parts = _assign(np.frombuffer(digests, "<u8"), dev, test)
-    counts = dict(zip(PARTS, np.bincount(parts, minlength=len(PARTS)).tolist(), strict=True))
+    digests, copies = _identify(files, seed)
+    parts = np.where(copies, _LEFT_OUT, _assign(digests, dev, test))
+    counts = {name: int((parts == number).sum()) for number, name in enumerate(PARTS)}
     with new_folder(output, MARKER) as folder:
         writers = []
         for name in PARTS:
@@ -43,11 +52,28 @@ def split_chains(
         with writers[0], writers[1], writers[2]:
             for table in read_tables(files):
                 part = parts[table["document"].to_numpy()]
-                for number in np.unique(part):
+                for number in np.unique(part[part != _LEFT_OUT]):
                     writers[number].write_table(table.filter(part == number))
+            for writer in writers:
+                reserve_checksum(writer)
+        for name in PARTS:
+            seal_file(folder / name / SHARD)
         record = {"dev": dev, "test": test, "seed": seed, "documents": counts}
         (folder / MARKER).write_text(json.dumps(record) + "\n")
     return counts
+
+
+def _identify(files: list[Path], seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each document, a digest that its reprints share, and whether an earlier input has it."""
+    columns = []
+    for number, table in tables_by_input(files):
+        chains = chains_of(table, words=False)
+        own = np.frombuffer(_digests(table, seed), "<u8")
+        columns.append((own, document_keys(chains), np.full(len(own), number)))
+    digests, keys, inputs = map(np.concatenate, zip(*columns, strict=True))
+    first = first_printings(np.column_stack([keys, digests]))
+    np.minimum.at(digests, first, digests.copy())
+    return digests[first], find_copies(keys, inputs)
 
 
 def _digests(table: pa.Table, seed: int) -> bytes:

@@ -19,6 +19,7 @@ VERSION_KEY = b"narrative_spacy.shard_version"
 
 BATCH_ROWS = 1 << 18
 ORDER = ("document", "chain", "position")
+_TEXT_KEY = ("doc_id", "fingerprint")
 Rows: TypeAlias = pa.Table | pa.RecordBatch
 _ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32()}
 
@@ -33,14 +34,21 @@ SCHEMA = pa.schema(starmap(_field, COLUMNS.items()), metadata={VERSION_KEY: str(
 
 def needed_columns(*, words: bool) -> list[str]:
     """The columns that `chains_from_arrow` reads."""
-    return [*ORDER, "doc_id", "fingerprint", "start", *TYPE_FIELDS, *WORD_FIELDS[2:] * words]
+    return [
+        *ORDER,
+        *_TEXT_KEY,
+        "literal_fingerprint",
+        "start",
+        *TYPE_FIELDS,
+        *WORD_FIELDS[2:] * words,
+    ]
 
 
 def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:
     """Chains from a table or a stream of batches. `words` keeps the particles and arguments."""
     if isinstance(rows, pa.Table | pa.RecordBatch):
-        rows = [in_order(pa.table(rows))]
-    return Chains.concatenate(_chains(table, words) for table in whole_documents(rows))
+        rows = [in_order(with_all_columns(pa.table(rows)))]
+    return Chains.concatenate(chains_of(table, words) for table in whole_documents(rows))
 
 
 def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
@@ -72,12 +80,56 @@ def merged(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 
 def in_order(table: pa.Table) -> pa.Table:
-    """The rows by document, chain and position."""
+    """The rows by document, chain and position.
+
+    Tables that were joined use the same numbers for different documents, which get new ones.
+    """
     order = np.lexsort([table[name].to_numpy() for name in reversed(ORDER)])
-    return table if (order[1:] > order[:-1]).all() else table.take(order)
+    ordered = table if (order[1:] > order[:-1]).all() else table.take(order)
+    return in_order(_told_apart(table)) if _shares_numbers(ordered) else ordered
 
 
-def _chains(table: pa.Table, words: bool) -> Chains:
+def _shares_numbers(ordered: pa.Table) -> bool:
+    document, chain, position = (ordered[name].to_numpy() for name in ORDER)
+    within = document[1:] == document[:-1]
+    clash = (chain[1:] == chain[:-1]) & (position[1:] == position[:-1])
+    for name in _TEXT_KEY if len(ordered) else ():
+        column = ordered[name].fill_null("")
+        clash |= pc.not_equal(column[1:], column[:-1]).to_numpy()
+    return bool((within & clash).any())
+
+
+def _told_apart(table: pa.Table) -> pa.Table:
+    """A number for each distinct number, id and fingerprint, and for each further copy of one."""
+    key = table["document"].to_numpy()
+    for name in _TEXT_KEY:
+        codes, values = _codes(table[name])
+        key = np.unique(key, return_inverse=True)[1] * len(values) + codes
+    key = np.unique(key, return_inverse=True)[1]
+    rows = np.argsort(key, kind="stable")
+    key = key[rows]
+    place = (table["chain"].to_numpy().astype(np.int64) << 32)[rows]
+    place += table["position"].to_numpy()[rows]
+    by_place = np.lexsort([place, key])
+    twice = (np.diff(key[by_place]) == 0) & (np.diff(place[by_place]) == 0)
+    # Where one key has a place twice, each copy must run in order from the same first place.
+    restarts = np.append(False, np.diff(place) <= 0) & np.isin(key, key[by_place][1:][twice])
+    starts = run_starts(key)
+    restarts[starts] = False
+    if (mixed := restarts & (place != place[starts][key])).any():
+        doc_id = table["doc_id"][rows[mixed][0]].as_py()
+        raise ValueError(
+            f"the rows of several documents called {doc_id!r} are mixed; "
+            "give each its own number in the column `document`"
+        )
+    restarts[starts] = True
+    numbers = np.empty(len(rows), np.int64)
+    numbers[rows] = np.cumsum(restarts) - 1
+    return table.set_column(table.column_names.index("document"), SCHEMA.field(0), [numbers])
+
+
+def chains_of(table: pa.Table, words: bool) -> Chains:
+    """Chains from a table of whole documents, in order."""
     document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts, firsts = run_starts(document, chain), run_starts(document)
     events = np.zeros(len(table), np.int64)
@@ -93,6 +145,7 @@ def _chains(table: pa.Table, words: bool) -> Chains:
         documents=np.searchsorted(firsts, starts, side="right") - 1,
         doc_ids=_objects(table["doc_id"].take(firsts)),
         fingerprints=_objects(table["fingerprint"].take(firsts)),
+        literal_fingerprints=_objects(table["literal_fingerprint"].take(firsts)),
         tokens=table["start"].fill_null(NO_TOKEN).to_numpy(),
         words=np.column_stack([_objects(table[name]) for name in WORD_FIELDS]) if words else None,
     )

@@ -20,6 +20,8 @@ class Chains:
     types: the distinct events, each (verb, dep) or (verb, dep, form, particle).
     events: (events,) int32 indices into `types`.
     documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
+    literal_fingerprints: (documents,) as in a shard. None where no document has one.
+    named: False for chains made in Python, whose `doc_ids` are only their numbers.
     words: (events, 5) str or None: form, particle, subject, object, oblique. None unless asked for.
     tokens: (events,) the verb's offset in its text, or NO_TOKEN. None where no event has one.
     tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
@@ -31,6 +33,8 @@ class Chains:
     documents: np.ndarray
     doc_ids: np.ndarray
     fingerprints: np.ndarray
+    literal_fingerprints: np.ndarray | None = None
+    named: bool = True
     words: np.ndarray | None = None
     tokens: np.ndarray | None = None
     tested: np.ndarray | None = None
@@ -42,13 +46,15 @@ class Chains:
 
     @classmethod
     def from_documents(
-        cls, documents: Iterable[tuple[str | None, Iterable[Iterable[Sequence]]]]
+        cls, documents: Iterable[tuple[str | tuple | None, Iterable[Iterable[Sequence]]]]
     ) -> "Chains":
-        """Each document is its text's fingerprint, if that is known, and its chains."""
+        """Each document is its text's `fingerprints`, or the first, or None; and its chains."""
         fingerprints, lists, sizes = [], [], []
         for fingerprint, chains in documents:
             own = [[as_event(event) for event in chain] for chain in chains]
-            fingerprints.append(fingerprint)
+            fingerprints.append(
+                fingerprint if isinstance(fingerprint, tuple) else (fingerprint, None)
+            )
             lists += own
             sizes.append(len(own))
         flat = [event for chain in lists for event in chain]
@@ -60,7 +66,9 @@ class Chains:
             offsets=offsets_of([len(chain) for chain in lists]),
             documents=owners(offsets_of(sizes)),
             doc_ids=np.array([str(number) for number in range(len(sizes))], object),
-            fingerprints=np.array(fingerprints, object),
+            fingerprints=np.array([folded for folded, _ in fingerprints], object),
+            literal_fingerprints=np.array([literal for _, literal in fingerprints], object),
+            named=False,
             words=np.array([*map(words_of, flat)], object).reshape(-1, len(WORD_FIELDS)),
             tokens=np.array([NO_TOKEN if e.start is None else e.start for e in flat], np.int32),
         )
@@ -86,6 +94,9 @@ class Chains:
             for name in ("events", "documents", "doc_ids", "fingerprints")
         }
         worded = any(part.words is not None for part in moved)
+        if any(part.literal_fingerprints is not None for part in moved):
+            literals = [part.literal_fingerprints_or_blanks() for part in moved]
+            columns["literal_fingerprints"] = np.concatenate(literals)
         if any(part.tokens is not None for part in moved):
             columns["tokens"] = np.concatenate([part.tokens_or_blanks() for part in moved])
         if any(part.tested is not None for part in moved):
@@ -94,6 +105,7 @@ class Chains:
             types=list(index),
             offsets=offsets_of(np.concatenate([part.lengths for part in moved])),
             words=np.concatenate([part.words_or_blanks() for part in moved]) if worded else None,
+            named=all(part.named for part in moved),
             **columns,
         )
 
@@ -112,6 +124,11 @@ class Chains:
         if self.words is None:
             return np.full((len(self.events), len(WORD_FIELDS)), None)
         return self.words
+
+    def literal_fingerprints_or_blanks(self) -> np.ndarray:
+        if self.literal_fingerprints is None:
+            return np.full(len(self.doc_ids), None)
+        return self.literal_fingerprints
 
     def tokens_or_blanks(self) -> np.ndarray:
         """`tokens`, or NO_TOKEN for every event where the chains have none."""
@@ -142,6 +159,19 @@ class Chains:
         lengths = self.lengths[chains]
         rows = ranges(self.offsets[:-1][chains], lengths)
         return self._with_rows(rows, offsets_of(lengths), self.documents[chains])
+
+    def keep_documents(self, kept: np.ndarray) -> "Chains":
+        """The documents that the mask `kept` picks, numbered anew."""
+        if kept.all():
+            return self
+        chains = self.take(kept[self.documents])
+        return replace(
+            chains,
+            documents=offsets_of(kept)[chains.documents],
+            doc_ids=self.doc_ids[kept],
+            fingerprints=self.fingerprints[kept],
+            literal_fingerprints=self.literal_fingerprints_or_blanks()[kept],
+        )
 
     def keep_events(self, kept: np.ndarray) -> "Chains":
         """The same chains with only the events that the mask `kept` picks."""
@@ -181,4 +211,5 @@ class Chains:
             documents=np.repeat(np.arange(len(order)), sizes),
             doc_ids=self.doc_ids[old],
             fingerprints=self.fingerprints[old],
+            literal_fingerprints=self.literal_fingerprints_or_blanks()[old],
         )

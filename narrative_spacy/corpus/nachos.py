@@ -144,6 +144,8 @@ def read_cloze(lines: Iterable[str], path: Path) -> Chains:
         documents=np.array(documents, np.int64),
         doc_ids=np.array(names, object),
         fingerprints=np.full(len(names), None),
+        literal_fingerprints=None,
+        named=True,
         words=None,
         tested=tested,
     )

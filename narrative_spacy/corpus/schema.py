@@ -1,6 +1,7 @@
 """The fields of an event, defined once: a Doc, a shard and a model all take them from here."""
 
 import hashlib
+import unicodedata
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
 
@@ -41,6 +42,8 @@ class ChainKey(NamedTuple):
     """The input file."""
     fingerprint: str | None
     """Shared by reprints."""
+    literal_fingerprint: str | None
+    """With typography left as it is, where that differs: the `fingerprint` of release 0.1.0."""
     chain: int
     """Numbered within the document."""
     character: str | None
@@ -54,9 +57,25 @@ WORD_FIELDS = ("form", "particle", "subject", "object", "oblique")
 """What a ranker that `needs_words` reads of an event."""
 words_of = attrgetter(*WORD_FIELDS)
 
+# Typeset marks, by what a keyboard gives in their place.
+_TYPESET = {"'": "‘’‚‛′´ʼ", '"': "“”„‟″«»", "-": "‐‑‒–−", "--": "—―", "": "\xad\u200b\u2060\ufeff"}
+_PLAIN = {ord(mark): plain for plain, marks in _TYPESET.items() for mark in marks}
+
 
 def fingerprint(text: str) -> str:
-    """A digest that is the same for texts that differ only in case and whitespace."""
+    """A digest that is the same for texts that differ only in case, whitespace and typography."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    return _digest(text)
+
+
+def fingerprints(text: str) -> tuple[str, str | None]:
+    """A text's `fingerprint` and `literal_fingerprint`."""
+    folded, literal = fingerprint(text), _digest(text)
+    return folded, None if literal == folded else literal
+
+
+def _digest(text: str) -> str:
     folded = " ".join(text.casefold().split())
     return hashlib.blake2b(folded.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 

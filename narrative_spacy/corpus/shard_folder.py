@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import (
     STAGING_PREFIX,
@@ -19,6 +17,7 @@ from narrative_spacy.outputs.files import (
     new_file,
 )
 
+SHARD_NAMES = f"chains-{'[0-9]' * 6}.parquet"
 _LOCK = ".extraction.lock"
 
 
@@ -43,11 +42,13 @@ class ShardFolder:
         return self.path / f"chains-{number:06}.parquet"
 
     def shards(self) -> list[Path]:
-        return sorted(self.path.glob(f"chains-{'[0-9]' * 6}.parquet"))
+        return sorted(self.path.glob(SHARD_NAMES))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Take the folder for one run. The lock ends with the process, however that ends."""
+        from filelock import FileLock, Timeout
+
         begun = (self.path / _LOCK).exists()
         if not self.unread.exists():
             check_replaceable(self.path, _LOCK if begun else self.manifest.name)

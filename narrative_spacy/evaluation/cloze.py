@@ -93,6 +93,7 @@ def evaluate(
     rankers: Iterable[str] | None = None,
     *,
     baseline: bool = True,
+    include_training: bool = False,
     seed: int = 0,
 ) -> Results:
     """Rank each test's answer with `rankers` (by default all) and the unigram `baseline`."""

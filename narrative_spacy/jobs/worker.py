@@ -13,7 +13,8 @@ import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
 from narrative_spacy.corpus.chain_tables import SCHEMA
-from narrative_spacy.corpus.schema import ChainKey, Event, fingerprint
+from narrative_spacy.corpus.checksums import reserve_checksum, seal
+from narrative_spacy.corpus.schema import ChainKey, Event, fingerprints
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import read_job
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
@@ -37,7 +38,7 @@ class ShardBuilder:
         self._failures: list[Skipped] = []
 
     def add(self, number: int, document: Document, chains: NamedChains) -> None:
-        shared = number, document.id, document.source, fingerprint(document.text)
+        shared = number, document.id, document.source, *fingerprints(document.text)
         for chain, (name, events) in enumerate(chains):
             key = ChainKey(*shared, chain, name)
             self._rows += [(*key, position, *event) for position, event in enumerate(events)]
@@ -54,7 +55,9 @@ class ShardBuilder:
         with pq.ParquetWriter(sink, SCHEMA, compression="zstd") as writer:
             writer.write_table(table)
             writer.add_key_value_metadata({_REPORT_KEY: json.dumps(asdict(report))})
-        return bytes(sink.getvalue())
+            reserve_checksum(writer)
+        seal(shard := bytearray(sink.getvalue()))
+        return bytes(shard)
 
 
 def read_report(shard: Path) -> Report:

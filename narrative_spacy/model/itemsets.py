@@ -1,13 +1,14 @@
 """Frequent itemsets, and the rules that they give."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 PAD = -1
 
 
-class Itemsets(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Itemsets:
     """The frequent sets of two or more events, smallest first.
 
     members: (sets, width) event ids in falling order, padded with PAD.
@@ -21,12 +22,19 @@ class Itemsets(NamedTuple):
     weighted: np.ndarray
     min_support: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.support)
+
+    def __repr__(self) -> str:
+        return f'<{len(self):,} itemsets; narrative_spacy.table(model, "itemsets") lists them>'
+
     @property
     def sizes(self) -> np.ndarray:
         return (self.members != PAD).sum(axis=1)
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules:
     """Rules S -> e. `antecedents` is (rules, width), padded like `Itemsets.members`."""
 
     antecedents: np.ndarray
@@ -34,12 +42,18 @@ class Rules(NamedTuple):
     support: np.ndarray
     interest: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.support)
+
+    def __repr__(self) -> str:
+        return f'<{len(self):,} rules; narrative_spacy.table(model, "rules") lists them>'
+
     @property
     def sizes(self) -> np.ndarray:
         return (self.antecedents != PAD).sum(axis=1)
 
     def take(self, rows: np.ndarray) -> "Rules":
-        return Rules(*(column[rows] for column in self))
+        return Rules(*(column[rows] for column in vars(self).values()))
 
 
 def interesting_rules(itemsets: Itemsets, min_interest: float) -> Rules:
@@ -51,5 +65,5 @@ def interesting_rules(itemsets: Itemsets, min_interest: float) -> Rules:
         interest = support / itemsets.weighted[events[rows], sizes[rows] - 1]
         antecedents = np.delete(itemsets.members[rows], column, axis=1)
         rules = Rules(antecedents, events[rows], support, interest)
-        parts.append(rules.take(interest >= min_interest))
+        parts.append(vars(rules.take(interest >= min_interest)).values())
     return Rules(*map(np.concatenate, zip(*parts, strict=True)))

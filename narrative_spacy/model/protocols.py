@@ -1,7 +1,7 @@
 """Which events and chains count, in training and in tests."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +10,12 @@ from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import owners, run_starts
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.settings import Selection, Settings
+from narrative_spacy.model.settings import ALL_ROLES, Selection, Settings
 from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
 
 LONG = 5
 DROPPED_BY_NOVEL = 10
-_OUR_ROLES = re.compile(r"all|nsubj|dobj|dative|prep_\w+")
+_OUR_ROLES = re.compile(r"nsubj|dobj|dative|prep_\w+")
 
 
 def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabulary]:
@@ -29,7 +29,7 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
             f"no training chain has two events with the roles {', '.join(settings.roles)}"
         )
     for role in settings.roles:
-        if role not in found and not _OUR_ROLES.fullmatch(role):
+        if role not in (*found, *ALL_ROLES) and not _OUR_ROLES.fullmatch(role):
             raise NarrativeError(f"no training event has the role {role!r}; check --roles")
     dropped = []
     if settings.protocol == "novel":
@@ -45,6 +45,14 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
         )
     vocabulary = _vocabulary(chains, dropped)
     return encoded(chains, vocabulary), vocabulary
+
+
+def check_roles(roles: Iterable[str], vocabulary: Vocabulary) -> None:
+    """Refuse a role that neither this model nor any extracted chain has, as a likely slip."""
+    for role in roles:
+        if not _OUR_ROLES.fullmatch(role) and role not in vocabulary.deps:
+            known = ", ".join(list(dict.fromkeys(vocabulary.deps.tolist()))[:5])
+            raise NarrativeError(f"no event has the role {role!r}; use one such as {known}")
 
 
 def held_out_chains(

@@ -1,6 +1,7 @@
 """The counts behind a model, each made once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,14 +24,20 @@ class Statistics:
 
     A freshly trained model counts any table on first use. A loaded one has no training chains,
     so it has only the tables that were saved. Numba and SciPy load only when they are needed.
+    `document_keys` are the distinct keys of the training documents (`corpus.reprints`).
     """
 
     def __init__(
-        self, vocabulary: Vocabulary, tables: dict[str, Arrays], chains: Chains | None = None
+        self,
+        vocabulary: Vocabulary,
+        tables: dict[str, Arrays],
+        chains: Chains | None = None,
+        document_keys: np.ndarray | None = None,
     ) -> None:
         self.vocabulary = vocabulary
         self.tables = tables
         self._chains = chains
+        self.document_keys = np.empty(0, np.uint64) if document_keys is None else document_keys
 
     @cached_property
     def chains(self) -> Chains:
@@ -69,13 +76,13 @@ class Statistics:
 
             found = mine(chains, settings)
             narrow = np.min_scalar_type(-len(self.vocabulary))
-            return found._replace(members=found.members.astype(narrow))._asdict()
+            return vars(found) | {"members": found.members.astype(narrow)}
 
         name = f"itemsets-support-{settings.min_support or 'auto'}-size-{settings.max_size}"
         if settings.max_length:
             name += f"-length-{settings.max_length}"
         stored = Itemsets(**self._table(name, count))
-        return stored._replace(members=stored.members.astype(np.int32))
+        return replace(stored, members=stored.members.astype(np.int32))
 
     def _table(self, name: str, count: Callable[[Chains], Arrays]) -> Arrays:
         if name not in self.tables:

@@ -37,6 +37,8 @@ def write_model(
     check_destination(path)
     vocabulary = statistics.vocabulary
     groups: dict[str, Fitted] = {"events": {"counts": vocabulary.counts}, **statistics.tables}
+    if len(statistics.document_keys):
+        groups["documents"] = {"keys": statistics.document_keys}
     groups |= {f"ranker-{name}": values for name, values in fitted.items()}
     manifest: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
@@ -59,7 +61,14 @@ def write_model(
                 np.save(buffer, value, allow_pickle=False)
                 _array_file(folder, group, name).write_bytes(buffer.getbuffer())
                 manifest["arrays"][group][name] = zlib.crc32(buffer.getbuffer())
+        manifest["checksum"] = _checksum(json.loads(json.dumps(manifest)))
         (folder / MANIFEST).write_text(json.dumps(manifest, sort_keys=True) + "\n", "ascii")
+
+
+def _checksum(manifest: dict[str, Any]) -> int:
+    """Of the content, so that a change of line ends or indentation does no harm."""
+    content = {name: value for name, value in manifest.items() if name != "checksum"}
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
 
 
 def _is_ours(folder: Path) -> bool:
@@ -87,6 +96,8 @@ def read_model(path: Path) -> tuple[Statistics, Settings, dict[str, Fitted]]:
 
 
 def _unpack(path: Path, manifest: dict[str, Any]) -> tuple[Statistics, Settings, dict[str, Fitted]]:
+    if "checksum" in manifest and manifest["checksum"] != _checksum(manifest):
+        raise ValueError(f"{MANIFEST} fails its checksum")
     groups: dict[str, Fitted] = {
         group: {name: _read(_array_file(path, group, name), crc) for name, crc in arrays.items()}
         for group, arrays in manifest["arrays"].items()
@@ -99,8 +110,13 @@ def _unpack(path: Path, manifest: dict[str, Any]) -> tuple[Statistics, Settings,
     vocabulary = Vocabulary(events, groups["events"]["counts"], dropped)
     if len(vocabulary.ids) != len(vocabulary.counts):
         raise ValueError("its events and their counts differ in number")
+    if "checksum" not in manifest:  # format 1 has none, but lists equally common events by name
+        ranked = [*zip((-vocabulary.counts).tolist(), events, strict=True)]
+        if ranked != sorted(ranked):
+            raise ValueError("its events are out of order")
+    tables = {name: groups[name] for name in manifest["tables"]}
     return (
-        Statistics(vocabulary, {name: groups[name] for name in manifest["tables"]}),
+        Statistics(vocabulary, tables, document_keys=groups.get("documents", {}).get("keys")),
         Settings(**manifest["settings"]),
         {name: groups[f"ranker-{name}"] for name in manifest["rankers"]},
     )

@@ -1,11 +1,12 @@
 """The events that a model knows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from narrative_spacy.corpus.schema import EventKey
+from narrative_spacy.corpus.schema import EventKey, as_event
 
 UNKNOWN = -1
 
@@ -29,7 +30,20 @@ class Vocabulary(Sequence[EventKey]):
         return len(self.events)
 
     def __getitem__(self, number: int) -> EventKey:  # type: ignore[override]
+        if number == UNKNOWN:
+            raise IndexError(f"{UNKNOWN} stands for an event outside the vocabulary")
         return self.events[number]
+
+    def __iter__(self) -> Iterator[EventKey]:
+        return iter(self.events)
+
+    def __repr__(self) -> str:
+        return f'<{len(self):,} events; narrative_spacy.table(model, "events") lists them>'
+
+    def count(self, event: Any) -> int:
+        """How often `event` occurs in the training chains."""
+        number = self.ids.get(as_event(event)[:2])
+        return 0 if number is None else int(self.counts[number])
 
     def __contains__(self, event: object) -> bool:
         return event in self.ids

@@ -1,17 +1,20 @@
 """A trained model: counts, rankers and the settings that made them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from narrative_spacy import defaults
+from narrative_spacy.corpus.chain_sources import as_chains
 from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.schema import EventKey, as_event
+from narrative_spacy.corpus.reprints import distinct_keys, document_keys, has_key
+from narrative_spacy.corpus.schema import Event, EventKey, as_event
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import Itemsets, Rules, interesting_rules
-from narrative_spacy.model.protocols import training_chains
+from narrative_spacy.model.protocols import check_roles, training_chains
 from narrative_spacy.model.queries import Candidate, CandidateRow, Queries, Query
 from narrative_spacy.model.settings import FIXED, Settings
 from narrative_spacy.model.statistics import Statistics
@@ -20,6 +23,9 @@ from narrative_spacy.rankers.base import Ranker
 from narrative_spacy.rankers.filters import Filters, discount_frequency
 from narrative_spacy.rankers.registry import BUILT_IN, PREFERRED_RANKERS, ranker_class
 from narrative_spacy.rankers.shortlist import rule_out, shortlist
+
+if TYPE_CHECKING:
+    from narrative_spacy.corpus.chain_files import Paths
 
 
 class ScriptModel:
@@ -37,28 +43,47 @@ class ScriptModel:
     @classmethod
     def train(
         cls,
-        chains: Chains | Iterable[Iterable[Sequence]],
+        chains: "Chains | Paths | Iterable[Iterable[Sequence]]",
         *,
         rankers: Iterable[str] | None = None,
         options: Mapping[str, Mapping[str, Any]] | None = None,
         **settings: Any,
     ) -> "ScriptModel":
-        """Train `rankers` (by default all built-in ones) on `Chains` or lists of (verb, dep).
+        """Train `rankers` (by default all built-in ones) on `chains`.
 
+        These are `Chains`, lists of (verb, dep), or the paths of chain files or shard folders.
         `settings` are the fields of `Settings`. `options` holds, by ranker, arguments of its `fit`.
         """
         chosen = Settings().changed(**settings)
         names = BUILT_IN if rankers is None else [rankers] if isinstance(rankers, str) else rankers
         classes = {name: ranker_class(name) for name in ("unigram", *names)}
-        if not isinstance(chains, Chains):
-            chains = Chains.from_lists(chains)
+        chains = as_chains(chains, words=any(ranker.needs_words for ranker in classes.values()))
+        keys = np.append(document_keys(chains), cls._inherited_keys(options or {}))
         chains, vocabulary = training_chains(chains, chosen)
-        statistics = Statistics(vocabulary, {}, chains)
+        statistics = Statistics(vocabulary, {}, chains, distinct_keys(keys))
         fitted = {
             name: ranker.fit(statistics, chosen, **(options or {}).get(name, {}))
             for name, ranker in classes.items()
         }
         return cls(statistics, chosen, fitted)
+
+    @classmethod
+    def _inherited_keys(cls, options: Mapping[str, Mapping[str, Any]]) -> np.ndarray:
+        """A model that starts from another has learned from that one's documents too."""
+        parent = options.get("learned", {}).get("start_from")
+        if isinstance(parent, str | PathLike):
+            parent = cls.load(Path(parent))
+        return np.empty(0, np.uint64) if parent is None else parent.statistics.document_keys
+
+    def __repr__(self) -> str:
+        return (
+            f"<ScriptModel: {len(self.vocabulary):,} events, protocol {self.settings.protocol}, "
+            f"rankers {', '.join(self.rankers)}>"
+        )
+
+    def was_trained_on(self, chains: Chains) -> np.ndarray:
+        """A mask of the documents of `chains` that the model learned from, or their reprints."""
+        return has_key(document_keys(chains), self.statistics.document_keys)
 
     def save(self, path: str | Path) -> None:
         """Write the model as a folder of JSON and arrays, whole or not at all."""
@@ -130,8 +155,9 @@ class ScriptModel:
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
-        Context events that the model does not know are passed over. `dep` limits the candidates
-        to a role, `exclude` rules events out, and `evidence` limits the reasons given for each.
+        Context events that the model does not know are passed over, but a role that no model has
+        is an error. `dep` limits the candidates to a role, `exclude` rules events out, and
+        `evidence` limits the reasons given for each.
         With no `ranker` named, the context's own verbs are left out, and so are say, go, have and
         their like, and common events are discounted; a named one gives its plain order. `repeats`,
         `stop_verbs` and `specificity` overrule both.
@@ -139,7 +165,8 @@ class ScriptModel:
         plain = ranker is not None
         if specificity is None:
             specificity = 0 if plain else defaults.SPECIFICITY
-        query = Query([as_event(event) for event in context], position, dep, exclude)
+        query = Query(self._events(context), position, dep, exclude)
+        check_roles([dep] if dep else [], self.vocabulary)
         [rows] = self.predict_batch(
             [query],
             ranker=ranker,
@@ -201,7 +228,12 @@ class ScriptModel:
 
     def surprise(self, chain: Iterable[Any]) -> list[float | None]:
         """`surprise_batch` for one chain."""
-        return self.surprise_batch([[as_event(event) for event in chain]])[0]
+        return self.surprise_batch([self._events(chain)])[0]
+
+    def _events(self, chain: Iterable[Any]) -> list[Event]:
+        events = [as_event(event) for event in chain]
+        check_roles(dict.fromkeys(event.dep for event in events), self.vocabulary)
+        return events
 
     def score(self, ranker: Ranker, queries: Queries) -> np.ndarray:
         """(queries, vocabulary) scores, with minus infinity for what the protocol rules out."""

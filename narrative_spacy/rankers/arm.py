@@ -23,13 +23,13 @@ class ArmRanker(Ranker):
     @classmethod
     def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
         itemsets = statistics.itemsets(settings)
-        if not len(itemsets.support):
+        if not len(itemsets):
             if settings.min_support is not None:
                 raise NarrativeError(
                     f"a support of {settings.min_support} leaves no rules; "
                     "lower --min-support, or leave it out to have it follow the corpus"
                 )
-        elif not len(interesting_rules(itemsets, settings.min_interest).support):
+        elif not len(interesting_rules(itemsets, settings.min_interest)):
             raise NarrativeError(
                 f"an interestingness of {settings.min_interest} leaves no rules; "
                 "lower --min-interest"

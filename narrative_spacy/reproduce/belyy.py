@@ -40,7 +40,7 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
         "training_chains": len(model.statistics.chains),
         "vocabulary": len(model.vocabulary),
         "min_support": int(model.itemsets.min_support),
-        "rules": len(model.rules.support),
+        "rules": len(model.rules),
         "dev_tests": len(dev.tests),
         "ablation": {
             name: {**outcome.figures(), "paper": {"recall@50": findings.ABLATION[name]}}

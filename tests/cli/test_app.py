@@ -50,7 +50,7 @@ def test_slips_in_training_are_named(status, tmp_path, content, options, message
 def test_training_again_replaces_only_our_own_model(status, tmp_path):
     assert status("train chains.txt -o model --ranker bigram") == 0
     assert status("train chains.txt -o model --ranker unigram") == 0
-    assert [path.name for path in tmp_path.glob("model/arrays/*")] == ["events.counts.npy"]
+    assert not any(tmp_path.glob("model/arrays/skipgrams*"))
     (tmp_path / "model/model.json").write_text('{"layers": []}')
     assert "another program's" in status("train chains.txt -o model --ranker unigram")
     assert (tmp_path / "model/model.json").read_text() == '{"layers": []}'

@@ -130,8 +130,8 @@ def test_batches_may_end_anywhere(documents, size):
 
 
 def test_folders_stay_apart_and_bookkeeping_is_ignored(tmp_path):
-    for folder in "ab":
-        write(tmp_path / folder / "0.parquet", shard(stories(1)))
+    for folder, story in zip("ab", stories(2), strict=True):
+        write(tmp_path / folder / "0.parquet", shard([story]))
         write(tmp_path / folder / "1.parquet", shard([]))
         write(tmp_path / folder / "_notes.parquet", "junk")
     chains = read_chains([tmp_path / "a", tmp_path / "b", tmp_path / "a/0.parquet"])
