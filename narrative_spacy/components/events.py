@@ -1,5 +1,7 @@
 """The `event_tagger` and `chain_extractor` components."""
 
+import warnings
+
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -37,12 +39,24 @@ class ChainExtractor:
         found = stored.read(doc, "predicates", self.name)
         clusters = read_clusters(doc)
         if not clusters:
-            self._check_order()
+            self._check_resolver(doc)
         stored.write(doc, "chains", chains(tree_of(doc, self.name), found, clusters))
         return doc
 
-    def _check_order(self) -> None:
+    def _check_resolver(self, doc: Doc) -> None:
         names = self._nlp.pipe_names
         for later in names[names.index(self.name) :] if self.name in names else ():
             if self._nlp.get_pipe_meta(later).factory in FACTORIES:
                 raise NarrativeError(f"{self.name} needs coreference: put it after {later}")
+        # Another library's resolver leaves no trace on a text in which it links nothing.
+        foreign = set(self._nlp.pipe_factories.values()) - {*FACTORIES}
+        if not stored.is_resolved(doc) and not any(map(self._writes_clusters, foreign)):
+            warnings.warn(
+                f"{self.name} found no resolver's output, so every mention is a chain of its own: "
+                'add "narrative_coref" before it',
+                stacklevel=1,
+            )
+
+    def _writes_clusters(self, factory: str) -> bool:
+        assigns = self._nlp.get_factory_meta(factory).assigns
+        return "doc.spans" in assigns and "coref" in factory

@@ -1,18 +1,18 @@
 """The `narrative_parser` component."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.base import Archived
+from narrative_spacy.components.base import Archived, Batched
 from narrative_spacy.parsing.installed import pipeline_folder
-from narrative_spacy.parsing.parser import GROUP_WORDS, Parser, by_length
+from narrative_spacy.parsing.parser import Parser
 
 
-class NarrativeParser(Archived):
+class NarrativeParser(Batched, Archived):
     """Tags, lemmas and dependencies from the spaCy `pipeline`, run on a tidied copy of the text.
 
     A saved pipeline carries that parser with it, so it is opened only when first needed.
@@ -33,14 +33,10 @@ class NarrativeParser(Archived):
         """The wrapped pipeline's `meta`."""
         return self.open().pipeline.meta
 
-    def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
-
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        """Batches go by token count, whatever `batch_size` says."""
-        for batch in by_length(map(self._own, docs), GROUP_WORDS):
-            self.open().parse(batch)
-            yield from batch
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        own = [self._own(doc) for doc in docs]
+        self.open().parse(own)
+        return own
 
     def _own(self, doc: Doc) -> Doc:
         """The parser reads word vectors from a `Doc`'s vocabulary, so it must be the pipeline's."""

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy import defaults
-from narrative_spacy.components.stored import RESOLVED, read_clusters
+from narrative_spacy.components.stored import is_resolved
 from narrative_spacy.coref.registry import FACTORIES, find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.language import NarrativeEnglish
@@ -67,5 +67,4 @@ def finish(nlp: Language, docs: Iterable[Doc | str], skip: Collection[str] = ())
 def _finished_factories(doc: Doc | str) -> tuple[str, ...]:
     if isinstance(doc, str) or not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
         return ()
-    is_resolved = read_clusters(doc) or doc.user_data.get(RESOLVED)
-    return ("narrative_parser", *(FACTORIES if is_resolved else ()))
+    return ("narrative_parser", *(FACTORIES if is_resolved(doc) else ()))

@@ -5,8 +5,10 @@ Clusters follow spaCy's convention: they are `doc.spans["coref_clusters_1"]` onw
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
-from spacy.tokens import Doc, SpanGroup
+from spacy.attrs import ORTH
+from spacy.tokens import Doc, Span, SpanGroup
 
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tree import Tree, phrase_start
@@ -49,10 +51,49 @@ def write(doc: Doc, part: str, value: Any) -> None:
 PREFIX = "coref_clusters_"
 RESOLVED = "narrative_resolved"
 """A key of `doc.user_data`: one of our resolvers has run, even if it found no cluster."""
+_FASTCOREF: Any = ("._.", "coref_clusters", None, None)
+"""Where spaCy keeps `doc._.coref_clusters`: for each cluster, its mentions' character offsets."""
+_ORIGIN = "text-"
 
 
-def read_clusters(doc: Doc) -> list[SpanGroup]:
-    return [group for key, group in doc.spans.items() if key.startswith(PREFIX)]
+def read_clusters(doc: Doc) -> list[list[Span]]:
+    """The clusters in `doc.spans`, or failing those the ones that fastcoref found."""
+    groups = [group for key, group in doc.spans.items() if key.startswith(PREFIX)]
+    if groups or doc.user_data.get(RESOLVED):
+        return [cluster for group in groups for cluster in _by_origin(group)]
+    return [
+        [span for offsets in cluster if (span := _span_at(doc, offsets))]
+        for cluster in doc.user_data.get(_FASTCOREF) or ()
+    ]
+
+
+def is_resolved(doc: Doc) -> bool:
+    """Whether a resolver has run, as far as the `Doc` shows."""
+    marked = doc.user_data.get(RESOLVED) or doc.user_data.get(_FASTCOREF) is not None
+    return marked or any(key.startswith(PREFIX) for key in doc.spans)
+
+
+def _span_at(doc: Doc, offsets: Sequence[int] | None) -> Span | None:
+    if not offsets or None in offsets:
+        return None
+    return doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
+
+
+def _by_origin(group: SpanGroup) -> Iterable[list[Span]]:
+    """`Doc.from_docs` joins groups by name, so a span's `id` tells which text it came from."""
+    clusters: dict[int, list[Span]] = {}
+    spans = list(group)
+    ours = {key for key in {span.id for span in spans} if _is_origin(group.doc, key)}
+    origin = next((span.id for span in spans if span.id in ours), 0)
+    for span in spans:
+        origin = span.id if span.id in ours else origin
+        clusters.setdefault(origin, []).append(span)
+    return clusters.values()
+
+
+def _is_origin(doc: Doc, key: int) -> bool:
+    strings: Any = doc.vocab.strings
+    return key in strings and strings[key].startswith(_ORIGIN)
 
 
 def write_clusters(doc: Doc, tree: Tree, clusters: Iterable[Sequence[int]]) -> None:
@@ -60,7 +101,10 @@ def write_clusters(doc: Doc, tree: Tree, clusters: Iterable[Sequence[int]]) -> N
     for key in [key for key in doc.spans if key.startswith(PREFIX)]:
         del doc.spans[key]
     linked = sorted(sorted(heads) for heads in clusters if len(heads) > 1)
+    origin = doc.vocab.strings.add(f"{_ORIGIN}{crc32(doc.to_array(ORTH).tobytes()):08x}")
     for number, heads in enumerate(linked, 1):
         spans = [tree.span(doc, phrase_start(tree, head), head + 1) for head in heads]
+        for span in spans:
+            span.id = origin
         doc.spans[f"{PREFIX}{number}"] = spans
     doc.user_data[RESOLVED] = True

@@ -6,9 +6,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
-from thinc.api import Model, NumpyOps, use_ops
-from thinc.compat import has_cupy_gpu
+from spacy.vectors import Vectors
+from thinc.api import Model, NumpyOps, get_current_ops, use_ops
+from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 from threadpoolctl import ThreadpoolController
 
 from narrative_spacy.errors import NarrativeError
@@ -24,17 +26,33 @@ class Hardware:
             raise NarrativeError(f"precision must be one of {PRECISIONS}, not {precision!r}")
         if gpu and not has_cupy_gpu:
             raise NarrativeError("a GPU was asked for, but CuPy is missing or finds none")
+        # thinc hands a transformer to PyTorch, which needs a CUDA build of its own.
+        usable = has_cupy_gpu and (has_torch_cuda_gpu or not transformer)
+        if gpu and not usable:
+            raise NarrativeError("a GPU was asked for, but this PyTorch was built without CUDA")
         self.transformer = transformer
-        self.gpu = has_cupy_gpu and transformer if gpu is None else gpu
+        chosen = transformer or get_current_ops().name == "cupy"  # by `spacy.require_gpu()`
+        self.gpu = usable and chosen if gpu is None else gpu
+        self._unwanted = ("cupy", "mps") if gpu is False else ("cupy",)
+        self._vectors_on_gpu: Any = None
         self._precision = precision
         self._pid = os.getpid()
 
     def device(self) -> AbstractContextManager[Any]:
         """Networks that are built or run inside this context use the chosen device."""
-        return use_ops("cupy") if self.gpu else nullcontext()
+        if self.gpu:
+            return use_ops("cupy")
+        return use_ops("numpy") if get_current_ops().name in self._unwanted else nullcontext()
 
     def tune(self, pipeline: Language) -> None:
-        """Multiply matrices with NumPy's BLAS, which is up to three times as fast as thinc's."""
+        """Multiply matrices with NumPy's BLAS, which is up to three times as fast as thinc's.
+
+        Between runs the word vectors are kept in main memory, where spaCy can always save them.
+        """
+        vectors = pipeline.vocab.vectors
+        if isinstance(vectors, Vectors) and not isinstance(vectors.data, np.ndarray):
+            self._vectors_on_gpu = vectors.data if self.gpu else None
+            vectors.data = vectors.data.get()
         ops = NumpyOps(use_blis=False)
         for _, component in pipeline.pipeline:
             model = getattr(component, "model", None)
@@ -43,10 +61,18 @@ class Hardware:
                     layer.ops = ops
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, pipeline: Language) -> Iterator[None]:
         # The small networks gain nothing from more threads, and parallel workers lose by them.
         with self.device(), self._autocast() if self.transformer else _blas().limit(limits=1):
-            yield
+            if self._vectors_on_gpu is None:
+                yield
+                return
+            vectors = pipeline.vocab.vectors
+            in_memory, vectors.data = vectors.data, self._vectors_on_gpu
+            try:
+                yield
+            finally:
+                vectors.data = in_memory
 
     def _autocast(self) -> AbstractContextManager[Any]:
         import torch

@@ -45,9 +45,12 @@ def mean_vectors(pipeline: str, groups: Sequence[Sequence[str]]) -> np.ndarray:
 
 @lru_cache(maxsize=1)
 def read_vectors(pipeline: str) -> "Vectors":
+    """As NumPy arrays, also after `spacy.require_gpu()`."""
     from spacy.vectors import Vectors
+    from thinc.api import use_ops
 
-    vectors = Vectors().from_disk(pipeline_folder(pipeline) / "vocab", exclude=["strings"])
+    with use_ops("numpy"):
+        vectors = Vectors().from_disk(pipeline_folder(pipeline) / "vocab", exclude=["strings"])
     if not vectors.key2row:
         raise NarrativeError(f"{pipeline} has no word vectors; name a pipeline that has, or none")
     return vectors

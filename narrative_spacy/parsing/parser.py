@@ -107,7 +107,7 @@ class Parser:
         docs = [doc for doc in docs if not _has_merged_phrases(doc)]
         words = [tidy(doc, self._dictionary) for doc in docs]
         pieces = (piece for doc, kept in zip(docs, words, strict=True) for piece in cut(doc, kept))
-        with self._hardware.running():
+        with self._hardware.running(self.pipeline):
             tables = [self._annotate(group) for group in by_length(pieces, GROUP_WORDS)]
         if tables:
             ends = np.cumsum([len(kept.index) for kept in words])

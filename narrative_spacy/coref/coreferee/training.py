@@ -12,7 +12,7 @@ from coreferee.tendencies import ENSEMBLE_SIZE, generate_feature_table
 from numpy.typing import NDArray
 from spacy.lang.en import English
 from spacy.tokens import Doc
-from thinc.api import Adam, Linear, Model, Relu, chain, fix_random_seed
+from thinc.api import Adam, Linear, Model, Relu, chain, fix_random_seed, use_ops
 from tqdm import tqdm
 
 from narrative_spacy.coref.coreferee.linker import PassageRules
@@ -72,7 +72,8 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Coreferee
     fix_random_seed(seed)
     rng = np.random.default_rng(seed)
     members = tqdm(range(ENSEMBLE_SIZE), "training", unit="network", disable=None)
-    arrays = stack_layers([_fit_member(questions, scale, rng) for _ in members], LAYERS)
+    with use_ops("numpy"):
+        arrays = stack_layers([_fit_member(questions, scale, rng) for _ in members], LAYERS)
     arrays["first"] *= scale[:, None]
     return CorefereeWeights(features, arrays)
 

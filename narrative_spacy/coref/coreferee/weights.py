@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from coreferee.manager import FEATURE_TABLE_FILENAME, THINC_MODEL_FILENAME
 from coreferee.tendencies import create_thinc_model
+from thinc.api import use_ops
 
 from narrative_spacy.coref.coreferee.network import LAYERS, SQUEEZERS, Arrays, stack_layers
 from narrative_spacy.coref.registry import RESOLVERS
@@ -122,7 +123,8 @@ def read_stock(folder: Path, parser_meta: Mapping[str, Any]) -> CorefereeWeights
         )
     try:
         table = pickle.loads((folder / FEATURE_TABLE_FILENAME).read_bytes())
-        model = create_thinc_model().from_disk(folder / THINC_MODEL_FILENAME)
+        with use_ops("numpy"):
+            model = create_thinc_model().from_disk(folder / THINC_MODEL_FILENAME)
     except (pickle.UnpicklingError, EOFError, OSError, ValueError) as error:
         raise NarrativeError(f"{folder}: damaged coreferee model; install it again") from error
     return CorefereeWeights(vars(table), stack_layers([model], SQUEEZERS + LAYERS), vectors)
