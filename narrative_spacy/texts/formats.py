@@ -69,7 +69,8 @@ def read_docbin(file: OpenFile) -> Iterator[Item]:
         yield Document(file.source, number, doc_id, doc.text, docbin=alone)
 
 
-READERS: dict[str, Callable[[OpenFile], Iterator[Item]]] = {
+Readers = dict[str, Callable[[OpenFile], Iterator[Item]]]
+READERS: Readers = {
     "text": read_plain,
     "jsonl": read_json_lines,
     "json": read_json,
@@ -112,9 +113,12 @@ _INDENTED_ARRAY = re.compile(r"\s*\[\s*\n")
 _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 
-def read_file(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+def read_file(file: InputFile, options: ReadOptions, readers: Readers = READERS) -> Iterator[Item]:
     """Every document of `file`. What cannot be read comes as `Skipped`, never as an error."""
-    return _checked(lambda: file.path.open("rb"), str(file.path), file.name, options)
+    source = str(file.path)
+    return _checked(
+        _read(lambda: file.path.open("rb"), source, file.name, options, readers), source
+    )
 
 
 def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> str:
@@ -128,7 +132,8 @@ def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> 
     source = "standard input" if str(path) == "-" else str(path)
     with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as stream:
         opener = partial(io.BytesIO, read_whole(stream))  # a pipe cannot go back to its start
-    first, *more = islice(_checked(opener, source, Path(path).name, options), 2)
+    items = _read(opener, source, Path(path).name, options, READERS)
+    first, *more = islice(_checked(items, source), 2)
     if isinstance(first, Skipped):
         raise NarrativeError(str(first))
     if more:
@@ -136,9 +141,9 @@ def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> 
     return " " * first.offset + first.text
 
 
-def _checked(opener: Opener, source: str, name: str, options: ReadOptions) -> Iterator[Item]:
+def _checked(items: Iterator[Item], source: str) -> Iterator[Item]:
     item = None
-    for item in _read(opener, source, name, options):
+    for item in items:
         if isinstance(item, Document) and (cause := _why_unfit(item.text)):
             item = Skipped(item.source, item.line, item.id, cause)
         yield item
@@ -159,7 +164,7 @@ def _printable(name: str) -> str:
 
 
 def _read(
-    opener: Opener, source: str, name: str, options: ReadOptions, depth: int = 0
+    opener: Opener, source: str, name: str, options: ReadOptions, readers: Readers, depth: int = 0
 ) -> Iterator[Item]:
     source, name, line = _printable(source), _printable(name), None
     try:
@@ -169,9 +174,9 @@ def _read(
                 stream = stack.enter_context(decompress(file.stream))
                 file = replace(file, stream=stream, name=name[: -len(suffix)])
             if _suffix(file.name) in ARCHIVES:
-                yield from _read_archive(file, depth)
+                yield from _read_archive(file, readers, depth)
                 return
-            for item in READERS[options.format or _format(file)](file):
+            for item in readers[options.format or _format(file)](file):
                 line = item.line
                 yield item
     except Exception as error:  # each format's library has errors of its own for a damaged file
@@ -185,12 +190,14 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
 
 
-def _read_archive(file: OpenFile, depth: int) -> Iterator[Item]:
+def _read_archive(file: OpenFile, readers: Readers, depth: int) -> Iterator[Item]:
     if depth == DEEPEST_ARCHIVE:
         raise NarrativeError(f"lies inside {depth} other archives; unpack it")
     for name, opener in ARCHIVES[_suffix(file.name)](file.stream):
         if not any(is_hidden(part) for part in PurePosixPath(name).parts if part != ".."):
-            yield from _read(opener, f"{file.source}/{name}", name, file.options, depth + 1)
+            yield from _read(
+                opener, f"{file.source}/{name}", name, file.options, readers, depth + 1
+            )
 
 
 def _suffix(name: str) -> str:

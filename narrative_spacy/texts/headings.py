@@ -10,13 +10,13 @@ LONGEST_TITLE = 80
 """For a title with no number, or one that stands apart from its number."""
 LONGEST_WRAPPED_LINE = 120
 
-_NUMERAL = r"(?:(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})|\d{1,3})"
+NUMERAL = r"(?:(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})|\d{1,3})"
 _NUMBER_WORD = (
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|fifth"
     r"|(?:four|six|seven|nin|ten|eleven)th|eighth|twelfth|(?:thir|four|fif|six|seven|eigh|nine)"
     r"teen(?:th)?|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)|last)"
 )
-_NUMBER = rf"(?:{_NUMERAL}|{_NUMBER_WORD}(?:[- ]{_NUMBER_WORD})?)(?![\w'’])"
+_NUMBER = rf"(?:{NUMERAL}|{_NUMBER_WORD}(?:[- ]{_NUMBER_WORD})?)(?![\w'’])"
 _DIVISION = "chapter|chap|book|part|volume|vol|stave|section|letter|canto"
 _NUMBERED = re.compile(
     rf"(?P<kind>{_DIVISION})\.? (?:the )?(?P<number>{_NUMBER})(?P<rest>.*)", re.IGNORECASE
@@ -24,7 +24,7 @@ _NUMBERED = re.compile(
 _NUMBER_FIRST = re.compile(
     rf"(?:the )?(?P<number>{_NUMBER}) (?P<kind>{_DIVISION})(?P<rest>\.?)", re.IGNORECASE
 )
-_BARE = re.compile(rf"(?P<number>{_NUMERAL}|(?i:{_NUMBER_WORD})(?=$))(?P<rest>|[.:—–\-\s].*)")
+_BARE = re.compile(rf"(?P<number>{NUMERAL}|(?i:{_NUMBER_WORD})(?=$))(?P<rest>|[.:—–\-\s].*)")
 _FIRST = re.compile(r"I|0?1|one|first", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"(?:the )?(?:prologue|epilogue|conclusion|postscript)", re.IGNORECASE)
 _WRITING = (
@@ -187,7 +187,7 @@ def _numeral(title: str) -> re.Match[str] | None:
     if not words:
         return match if match["rest"] in ("", ".") else None
     loose = match["rest"][0] == " " and not words.isupper()
-    many = re.search(rf" {_NUMERAL}\. ", words)
+    many = re.search(rf" {NUMERAL}\. ", words)
     return match if is_title(words) and not loose and not many else None
 
 
