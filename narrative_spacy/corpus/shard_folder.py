@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from uuid import uuid4
 
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import (
@@ -34,9 +35,14 @@ class ShardFolder:
         self.failures, self.dropped = path / "_failures.jsonl", path / "_dropped.jsonl"
         self.pending = path / "_pending"
         self.unread = self.pending / "unread.jsonl"  # the failures that were met before parsing
+        self.earlier = path / "_earlier"  # the shards that an unfinished run takes chains from
 
     def job(self, number: int) -> Path:
         return self.pending / f"{number:06}.job"
+
+    def ready(self, number: int) -> Path:
+        """The shard of a job that has nothing to parse."""
+        return self.pending / f"{number:06}.ready"
 
     def shard(self, number: int) -> Path:
         return self.path / f"chains-{number:06}.parquet"
@@ -44,13 +50,16 @@ class ShardFolder:
     def shards(self) -> list[Path]:
         return sorted(self.path.glob(SHARD_NAMES))
 
+    def reusable(self) -> list[Path]:
+        return [*self.shards(), *sorted(self.earlier.glob("*.shard"))]
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Take the folder for one run. The lock ends with the process, however that ends."""
         from filelock import FileLock, Timeout
 
         begun = (self.path / _LOCK).exists()
-        if not self.unread.exists():
+        if not (self.unread.exists() or self.earlier.exists()):
             check_replaceable(self.path, _LOCK if begun else self.manifest.name)
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / _LOCK)
@@ -66,22 +75,32 @@ class ShardFolder:
         finally:
             lock.release()
 
-    def clear(self) -> None:
-        """Remove an extraction, in an order that leaves no state which passes for another."""
-        for path in [self.summary, *self.shards(), self.manifest, self.failures]:
-            path.unlink(missing_ok=True)
-
     @contextmanager
     def draft(self) -> Iterator["ShardFolder"]:
         """A hidden folder to plan in, so that input which cannot be read replaces nothing."""
         with TemporaryDirectory(prefix=STAGING_PREFIX, dir=self.path) as path:
             yield ShardFolder(Path(path))
 
-    def adopt(self, draft: "ShardFolder") -> None:
+    def adopt(self, draft: "ShardFolder", *, keep: bool) -> None:
+        """Take a new plan, in an order that leaves no state which passes for another.
+
+        To `keep` the old shards is to set them aside, so that no stop costs their parsing.
+        """
         self.summary.unlink(missing_ok=True)
         shutil.rmtree(self.pending, ignore_errors=True)
+        self.earlier.mkdir(exist_ok=True)
+        for shard in self.shards():
+            shard.rename(self.earlier / f"{shard.stem}-{uuid4().hex}.shard")
+        if not keep:
+            shutil.rmtree(self.earlier)
+        for path in (self.manifest, self.failures):
+            path.unlink(missing_ok=True)
         draft.dropped.replace(self.dropped)
         draft.pending.rename(self.pending)
+
+    def tidy(self) -> None:
+        for scratch in (self.earlier, self.pending):
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_durably(target: Path, data: bytes) -> None:
@@ -112,6 +131,8 @@ def check_finished(path: Path) -> None:
     if folder.summary.exists():
         is_whole = len(folder.shards()) >= read_json(folder.summary, "shards")["shards"]
     else:
-        is_whole = not (folder.manifest.exists() or folder.pending.exists())
+        is_whole = not (
+            folder.manifest.exists() or folder.pending.exists() or folder.earlier.exists()
+        )
     if not is_whole:
         raise NarrativeError(f"{path}: the extraction is unfinished; run the same extract again")

@@ -31,6 +31,7 @@ def extract(
     format: str | None = None,
     text_field: str = "text",
     id_field: str | None = None,
+    encoding: str | None = None,
     narrative_only: bool = False,
     engine: str = "local",
     workers: int | None = None,
@@ -40,16 +41,16 @@ def extract(
 ) -> Summary:
     """Write the event chains of `inputs` (files, folders or globs) to the folder `output`.
 
-    A second call finishes what the first left undone. A bad document raises nothing: it is counted
-    in the summary's `failed` and listed in _failures.jsonl. The keywords are the options of
-    `narrative-spacy extract`.
+    A second call finishes what the first left undone, and parses only new or changed documents.
+    A bad document raises nothing: it is counted in the summary's `failed` and listed in
+    _failures.jsonl. The keywords are the options of `narrative-spacy extract`.
     """
     return run_extraction(
         [inputs] if isinstance(inputs, str | PathLike) else inputs,
         Path(output),
         _pipeline(parser, coref, str(coref_weights) if coref_weights else None, gpu),
         _engine(engine, workers, gpu, address),
-        ReadOptions(format, text_field, id_field, narrative_only),
+        ReadOptions(format, text_field, id_field, narrative_only, encoding),
         overwrite,
     )
 

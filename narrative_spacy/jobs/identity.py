@@ -54,15 +54,8 @@ def _files(roots: Iterable[Path]) -> list[Path]:
 
 
 def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
-    """The first thing that sets two extractions apart, in words."""
-    for key, value in new["settings"].items():
-        if (before := old["settings"].get(key)) != value:
+    """The first setting that sets two extractions apart, in words."""
+    for key, value in new.items():
+        if (before := old.get(key)) != value:
             return f"{key} was {before!r} and is now {value!r}"
-    if old["inputs"] == new["inputs"]:
-        return None
-    old_files, new_files = ({*map(tuple, side["inputs"])} for side in (old, new))
-    if added := sorted(new_files - old_files):
-        return f"{added[0][0]} is new or has changed"
-    if removed := sorted(old_files - new_files):
-        return f"{removed[0][0]} is no longer among the inputs"
-    return "the inputs are in another order or number"
+    return None

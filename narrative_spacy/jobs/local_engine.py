@@ -18,9 +18,15 @@ import psutil
 from narrative_spacy.corpus.shard_folder import ShardFolder
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import SMALLEST_JOB, Job
-from narrative_spacy.jobs.worker import ONE_THREAD, CrashLog, Pipeline, Worker
+from narrative_spacy.jobs.worker import (
+    CANNOT_LOAD,
+    DEATHS_WHILE_LOADING,
+    ONE_THREAD,
+    CrashLog,
+    Pipeline,
+    Worker,
+)
 
-_BYTES_A_CHARACTER = 500
 _CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
 _worker: Worker
 
@@ -49,7 +55,7 @@ def default_workers(pipeline: Pipeline, jobs: list[Job]) -> int:
     free = min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
     workers = 0
     for size in sorted((job.characters for job in jobs), reverse=True)[: loky.cpu_count()]:
-        free -= pipeline.memory + size * _BYTES_A_CHARACTER
+        free -= pipeline.memory_for(size)
         workers += free > 0
     return max(workers, 1)
 
@@ -81,8 +87,8 @@ def _run_in_processes(
                     yield job, future.result()
                     continue
                 deaths[job] += 1
-                if deaths[job] > CrashLog(folder.job(job.number)).attempts + 2:
-                    raise NarrativeError("workers die while loading the pipeline; try --workers 1")
+                if deaths[job] >= CrashLog(folder.job(job.number)).attempts + DEATHS_WHILE_LOADING:
+                    raise NarrativeError(CANNOT_LOAD)
                 pools[slot].shutdown(kill_workers=True)
                 pools[slot] = new_pool()
                 queue.appendleft(job)

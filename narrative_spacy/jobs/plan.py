@@ -1,16 +1,20 @@
 """Read the inputs once and cut them into jobs, each of which becomes one shard."""
 
 import json
+from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
 from narrative_spacy.corpus.shard_folder import ShardFolder, write_durably
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.growth import EarlierShards
+from narrative_spacy.jobs.shards import LEDGER, ShardBuilder
 from narrative_spacy.texts.documents import Document, ReadOptions, Skipped
 from narrative_spacy.texts.formats import read_file
 from narrative_spacy.texts.inputs import InputFile
@@ -35,14 +39,26 @@ class Job:
 class Plan:
     jobs: list[Job] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
+    ledgers: list[np.ndarray] = field(default_factory=list)
+    known: int = 0
+    """How many documents need no parsing."""
 
 
-def make_plan(files: list[InputFile], options: ReadOptions, folder: ShardFolder) -> Plan:
+def make_plan(
+    files: list[InputFile], options: ReadOptions, folder: ShardFolder, earlier: EarlierShards
+) -> Plan:
     """Fill `folder.pending`. The cuts depend on the documents alone, never on the machine."""
     plan, first = Plan(), 0
     folder.pending.mkdir()
     for number, documents in enumerate(_cut(_documents(files, options, folder, plan.dropped))):
-        _write_job(folder.job(number), documents)
+        ledger = earlier.ledger_of(documents)
+        known, kept = earlier.rows(documents, ledger, first)
+        if known.all():
+            write_durably(folder.ready(number), ShardBuilder(first, ledger, kept).to_bytes())
+        else:
+            _write_job(folder.job(number), documents, ledger, known, kept)
+        plan.ledgers.append(ledger)
+        plan.known += int(known.sum())
         texts = [document.text for document in documents]
         words = sum(len(text.split()) for text in texts)
         plan.jobs.append(Job(number, first, len(texts), words, sum(map(len, texts))))
@@ -84,17 +100,30 @@ def _cut(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield job
 
 
-def _write_job(path: Path, documents: list[Document]) -> None:
-    table = pa.table({name: [getattr(row, name) for row in documents] for name in _COLUMNS})
+def _write_job(
+    path: Path, documents: list[Document], ledger: np.ndarray, known: np.ndarray, kept: pa.Table
+) -> None:
+    """Two Arrow streams: the documents to parse, and the rows of the job's other documents."""
+    places = np.flatnonzero(~known).tolist()
+    columns = {name: [getattr(documents[place], name) for place in places] for name in _COLUMNS}
+    new = pa.table({"place": places, **columns}, metadata={"ledger": b64encode(ledger.tobytes())})
     sink = pa.BufferOutputStream()
     options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
-        writer.write_table(table)
+    for table in (new, kept):
+        with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+            writer.write_table(table)
     write_durably(path, sink.getvalue().to_pybytes())
 
 
-def read_job(path: Path) -> list[Document]:
-    return [Document(**row) for row in pa.ipc.open_stream(path.read_bytes()).read_all().to_pylist()]
+def read_job(path: Path, first_document: int) -> tuple[dict[int, Document], ShardBuilder]:
+    """The documents to parse, by their place in the job, and the shard that awaits them."""
+    streams = pa.BufferReader(path.read_bytes())
+    new, kept = (pa.ipc.open_stream(streams).read_all() for _ in range(2))
+    rows = new.to_pylist()
+    places = [row.pop("place") for row in rows]
+    documents = {place: Document(**row) for place, row in zip(places, rows, strict=True)}
+    ledger = np.frombuffer(b64decode(new.schema.metadata[b"ledger"]), LEDGER)
+    return documents, ShardBuilder(first_document, ledger, kept)
 
 
 def skipped_line(skipped: Skipped) -> str:

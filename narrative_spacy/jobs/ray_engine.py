@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
+from operator import floordiv
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -64,7 +65,8 @@ class RayEngine:
             {"number": job.number, "job": str(folder.job(job.number)), "first": job.first_document}
             for job in jobs
         ]
-        workers = min(self._capacity(pipeline), self.workers or len(jobs), len(jobs))
+        memory, capacity = self._capacity(pipeline, jobs)
+        workers = min(capacity, self.workers or len(jobs), len(jobs))
         dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
         dataset.context.enable_progress_bars = False
         dataset.context.op_resource_reservation_enabled = False  # there is one operator
@@ -73,28 +75,36 @@ class RayEngine:
             fn_constructor_args=[pipeline.load],
             batch_size=1,
             batch_format="pyarrow",
-            # Ray Data restarts a dead actor and repeats its jobs, for as long as it takes.
+            # Ray Data restarts a dead actor and repeats its jobs. `CrashLog` puts an end to that.
             compute=ray.data.ActorPoolStrategy(
                 min_size=1, max_size=workers, initial_size=workers, max_tasks_in_flight_per_actor=2
             ),
             num_cpus=1,
+            memory=memory,
             num_gpus=int(self.gpu),
         )
 
-    def _capacity(self, pipeline: Pipeline) -> int:
+    def _capacity(self, pipeline: Pipeline, jobs: list[Job]) -> tuple[int, int]:
+        """The bytes that each worker asks for, and how many such workers the cluster holds."""
         import ray
 
+        needs = {"CPU": 1} | ({"GPU": 1} if self.gpu else {})
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        needs = {"CPU": 1, "memory": pipeline.memory} | ({"GPU": 1} if self.gpu else {})
-        if self.workers:
-            del needs["memory"]
+        nodes = [node for node in nodes if all(node.get(kind, 0) >= 1 for kind in needs)]
+        sizes = [node.get("memory", 0) for node in nodes]
+        memory = pipeline.memory_for(max(job.characters for job in jobs))
+        memory = min(memory, max([pipeline.memory, *sizes]))
+        if self.workers and nodes:  # the user's number stands, even where memory looks short
+            places = [min(self.workers, *(node[kind] for kind in needs)) for node in nodes]
+            memory = min(memory, *map(floordiv, sizes, places))
+        needs["memory"] = max(int(memory), 1)
         fits = sum(min(node.get(kind, 0) // need for kind, need in needs.items()) for node in nodes)
         if not fits:
             wanted = "a GPU, a core" if self.gpu else "a core"
             raise NarrativeError(
                 f"no Ray node has {wanted} and {pipeline.memory >> 30} GB to spare"
             )
-        return int(fits)
+        return needs["memory"], int(fits)
 
 
 class _Actor:
@@ -125,16 +135,17 @@ def check_installed() -> None:
 def ray_session(address: str | None, cpus: int) -> Iterator[None]:
     """Be connected within the block. A connection that the caller has made is used as it is."""
     quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
-    environment = _NO_REPORTS | quiet | ({} if address else _LOOPBACK)
-    with patch.dict(os.environ, environment), ExitStack() as stack:
-        import ray
+    with patch.dict(os.environ, _NO_REPORTS | quiet), ExitStack() as stack:
+        import ray  # before _LOOPBACK is set, which Ray reads once and would keep for good
 
         if not ray.is_initialized():
+            if not address:
+                stack.enter_context(patch.dict(os.environ, _LOOPBACK))
+                stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
             stack.callback(ray.shutdown)
             if address:
                 _join(address)
             else:
-                stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
                 _start_private(cpus)
         yield
 

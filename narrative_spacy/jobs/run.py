@@ -9,20 +9,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
 from tqdm import tqdm
 
 from narrative_spacy.corpus.chain_tables import FORMAT_VERSION
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.growth import EarlierShards
 from narrative_spacy.jobs.identity import difference, input_identity
 from narrative_spacy.jobs.plan import Job, make_plan, read_skipped, skipped_line
-from narrative_spacy.jobs.worker import Pipeline, read_report
-from narrative_spacy.outputs.text import printable
+from narrative_spacy.jobs.shards import read_report
+from narrative_spacy.jobs.worker import Pipeline
+from narrative_spacy.outputs.text import counted, printable
 from narrative_spacy.texts.documents import ReadOptions
 from narrative_spacy.texts.formats import READERS
 from narrative_spacy.texts.inputs import InputFile, find_inputs
 
 logger = logging.getLogger(__name__)
+
+FOLDER_FORMAT = 2  # in which each shard has a ledger of its documents
 
 
 class Engine(Protocol):
@@ -63,12 +68,15 @@ def run_extraction(
     with folder.locked():
         manifest = _take_up(files, folder, pipeline, engine, options, overwrite)
         jobs = [Job(**job) for job in manifest["jobs"]]
+        for job in jobs:
+            if folder.ready(job.number).exists():
+                folder.ready(job.number).replace(folder.shard(job.number))
         missing = [job for job in jobs if not folder.shard(job.number).exists()]
         if missing:
             _run(missing, jobs, folder, pipeline, engine)
         if not folder.summary.exists():
             write_json(folder.summary, asdict(_sum_up(jobs, folder, manifest["dropped"])))
-        shutil.rmtree(folder.pending, ignore_errors=True)
+        folder.tidy()
         return Summary(**read_json(folder.summary, "shards"))
 
 
@@ -81,31 +89,39 @@ def _take_up(
     overwrite: bool,
 ) -> dict[str, Any]:
     """The manifest of this extraction, once every job without a shard is pending."""
-    identity = {
-        "settings": {"shard format": FORMAT_VERSION} | pipeline.identity | asdict(options),
-        "inputs": [input_identity(file) for file in files],
-    }
-    old = read_json(folder.manifest, "settings") if folder.manifest.exists() else None
-    change = difference(old, identity) if old else f"{folder.manifest.name} is missing"
-    if change and folder.shards() and not overwrite:
+    settings = {"shard format": FORMAT_VERSION} | pipeline.identity | asdict(options)
+    settings["folder format"] = FOLDER_FORMAT
+    identity = {"settings": settings, "inputs": [input_identity(file) for file in files]}
+    old = read_json(folder.manifest, "settings") if folder.manifest.exists() else {}
+    change = difference(old["settings"], settings) if old else f"{folder.manifest.name} is missing"
+    foreign = bool(change and (folder.reusable() if old else folder.shards()))
+    if foreign and not overwrite:
         raise NarrativeError(
             f"{folder.path}: holds another extraction ({change}); "
             "choose a new folder, or replace it with --overwrite"
         )
-    if old and not change:
+    same = not change and old["inputs"] == identity["inputs"]
+    if same:
         done, total = len(folder.shards()), len(old["jobs"])
         if 0 < done < total:
             logger.info("resuming: %d of %d shards are missing", total - done, total)
         if _can_resume(folder, total):
             return old
+    if folder.summary.exists():
+        folder.tidy()  # what a run left that was killed at its very end
+    earlier = EarlierShards([] if foreign else folder.reusable(), settings)
     with folder.draft() as draft:
-        plan = make_plan(files, options, draft)
+        plan = make_plan(files, options, draft, earlier)
+        if not (same or overwrite):
+            _refuse_loss(earlier.gone(np.concatenate(plan.ledgers)), folder)
+        if plan.known and not same:
+            new = counted(sum(job.documents for job in plan.jobs) - plan.known, "document")
+            logger.info("parsing %s, and keeping the chains of %s", new, f"{plan.known:,}")
         # Old shards go only once the new pipeline has made one, so that a typo loses nothing.
-        is_replacing = change and folder.shards()
-        made = list(engine.run(pipeline, plan.jobs[:1], draft)) if is_replacing else []
-        if change:
-            folder.clear()
-        folder.adopt(draft)
+        trial = [job for job in plan.jobs if draft.job(job.number).exists()][:1]
+        is_replacing = trial and not same and folder.shards()
+        made = list(engine.run(pipeline, trial, draft)) if is_replacing else []
+        folder.adopt(draft, keep=not foreign)
     manifest = identity | {
         "jobs": [asdict(job) for job in plan.jobs],
         "dropped": dict(plan.dropped),
@@ -116,12 +132,22 @@ def _take_up(
     return manifest
 
 
+def _refuse_loss(gone: list[str], folder: ShardFolder) -> None:
+    if gone:
+        raise NarrativeError(
+            f"{folder.path}: holds the chains of {counted(len(gone), 'document')} no longer among "
+            f"the inputs, such as {gone[0]}; name all the inputs, or drop those chains with "
+            "--overwrite"
+        )
+
+
 def _can_resume(folder: ShardFolder, jobs: int) -> bool:
     """False where a user has removed shards or pending jobs, so that the inputs are read again."""
     if folder.summary.exists():
         return len(folder.shards()) == jobs
     return folder.unread.exists() and all(
-        folder.shard(number).exists() or folder.job(number).exists() for number in range(jobs)
+        any(file(number).exists() for file in (folder.shard, folder.job, folder.ready))
+        for number in range(jobs)
     )
 
 

@@ -1,72 +1,19 @@
 """The shard function, which every engine runs: one job in, one shard's bytes out."""
 
 import gc
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
-from narrative_spacy.corpus.chain_tables import SCHEMA
-from narrative_spacy.corpus.checksums import reserve_checksum, seal
-from narrative_spacy.corpus.schema import ChainKey, Event, fingerprints
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import read_job
+from narrative_spacy.jobs.shards import NamedChains
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
-from narrative_spacy.texts.documents import Document, Skipped, describe
-
-_REPORT_KEY = b"narrative_spacy.report"
-NamedChains = list[tuple[str, list[Event]]]
-
-
-@dataclass(frozen=True)
-class Report:
-    chains: int
-    events: int
-    failures: list[Skipped]
-
-
-class ShardBuilder:
-    def __init__(self) -> None:
-        self._rows: list[tuple] = []
-        self._chains = 0
-        self._failures: list[Skipped] = []
-
-    def add(self, number: int, document: Document, chains: NamedChains) -> None:
-        shared = number, document.id, document.source, *fingerprints(document.text)
-        for chain, (name, events) in enumerate(chains):
-            key = ChainKey(*shared, chain, name)
-            self._rows += [(*key, position, *event) for position, event in enumerate(events)]
-            self._chains += bool(events)
-
-    def fail(self, document: Document, cause: str) -> None:
-        self._failures.append(Skipped(document.source, document.line, document.id, cause))
-
-    def to_bytes(self) -> bytes:
-        columns = zip(*self._rows, strict=True) if self._rows else [()] * len(SCHEMA)
-        table = pa.table(list(columns), schema=SCHEMA)
-        report = Report(self._chains, len(table), self._failures)
-        sink = pa.BufferOutputStream()
-        with pq.ParquetWriter(sink, SCHEMA, compression="zstd") as writer:
-            writer.write_table(table)
-            writer.add_key_value_metadata({_REPORT_KEY: json.dumps(asdict(report))})
-            reserve_checksum(writer)
-        seal(shard := bytearray(sink.getvalue()))
-        return bytes(shard)
-
-
-def read_report(shard: Path) -> Report:
-    try:
-        report = json.loads(pq.read_metadata(shard).metadata[_REPORT_KEY])
-    except (ValueError, KeyError) as error:
-        raise NarrativeError(f"{shard}: is damaged; delete it and run again") from error
-    return Report(**report | {"failures": [Skipped(**row) for row in report["failures"]]})
-
+from narrative_spacy.texts.documents import Document, describe
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -75,6 +22,9 @@ ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"], "1"
 )
 """The environment of a worker process."""
+DEATHS_WHILE_LOADING = 3
+CANNOT_LOAD = "workers die while loading the pipeline; try --workers 1"
+_BYTES_A_CHARACTER = 500
 _BATCH_CHARACTERS = 100_000
 _NEW_STRINGS = 200_000
 
@@ -89,8 +39,21 @@ class CrashLog:
     def attempts(self) -> int:
         return len(list(self._folder.glob("attempt-*")))
 
-    def begin(self) -> None:
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Leave a mark if the worker dies in the block, and give up after several."""
         self._folder.mkdir(exist_ok=True)
+        deaths = len(list(self._folder.glob("loading-*")))
+        if deaths >= DEATHS_WHILE_LOADING:
+            raise NarrativeError(CANNOT_LOAD)
+        mark = self._folder / f"loading-{deaths}"
+        mark.touch()
+        try:
+            yield
+        finally:
+            mark.unlink(missing_ok=True)
+
+    def begin(self) -> None:
         (self._folder / f"attempt-{self.attempts}").touch()
 
     def was_fatal(self, document: int) -> bool:
@@ -118,6 +81,10 @@ class Pipeline:
     identity: dict[str, str]
     memory: int = 1 << 30
 
+    def memory_for(self, characters: int) -> int:
+        """The bytes that a worker needs for a job of this size."""
+        return self.memory + characters * _BYTES_A_CHARACTER
+
 
 class Worker:
     def __init__(self, load: Callable[[], "Language"]) -> None:
@@ -126,20 +93,20 @@ class Worker:
         self._most_strings = 0
 
     def __call__(self, job: Path, first_document: int) -> bytes:
-        documents = read_job(job)
-        nlp = self._pipeline()
-        log = CrashLog(job)
+        by_place, shard = read_job(job, first_document)
+        documents, log = list(by_place.values()), CrashLog(job)
+        with log.loading():
+            nlp = self._pipeline()
         log.begin()
-        shard = ShardBuilder()
         with threadpool_limits(1):
             # One death may be chance. After two, go slowly enough to see which document kills.
             watch = log.attempts > 2
             results = _watched(nlp, documents, log) if watch else _batched(nlp, documents)
-            for number, (document, result) in enumerate(zip(documents, results, strict=True)):
+            for place, document, result in zip(by_place, documents, results, strict=True):
                 if isinstance(result, str):
-                    shard.fail(document, result)
+                    shard.fail(place, document, result)
                 else:
-                    shard.add(first_document + number, document, result)
+                    shard.add(place, document, result)
         return shard.to_bytes()
 
     def _pipeline(self) -> "Language":

@@ -17,6 +17,12 @@ from narrative_spacy.jobs import extract as extract_corpus
 def load(settings, gpu, identity):
     if gpu:  # Ray can hand out a GPU that is not there
         Path(os.environ["GPU_LOG"]).write_text(os.environ["CUDA_VISIBLE_DEVICES"])
+    if "DIE_LOADING" in os.environ:
+        import ray
+
+        with open(os.environ["DIE_LOADING"], "a") as log:
+            print(ray.get_runtime_context().get_assigned_resources().get("memory", 0), file=log)
+        os.kill(os.getpid(), signal.SIGKILL)
     nlp = narrative_spacy.load(**settings, model=None)
     make_doc = nlp.make_doc
 

@@ -119,3 +119,26 @@ def test_an_address_without_a_cluster_is_one_line(loopback, processes, corpus, t
         output = processes.finish(processes.extract(*command, env=loopback), 1)
     assert output.startswith(f"error: {address}: cannot join a Ray cluster there")
     assert output.count("\n") == 1
+
+
+def test_workers_ask_for_memory_and_dying_ones_end_the_run(home, processes, tmp_path):
+    (tmp_path / "a.txt").write_text("Nina sang.")
+    command = [tmp_path / "a.txt", "-o", tmp_path / "out", "--engine", "ray"]
+    run = processes.extract(*command, env=home | {"DIE_LOADING": tmp_path / "log"})
+    assert "error: workers die while loading the pipeline" in processes.finish(run, 1)
+    assert [*map(float, (tmp_path / "log").read_text().split())] == [(1 << 30) + 5000] * 3
+
+
+def test_the_loopback_setting_ends_with_the_run(home, processes):
+    code = """
+import os
+from unittest.mock import patch
+from narrative_spacy.jobs.ray_engine import ray_session
+
+with patch("narrative_spacy.jobs.ray_engine._start_private"), ray_session(None, 1):
+    from ray._private import ray_constants
+    print(ray_constants.ENABLE_RAY_CLUSTER)
+print(ray_constants.ENABLE_RAY_CLUSTER, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER" in os.environ)
+"""
+    run = processes.start(sys.executable, "-c", code, env=home)
+    assert processes.finish(run).split() == ["False", str(sys.platform == "linux"), "False"]

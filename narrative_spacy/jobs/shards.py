@@ -1,0 +1,82 @@
+"""Building one shard, with a report in its footer of the documents that went into it."""
+
+import json
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from narrative_spacy.corpus.chain_tables import SCHEMA
+from narrative_spacy.corpus.checksums import reserve_checksum, seal
+from narrative_spacy.corpus.ragged import run_starts
+from narrative_spacy.corpus.schema import ChainKey, Event, fingerprints
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.texts.documents import Document, Skipped
+
+_REPORT_KEY = b"narrative_spacy.report"
+_LEDGER_KEY = b"narrative_spacy.ledger"
+NamedChains = list[tuple[str, list[Event]]]
+
+LEDGER = np.dtype([("content", "<u8"), ("place", "<u8")])
+"""For each document, a digest of all that decides its chains, and one of its file and id."""
+FAILED = 0  # the `content` of a document that gave an error, so that it is tried again
+
+
+@dataclass(frozen=True)
+class Report:
+    chains: int
+    events: int
+    failures: list[Skipped]
+
+
+class ShardBuilder:
+    """The shard of the documents from `first_document` on. `kept` has the rows of known ones."""
+
+    def __init__(self, first_document: int, ledger: np.ndarray, kept: pa.Table) -> None:
+        self._first, self._ledger, self._kept = first_document, ledger.copy(), kept
+        self._rows: list[tuple] = []
+        self._failures: list[Skipped] = []
+
+    def add(self, place: int, document: Document, chains: NamedChains) -> None:
+        shared = self._first + place, document.id, document.source, *fingerprints(document.text)
+        for chain, (name, events) in enumerate(chains):
+            key = ChainKey(*shared, chain, name)
+            self._rows += [(*key, position, *event) for position, event in enumerate(events)]
+
+    def fail(self, place: int, document: Document, cause: str) -> None:
+        self._ledger["content"][place] = FAILED
+        self._failures.append(Skipped(document.source, document.line, document.id, cause))
+
+    def to_bytes(self) -> bytes:
+        columns = zip(*self._rows, strict=True) if self._rows else [()] * len(SCHEMA)
+        table = pa.concat_tables([self._kept, pa.table(list(columns), schema=SCHEMA)])
+        table = table.sort_by("document").combine_chunks()
+        chains = run_starts(table["document"].to_numpy(), table["chain"].to_numpy())
+        report = Report(len(chains), len(table), self._failures)
+        ledger = [self._first, b64encode(self._ledger.tobytes()).decode()]
+        sink = pa.BufferOutputStream()
+        with pq.ParquetWriter(sink, SCHEMA, compression="zstd") as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata(
+                {_REPORT_KEY: json.dumps(asdict(report)), _LEDGER_KEY: json.dumps(ledger)}
+            )
+            reserve_checksum(writer)
+        seal(shard := bytearray(sink.getvalue()))
+        return bytes(shard)
+
+
+def read_report(shard: Path) -> Report:
+    try:
+        report = json.loads(pq.read_metadata(shard).metadata[_REPORT_KEY])
+    except (ValueError, KeyError) as error:
+        raise NarrativeError(f"{shard}: is damaged; delete it and run again") from error
+    return Report(**report | {"failures": [Skipped(**row) for row in report["failures"]]})
+
+
+def read_ledger(shard: Path) -> tuple[int, np.ndarray]:
+    """The number of a shard's first document, and its LEDGER."""
+    first, ledger = json.loads(pq.read_metadata(shard).metadata[_LEDGER_KEY])
+    return first, np.frombuffer(b64decode(ledger), LEDGER)
