@@ -6,5 +6,6 @@ PARSER = "en_core_web_md"
 COREF = "builtin"
 ROUNDS = 12  # the most that the learned ranker trains
 SPECIFICITY = 0.3
+WINDOW = 100  # events written on each side of a gap, or tests grow with a chain's length squared
 BUNDLED = Path(__file__).parent / "bundled"
 BUNDLED_MODEL = BUNDLED / "model"

@@ -1,6 +1,7 @@
 """Imports point one way, and start-up loads only what a command needs."""
 
 import ast
+import pydoc
 import subprocess
 import sys
 from collections import Counter
@@ -100,3 +101,10 @@ def test_no_two_classes_share_a_name():
     nodes = (node for tree in TREES.values() for node in tree.body)
     names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_completion_and_help_show_the_public_names():
+    assert [name for name in dir(narrative_spacy) if name[0] != "_"] == sorted(
+        narrative_spacy.__all__
+    )
+    assert "class ScriptModel" in pydoc.render_doc(narrative_spacy, renderer=pydoc.plaintext)

@@ -11,7 +11,7 @@ import typer
 
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import ChainFiles, Json
-from narrative_spacy.model.settings import RANKING, Selection, Settings
+from narrative_spacy.model.settings import RANKING, Settings
 from narrative_spacy.outputs.text import counted
 
 
@@ -139,24 +139,53 @@ def evaluate(
     ] = False,
     sample: Annotated[int | None, typer.Option(min=1, help="Run only this many tests.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the sample, choices and intervals.")] = 0,
+    include_training: Annotated[
+        bool, typer.Option("--include-training", help="Test on the model's training documents too.")
+    ] = False,
+    write_tests: Annotated[
+        Path | None, typer.Option(help="Write the tests here, with each ranker's rank and guesses.")
+    ] = None,
+    window: Annotated[
+        int, typer.Option(min=1, help="The most events written on each side of a gap.")
+    ] = defaults.WINDOW,
+    scores: Annotated[
+        list[Path] | None,
+        typer.Option(help="An outside system's rankings of those tests. Repeat for several."),
+    ] = None,
     **options: Any,
 ) -> None:
     """Run the narrative cloze test, under the model's protocol and by default its settings."""
     from narrative_spacy.corpus.chain_files import read_chains
     from narrative_spacy.evaluation import cloze
-    from narrative_spacy.evaluation.results import length_tables, metric_table
+    from narrative_spacy.evaluation.results import difference_table, length_tables, metric_table
+    from narrative_spacy.outputs.files import check_file
+    from narrative_spacy.outputs.kinds import CLOZE_TESTS
     from narrative_spacy.prediction.script_model import ScriptModel
     from narrative_spacy.rankers.registry import needs_words, run_code
 
+    if write_tests:
+        check_file(write_tests, CLOZE_TESTS)
     run_code(code)
     loaded = ScriptModel.load(model).with_settings(**_given(options))
     names = rankers or loaded.rankers
-    held_out = read_chains(chains, words=needs_words(names))
-    selection: Selection = "longest" if longest else "all"
-    tests = cloze.cloze_tests(loaded, held_out, selection=selection, sample=sample, seed=seed)
-    results = cloze.evaluate(loaded, tests, names, seed=seed)
+    if not (len(loaded.statistics.document_keys) or include_training):
+        typer.echo("this model does not know its training documents, so none is left out", err=True)
+    tests = cloze.cloze_tests(
+        loaded,
+        read_chains(chains, words=bool(write_tests) or needs_words(names)),
+        selection="longest" if longest else "all",
+        sample=sample,
+        include_training=include_training,
+        seed=seed,
+    )
+    results = cloze.evaluate(
+        loaded, tests, names, scores=scores or (), write_tests=write_tests, window=window, seed=seed
+    )
     summary = results.summary(sorted({50, *(recall or ())}), seed=seed)
     typer.echo(json.dumps(summary, indent=1) if as_json else metric_table(summary))
+    if len(results.ranks) > 1 and not as_json:
+        newcomers = list(results.ranks)[-max(1, len(scores or ())) :]
+        typer.echo(f"\n{difference_table(summary, newcomers)}")
     if by_length and not as_json:
         typer.echo(f"\n{length_tables(summary)}")
 

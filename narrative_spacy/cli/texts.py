@@ -113,6 +113,7 @@ def extract(
     id_field: Annotated[
         str | None, typer.Option(help="The field or column with the id.", show_default="id")
     ] = None,
+    encoding: Encoding = None,
     narrative_only: Annotated[
         bool, typer.Option("--narrative-only", help="Drop tables of figures and headline digests.")
     ] = False,
@@ -125,10 +126,10 @@ def extract(
         str | None, typer.Option(help="The Ray cluster to join.", show_default="a private one")
     ] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace shards from other input or settings.")
+        bool, typer.Option("--overwrite", help="Drop the chains of other input or settings.")
     ] = False,
 ) -> None:
-    """Turn texts into chain shards. The same command finishes a run that was stopped."""
+    """Turn texts into chain shards. The same command resumes, and parses only what is new."""
     from narrative_spacy.jobs.extract import extract as extract_corpus
 
     logger = logging.getLogger("narrative_spacy.jobs")

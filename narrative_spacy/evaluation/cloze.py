@@ -1,130 +1,116 @@
 """The narrative cloze test."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from tqdm import tqdm
 
-from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.ragged import offsets_of, owners, ranges
+from narrative_spacy import defaults
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.evaluation.ranking import draw_rivals, rank_answers
+from narrative_spacy.evaluation.choices import credit, draw_choices, lifts
+from narrative_spacy.evaluation.contexts import score_contexts
+from narrative_spacy.evaluation.exported_tests import GUESSES, export_tests
+from narrative_spacy.evaluation.held_out import ClozeTests, cloze_tests
+from narrative_spacy.evaluation.outside_scores import outside_names, read_scores
+from narrative_spacy.evaluation.ranking import Scored, rank_answers
 from narrative_spacy.evaluation.results import Results
-from narrative_spacy.model.protocols import held_out_chains
-from narrative_spacy.model.queries import Queries
-from narrative_spacy.model.settings import Selection
-from narrative_spacy.model.vocabulary import UNKNOWN
+from narrative_spacy.model.itemsets import PAD
+from narrative_spacy.outputs.files import check_file
+from narrative_spacy.outputs.kinds import CLOZE_TESTS
+from narrative_spacy.rankers.base import Ranker
+from narrative_spacy.rankers.shortlist import best
 
 if TYPE_CHECKING:
     from narrative_spacy.prediction.script_model import ScriptModel
 
 
-@dataclass(frozen=True, eq=False)
-class ClozeTests:
-    """Test `i` holds out `chains.events[held_out[i]]`. The events are a model's ids, or UNKNOWN."""
-
-    chains: Chains
-    held_out: np.ndarray
-
-    def __post_init__(self) -> None:
-        if not len(self.held_out):
-            raise NarrativeError(
-                "no tests: no test chain has two events left under the model's roles and protocol"
-            )
-
-    def __len__(self) -> int:
-        return len(self.held_out)
-
-    def twins(self) -> tuple[np.ndarray, np.ndarray]:
-        """The (test, event id) of each other known event that shares a held-out verb token."""
-        starts, ends = np.stack(self.chains.token_runs())[:, self.held_out]
-        tests, rows = owners(offsets_of(ends - starts)), ranges(starts, ends - starts)
-        kept = (rows != self.held_out[tests]) & (self.chains.events[rows] != UNKNOWN)
-        return tests[kept], self.chains.events[rows[kept]]
-
-    def batches(self, size: int, *, words: bool) -> Iterator[tuple[slice, Queries]]:
-        """The tests as rankers see them: without the held-out verb token and unknown events."""
-        known = self.chains.events != UNKNOWN
-        context = self.chains.keep_events(known)
-        extras = context.words_or_blanks() if words else None
-        chain = owners(self.chains.offsets)[self.held_out]
-        gaps, resumes = offsets_of(known)[np.stack(self.chains.token_runs())[:, self.held_out]]
-        starts = context.offsets[chain]
-        firsts = np.column_stack([starts, resumes])
-        lengths = np.column_stack([gaps - starts, context.offsets[chain + 1] - resumes])
-        for start in range(0, len(self), size):
-            tests = slice(start, start + size)
-            rows = ranges(firsts[tests].ravel(), lengths[tests].ravel())
-            yield (
-                tests,
-                Queries(
-                    context.events[rows],
-                    offsets_of(lengths[tests].sum(axis=1)),
-                    lengths[tests, 0].copy(),
-                    None if extras is None else extras[rows],
-                ),
-            )
-
-
-def cloze_tests(
-    model: "ScriptModel",
-    chains: Chains | Iterable[Iterable[Sequence]],
-    *,
-    selection: Selection = "all",
-    sample: int | None = None,
-    seed: int = 0,
-) -> ClozeTests:
-    """One test for each event that the model's protocol keeps, or a seeded `sample` of them."""
-    if not isinstance(chains, Chains):
-        chains = Chains.from_lists(chains)
-    chains = held_out_chains(chains, model.settings, model.vocabulary, selection)
-    chains = chains.in_content_order()
-    held_out = np.flatnonzero(chains.tested_or_all())
-    if sample is not None and sample < len(held_out):
-        held_out = np.sort(np.random.default_rng(seed).choice(held_out, sample, replace=False))
-    return ClozeTests(chains, held_out)
-
-
 def evaluate(
     model: "ScriptModel",
-    tests: ClozeTests | Chains | Iterable[Iterable[Sequence]],
+    tests: Any,
     rankers: Iterable[str] | None = None,
     *,
     baseline: bool = True,
     include_training: bool = False,
+    scores: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+    write_tests: str | PathLike[str] | None = None,
+    window: int = defaults.WINDOW,
     seed: int = 0,
 ) -> Results:
-    """Rank each test's answer with `rankers` (by default all) and the unigram `baseline`."""
+    """Rank each test's answer with `rankers` (by default all) and the unigram `baseline`.
+
+    Args:
+        tests: Chains as for `ScriptModel.train`, or what `cloze_tests` made of them.
+        include_training: Test on the documents that the model was trained on too.
+        scores: Files with the rankings of outside systems, each of which is one more ranker.
+        write_tests: A file for the tests, with `window` events on each side of the gap.
+    """
     names = model.rankers if rankers is None else [rankers] if isinstance(rankers, str) else rankers
-    scorers = {name: model.ranker(name) for name in (*["unigram"] * baseline, *names)}
+    own = {name: model.ranker(name) for name in (*["unigram"] * baseline, *names)}
+    outside = outside_names(scores, own)
+    if write_tests:
+        check_file(Path(write_tests), CLOZE_TESTS)
     if not isinstance(tests, ClozeTests):
-        tests = cloze_tests(model, tests)
-    chains, novel = tests.chains, model.settings.protocol == "novel"
-    answers, chain = chains.events[tests.held_out], owners(chains.offsets)[tests.held_out]
-    rivals = draw_rivals(chains, chain, answers, model.vocabulary.counts, novel=novel, seed=seed)
-    twinned, twins = tests.twins()
-    ranks, choices = {}, {}
-    for name, scorer in scorers.items():
-        ranks[name], choices[name] = np.empty(len(tests)), np.empty(len(tests))
-        with tqdm(total=len(tests), desc=name, unit="test", disable=None, leave=False) as bar:
-            for rows, queries in tests.batches(scorer.batch_size, words=scorer.needs_words):
-                scores = model.score(scorer, queries)
-                if novel:  # hidden from the ranker, but still in the chain
-                    here = slice(*np.searchsorted(twinned, [rows.start, rows.stop]))
-                    scores[twinned[here] - rows.start, twins[here]] = -np.inf
-                outcome = rank_answers(scores, answers[rows], rivals[rows])
-                ranks[name][rows], choices[name][rows] = outcome
-                bar.update(len(queries))
-        if np.isnan(ranks[name]).any():
-            raise NarrativeError(f"ranker {name!r} gave a score that is not a number")
-    return Results(
+        tests = cloze_tests(model, tests, include_training=include_training)
+    tests.check_model(model)
+    novel = model.settings.protocol == "novel"
+    choices = draw_choices(
+        tests.contexts, tests.answers, model.vocabulary.counts, novel=novel, seed=seed
+    )
+    # The files come first, so that a fault in one shows before the work.
+    sources = {n: read_scores(f, tests, choices, model.vocabulary) for n, f in outside.items()}
+    sources |= {name: _score(model, ranker, tests, choices) for name, ranker in own.items()}
+    ranks, credits, guesses = {}, {}, {}
+    for name, batches in sources.items():
+        ranks[name], credits[name], guesses[name] = _judge(
+            name, batches, tests, novel=novel, top=GUESSES if write_tests else 0
+        )
+    order = [*own, *outside]
+    results = Results(
         protocol=model.settings.protocol,
         vocabulary=len(model.vocabulary),
-        documents=chains.documents[chain],
-        lengths=chains.lengths[chain] - 1,
-        answers=answers,
-        ranks=ranks,
-        choices=choices,
+        left_out=tests.left_out,
+        doc_ids=tests.chains.doc_ids,
+        documents=tests.chains.documents[tests.owners],
+        lengths=tests.chains.lengths[tests.owners] - 1,
+        answers=tests.answers,
+        ranks={name: ranks[name] for name in order},
+        choices={name: credits[name] for name in order},
     )
+    if write_tests:
+        export_tests(Path(write_tests), tests, choices, results, guesses, window)
+    return results
+
+
+def _score(
+    model: "ScriptModel", ranker: Ranker, tests: ClozeTests, choices: np.ndarray
+) -> Iterator[Scored]:
+    weights = ranker.prior_weights(tests.contexts.positions)
+    for rows, scores in score_contexts(model, ranker, tests.contexts):
+        yield Scored(
+            rows, scores, lifts(ranker, scores, choices[rows], weights[rows]), choices[rows]
+        )
+
+
+def _judge(
+    name: str, batches: Iterable[Scored], tests: ClozeTests, *, novel: bool, top: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each test, the answer's rank, its credit among the choices, and the `top` guesses."""
+    ranks, credits = np.empty(len(tests)), np.empty(len(tests))
+    guesses = np.full((len(tests), top), PAD)
+    with tqdm(total=len(tests), desc=name, unit="test", disable=None, leave=False) as bar:
+        for rows, scores, merits, choices, unranked in batches:
+            answers = tests.answers[rows]
+            if novel:
+                tests.contexts.take(rows).rule_out_chain(scores, answers)
+            ranks[rows], credits[rows] = rank_answers(scores, answers), credit(merits, choices)
+            if top:
+                scores[scores == unranked] = -np.inf
+                found = best(scores, top)
+                guesses[rows, : found.shape[1]] = found
+            bar.update(len(rows))
+    if np.isnan(ranks).any():
+        raise NarrativeError(f"ranker {name!r} gave a score that is not a number")
+    return ranks, credits, guesses

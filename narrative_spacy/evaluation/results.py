@@ -1,12 +1,12 @@
 """The outcome of each cloze test, and the metrics over them as figures and as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from narrative_spacy.evaluation.bootstrap import Resamples
+from narrative_spacy.evaluation.bootstrap import Estimate, Figure, Resamples
 from narrative_spacy.model.vocabulary import UNKNOWN
 from narrative_spacy.outputs.text import aligned
 
@@ -18,11 +18,13 @@ BUCKETS: dict[str, tuple[int, float]] = {
 """Belyy and Van Durme's Table 3: the least and the most events in a context."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Results:
-    """One element a test in every array.
+    """One element a test in every array but `doc_ids`.
 
-    documents: the test's document, as a number.
+    left_out: how many documents were not tested because the model was trained on them.
+    doc_ids: those of the chains that were given.
+    documents: the test's document, as an index into `doc_ids`.
     lengths: the number of events in its context.
     answers: the held-out event's id, or UNKNOWN.
     ranks, choices: by ranker, the answer's rank and its credit in the multiple-choice test.
@@ -30,6 +32,8 @@ class Results:
 
     protocol: str
     vocabulary: int
+    left_out: int
+    doc_ids: np.ndarray
     documents: np.ndarray
     lengths: np.ndarray
     answers: np.ndarray
@@ -38,6 +42,9 @@ class Results:
 
     def __len__(self) -> int:
         return len(self.answers)
+
+    def __repr__(self) -> str:
+        return metric_table(self.summary())
 
     def take(self, tests: np.ndarray) -> "Results":
         """The results of the tests that a mask or an index array picks."""
@@ -77,13 +84,36 @@ class Results:
         self, recall: Sequence[int] = (50,), *, seed: int = 0
     ) -> dict[str, dict[str, list]]:
         """By ranker and metric, the 95% bootstrap interval, where there are enough documents."""
-        distinct, documents = np.unique(self.documents, return_inverse=True)
-        resamples = Resamples(len(distinct), seed)
         return {
             ranker: {
                 metric: [figure["low"], figure["high"]]
+                for metric, estimate in estimates.items()
+                if (figure := estimate.figure())["low"] is not None
+            }
+            for ranker, estimates in self._estimates(recall, seed).items()
+        }
+
+    def differences(
+        self, recall: Sequence[int] = (50,), *, seed: int = 0
+    ) -> dict[str, dict[str, dict[str, Figure]]]:
+        """By ranker, earlier ranker and metric, the first's lead, with its paired 95% interval."""
+        found = [*self._estimates(recall, seed).items()]
+        return {
+            ranker: {
+                other: {metric: (own[metric] - theirs[metric]).figure() for metric in own}
+                for other, theirs in found[:place]
+            }
+            for place, (ranker, own) in enumerate(found)
+        }
+
+    def _estimates(self, recall: Sequence[int], seed: int) -> dict[str, dict[str, Estimate]]:
+        # Documents are numbered as their tests come, which the order of the input does not change.
+        _, firsts, numbers = np.unique(self.documents, return_index=True, return_inverse=True)
+        documents, resamples = firsts.argsort().argsort()[numbers], Resamples(len(firsts), seed)
+        return {
+            ranker: {
+                metric: resamples.mean(values, documents)
                 for metric, values in self.per_test(ranker, recall).items()
-                if (figure := resamples.mean(values, documents).figure())["low"] is not None
             }
             for ranker in self.ranks
         }
@@ -94,10 +124,12 @@ class Results:
             "protocol": self.protocol,
             "tests": len(self),
             "documents": len(np.unique(self.documents)),
+            "training_documents_left_out": self.left_out,
             "unknown_answers": int((self.answers == UNKNOWN).sum()),
             "vocabulary": self.vocabulary,
             "rankers": {ranker: self.metrics(ranker, recall) for ranker in self.ranks},
             "intervals": self.intervals(recall, seed=seed),
+            "differences": self.differences(recall, seed=seed),
             "by_length": {
                 bucket: {
                     "tests": len(part),
@@ -110,7 +142,7 @@ class Results:
 
 def metric_table(summary: dict[str, Any]) -> str:
     """Each ranker's metrics, with their intervals."""
-    rows = [["ranker", *summary["rankers"]["unigram"]]]
+    rows = [["ranker", *next(iter(summary["rankers"].values()))]]
     for ranker, metrics in summary["rankers"].items():
         rows.append([ranker, *(_number(metric, value) for metric, value in metrics.items())])
         if intervals := summary["intervals"][ranker]:
@@ -120,7 +152,25 @@ def metric_table(summary: dict[str, Any]) -> str:
         "protocol: {protocol}, tests: {tests:,}, documents: {documents:,}, "
         "vocabulary: {vocabulary:,}, answers outside it: {unknown_answers:,}"
     )
+    if summary["training_documents_left_out"]:
+        title += ", training documents left out: {training_documents_left_out:,}"
     return f"{title.format_map(summary)}\n\n{aligned(rows)}"
+
+
+def difference_table(summary: dict[str, Any], rankers: Iterable[str]) -> str:
+    """The paired differences between each of `rankers` and those that are listed before it."""
+    rows = [["paired difference", *next(iter(summary["rankers"].values()))]]
+    for ranker in rankers:
+        for other, figures in summary["differences"][ranker].items():
+            values = [_number(metric, each["value"], "+") for metric, each in figures.items()]
+            rows.append([f"{ranker} - {other}", *values])
+            spans = [
+                f"{_number(metric, each['low'], '+')} to {_number(metric, each['high'], '+')}"
+                for metric, each in figures.items()
+                if each["low"] is not None
+            ]
+            rows += [["  95%", *spans]] if spans else []
+    return aligned(rows)
 
 
 def length_tables(summary: dict[str, Any]) -> str:
@@ -135,5 +185,5 @@ def length_tables(summary: dict[str, Any]) -> str:
     return "\n\n".join(tables)
 
 
-def _number(metric: str, value: float) -> str:
-    return f"{value:.1f}" if metric == "average_rank" else f"{value:.4f}"
+def _number(metric: str, value: float, sign: str = "") -> str:
+    return f"{value:{sign}.{1 if metric == 'average_rank' else 4}f}"

@@ -44,7 +44,8 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
             f"{settings.selection!r} and min_count {settings.min_count}; relax one, or add text"
         )
     vocabulary = _vocabulary(chains, dropped)
-    return encoded(chains, vocabulary), vocabulary
+    events = vocabulary.encode(chains.types)[chains.events]
+    return replace(chains, types=vocabulary.events, events=events), vocabulary
 
 
 def check_roles(roles: Iterable[str], vocabulary: Vocabulary) -> None:
@@ -58,9 +59,17 @@ def check_roles(roles: Iterable[str], vocabulary: Vocabulary) -> None:
 def held_out_chains(
     chains: Chains, settings: Settings, vocabulary: Vocabulary, selection: Selection = "all"
 ) -> Chains:
-    """The chains to test on, as ids in `vocabulary` or UNKNOWN."""
+    """The chains to test on, as ids in `vocabulary`.
+
+    The events outside it have ids from UNKNOWN down, which find their names at the end of `types`.
+    """
     chains = _select(_at_least_two(keyed(chains, settings)), selection)
-    return encoded(_under_protocol(chains, settings, vocabulary.dropped), vocabulary)
+    chains = _under_protocol(chains, settings, vocabulary.dropped)
+    ids = vocabulary.encode(chains.types)
+    unknown = np.flatnonzero(ids == UNKNOWN)
+    ids[unknown] = np.arange(-len(unknown), 0)
+    types = [*vocabulary.events, *(chains.types[kind] for kind in unknown.tolist())]
+    return replace(chains, types=types, events=ids[chains.events])
 
 
 def keyed(chains: Chains, settings: Settings) -> Chains:
@@ -70,12 +79,6 @@ def keyed(chains: Chains, settings: Settings) -> Chains:
     ids = [index.setdefault(key, len(index)) if key else UNKNOWN for key in keys]
     events = np.array(ids, np.int32)[chains.events]
     return replace(chains, types=list(index), events=events).keep_events(events != UNKNOWN)
-
-
-def encoded(chains: Chains, vocabulary: Vocabulary) -> Chains:
-    """Keyed chains as ids in `vocabulary` or UNKNOWN."""
-    events = vocabulary.encode(chains.types)[chains.events]
-    return replace(chains, types=vocabulary.events, events=events)
 
 
 def _at_least_two(chains: Chains) -> Chains:

@@ -49,11 +49,15 @@ class ArmRanker(Ranker):
         owners, events = distinct(queries.owners, queries.events, len(self.vocabulary))
         return owners, events, offsets_of(np.bincount(owners, minlength=len(queries)))
 
-    def prior_weights(self, queries: Queries) -> np.ndarray:
+    @property
+    def reads_sets(self) -> bool:
+        return self.settings.prior != "position"
+
+    def prior_weights(self, positions: np.ndarray) -> np.ndarray:
         """The factor of ln P(e): 0 in Eq. 5, the gap's position in Eq. 6, and 1 in Eq. 7."""
         if self.settings.prior == "position":
-            return queries.positions.astype(np.float64)
-        return np.full(len(queries), float(self.settings.prior == "posterior"))
+            return positions.astype(np.float64)
+        return np.full(len(positions), float(self.settings.prior == "posterior"))
 
     def score(self, queries: Queries) -> np.ndarray:
         """Eq. 10: k ln P(e) - the sum of w(S) over the cover, with w(S) = -ln int(S -> e).
@@ -64,7 +68,8 @@ class ArmRanker(Ranker):
         size = len(self.vocabulary)
         _, events, offsets = self._sets(queries)
         uncovered = np.full(size, -np.log(size + 1))
-        log_prior, k = np.log(self.vocabulary.probabilities)[None], self.prior_weights(queries)
+        log_prior = np.log(self.vocabulary.probabilities)[None]
+        k = self.prior_weights(queries.positions)
         scores = sum_rows(events, offsets, uncovered, log_prior, k[:, None], *unsigned(single))
         greedy_cover(events, offsets, longer, scores, False)
         return scores

@@ -32,6 +32,10 @@ class Ranker(ABC):
 
     needs_words: ClassVar[bool] = False
     gives_probabilities: ClassVar[bool] = False
+    reach: ClassVar[int | None] = None
+    """The most events that `score` reads on each side of a gap, if it has such a limit."""
+    is_additive: ClassVar[bool] = False
+    """Whether a score is a sum of one term for each context event and its side of the gap."""
 
     def __init__(self, statistics: Statistics, settings: Settings, arrays: Fitted) -> None:
         self.statistics = statistics
@@ -59,6 +63,18 @@ class Ranker(ABC):
         """(events,) -log2 P(e | the events before it) for every event of the contexts, if known."""
         return None
 
+    def prior_weights(self, positions: np.ndarray) -> np.ndarray:
+        """How many times ln P(e) is in a score, for gaps with so many events before them.
+
+        The multiple-choice test takes that part out. A probability's logarithm holds it once.
+        """
+        return np.full(len(positions), float(self.gives_probabilities))
+
+    @property
+    def reads_sets(self) -> bool:
+        """Whether scores depend only on which events the context holds."""
+        return False
+
     @property
     def batch_size(self) -> int:
         """The most queries that `score` is given at once."""
@@ -67,6 +83,11 @@ class Ranker(ABC):
 
 class UnigramRanker(Ranker):
     """ln P(e), whatever the context (Pichotta and Mooney 2014)."""
+
+    reach = 0
+
+    def prior_weights(self, positions: np.ndarray) -> np.ndarray:
+        return np.ones(len(positions))
 
     def score(self, queries: Queries) -> np.ndarray:
         return np.tile(np.log(self.vocabulary.probabilities), (len(queries), 1))

@@ -72,6 +72,11 @@ class PairRanker(Ranker):
     """Scores e as the sum over the context of a term for (c, e)."""
 
     ordered: ClassVar[bool] = True
+    is_additive = True
+
+    @property
+    def reads_sets(self) -> bool:
+        return not self.ordered and self.settings.counting == "chains"
 
     @classmethod
     def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Arrays:
@@ -95,7 +100,7 @@ class PairRanker(Ranker):
         size = len(self.vocabulary)
         if self.ordered:
             return queries.owners, queries.events + size * (queries.distances > 0)
-        if self.settings.counting == "chains":  # a chain is a set
+        if self.reads_sets:
             return distinct(queries.owners, queries.events, size)
         return queries.owners, queries.events.astype(np.int64)
 
@@ -127,6 +132,10 @@ class BigramRanker(PairRanker):
     def terms(self, counts: csr_array) -> list[LogTable]:
         follows = log_conditional(counts, self.statistics, self.settings)
         return [follows, follows.transposed()]
+
+    def prior_weights(self, positions: np.ndarray) -> np.ndarray:
+        """ln P(e | c) is ln P(e) plus a lift, and ln P(c | e) holds no frequency of e."""
+        return positions.astype(np.float64)
 
 
 class OrderedPmiRanker(PairRanker):

@@ -1,6 +1,6 @@
 """The chains of an experiment, and each ranker's outcome on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from pathlib import Path
@@ -14,7 +14,8 @@ from narrative_spacy.corpus.chain_split import PARTS, split_chains
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.evaluation.bootstrap import Estimate, Figure, Resamples
-from narrative_spacy.evaluation.cloze import ClozeTests, cloze_tests, evaluate
+from narrative_spacy.evaluation.cloze import evaluate
+from narrative_spacy.evaluation.held_out import ClozeTests, cloze_tests
 from narrative_spacy.evaluation.results import BUCKETS, Results
 from narrative_spacy.model.settings import Selection
 from narrative_spacy.prediction.script_model import ScriptModel
@@ -25,24 +26,26 @@ CURVE = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One ranker's results. `documents` numbers each test's document alike for every model."""
+    """One ranker's results."""
 
     results: Results
     ranker: str
-    documents: np.ndarray
     resamples: Resamples
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
         values = self.results.per_test(self.ranker)
-        return {name: self.resamples.mean(values[name], self.documents) for name in METRICS}
+        return {name: self._mean(values[name]) for name in METRICS}
+
+    def _mean(self, values: np.ndarray) -> Estimate:
+        return self.resamples.mean(values, self.results.documents)
 
     def with_lengths(self, least: int, most: float) -> "Outcome | None":
         """The tests with `least` to `most` events of context, if there are any."""
         kept = self.results.has_length(least, most)
         if not kept.any():
             return None
-        return Outcome(self.results.take(kept), self.ranker, self.documents[kept], self.resamples)
+        return Outcome(self.results.take(kept), self.ranker, self.resamples)
 
     def figures(self) -> dict[str, Figure]:
         return {name: estimate.figure() for name, estimate in self.metrics.items()}
@@ -50,7 +53,7 @@ class Outcome:
     def curve(self) -> list[dict[str, float | None]]:
         """Recall@N for each N of CURVE."""
         hits = self.results.per_test(self.ranker, CURVE)
-        recalls = [self.resamples.mean(hits[f"recall@{n}"], self.documents) for n in CURVE]
+        recalls = [self._mean(hits[f"recall@{n}"]) for n in CURVE]
         return [{"n": n, **recall.figure()} for n, recall in zip(CURVE, recalls, strict=True)]
 
 
@@ -75,17 +78,14 @@ class Trial:
     def run(self, model: ScriptModel, ranker: str, **settings: Any) -> Outcome:
         """Rank under `settings`, from counts that `model` makes once."""
         results = evaluate(model.with_settings(**settings), self.tests, [ranker], baseline=False)
-        return Outcome(
-            results, ranker, self.tests.chains.doc_ids[results.documents], self.resamples
-        )
+        return Outcome(results, ranker, self.resamples)
 
 
 class HeldOut:
     """Development or test chains, of which at most `sample` events are tested."""
 
     def __init__(self, chains: Chains, sample: int, seed: int) -> None:
-        # Each model orders the tests in its own way, and these numbers pair them up again.
-        self.chains = replace(chains, doc_ids=np.arange(len(chains.doc_ids)))
+        self.chains = chains
         self.resamples = Resamples(len(chains.doc_ids), seed)
         self.sample, self.seed = sample, seed
 

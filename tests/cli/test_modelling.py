@@ -62,6 +62,7 @@ def test_an_outside_ranker_trains_and_is_evaluated_without_spacy(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_RANKER)
     run("train chains.txt -o model --ranker enders --ranker bigram --code mine.py")
     command = "-X importtime -m narrative_spacy evaluate model chains.txt --code mine.py --json"
+    command += " --include-training"
     done = subprocess.run([sys.executable, *command.split()], capture_output=True, text=True)
     scores = json.loads(done.stdout)["rankers"]
     assert list(scores) == ["unigram", "bigram", "enders"]
@@ -69,3 +70,18 @@ def test_an_outside_ranker_trains_and_is_evaluated_without_spacy(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numba" in imported
     assert "spacy" not in imported
+
+
+def test_training_documents_are_left_out_and_an_outside_system_is_compared(tmp_path):
+    run("split chains.txt -o parts --test 0.5")
+    run("train parts/train -o model --ranker bigram")
+    printed = run("evaluate model chains.txt --write-tests tests.jsonl")
+    assert "tests: 36, documents: 12," in printed and "training documents left out: 8" in printed
+    assert "bigram - unigram" in printed
+    tests = map(json.loads, (tmp_path / "tests.jsonl").read_text().splitlines())
+    lines = [json.dumps({"id": test["id"], "ranking": [test["answer"]]}) for test in tests]
+    (tmp_path / "llm.jsonl").write_text("\n".join(lines))
+    summary = json.loads(run("evaluate model chains.txt --scores llm.jsonl --json"))
+    lead = summary["differences"]["llm"]["unigram"]["mrr"]
+    assert lead == pytest.approx({"value": 0.5, "low": 0.5, "high": 0.5})
+    assert "+0.5000 to +0.5000" in run("evaluate model chains.txt --scores llm.jsonl")

@@ -9,7 +9,6 @@ from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.schema import Event
 from narrative_spacy.evaluation.cloze import cloze_tests, evaluate
-from narrative_spacy.evaluation.ranking import draw_rivals, rank_answers
 from tests import naive
 from tests.naive import chain
 
@@ -50,7 +49,7 @@ def test_metrics_count_ties_and_unknown_answers():
             "recall@50": 2 / 3,
             "mrr": (1 + 1 / 2.5 + 1 / 4) / 3,
             "average_rank": 2.5,
-            "multiple_choice": 1 / 3,
+            "multiple_choice": 2 / 9,
         }
     )
 
@@ -72,23 +71,6 @@ def test_an_event_on_the_held_out_verb_token_is_hidden_but_the_candidates_stay()
     [(_, queries)] = cloze_tests(model, chains).batches(9, words=False)
     assert sorted(np.diff(queries.offsets)) == [1, 1, 2, 2, 3, 3]
     assert evaluate(model, chains).summary() == evaluate(model, plain).summary()
-
-
-def test_choices_share_the_credit_in_a_tie():
-    scores = np.array([[5.0, 5, 1, 9, 0, 0]] * 3)
-    rivals = np.array([[1, 2, 4, 5], [1, 2, 3, 4], [0, 1, 2, -1]])
-    assert rank_answers(scores, np.array([0, 0, 3], np.int32), rivals)[1].tolist() == [0.5, 0, 1]
-
-
-@given(st.integers(0, 99), st.booleans())
-def test_rivals_are_four_distinct_wrong_candidates(seed, novel):
-    chains = Chains.from_lists([chain("a b c")])
-    counts = np.array([900, 50, 9, 1, 1, 1, 1, 1])
-    args = chains, np.zeros(3, np.int64), chains.events, counts
-    rivals = draw_rivals(*args, novel=novel, seed=seed)
-    assert (rivals == draw_rivals(*args, novel=novel, seed=seed)).all()
-    for answer, row in enumerate(rivals.tolist()):
-        assert len(set(row) - {-1, answer} - ({0, 1, 2} if novel else set())) == 4
 
 
 def test_intervals_resample_whole_documents():
@@ -117,3 +99,69 @@ def test_buckets_samples_and_the_order_of_the_input():
 def test_no_tests_is_an_error(lists):
     with pytest.raises(NarrativeError, match="no tests"):
         evaluate(ScriptModel.train([chain("a b")], rankers=[]), lists)
+
+
+def stories(*texts):
+    """A document for each text, which is also its fingerprint."""
+    return Chains.from_documents((text, [chain(text)]) for text in texts)
+
+
+def test_training_documents_are_left_out_and_counted(tmp_path, caplog):
+    ScriptModel.train(stories("a b", "c d"), rankers=["bigram"]).save(tmp_path)
+    model, mixed = ScriptModel.load(tmp_path), stories("a b", "a c d", "c d")
+    results = evaluate(model, mixed)
+    assert results.summary()["training_documents_left_out"] == 2
+    assert "left out 2 documents that the model was trained on" in caplog.text
+    assert mixed.doc_ids[results.documents].tolist() == ["1"] * 3
+    assert results.metrics("bigram") == evaluate(model, stories("a c d")).metrics("bigram")
+    assert len(evaluate(model, mixed, include_training=True)) == 7
+    with pytest.raises(NarrativeError, match=r"trained on every test document \(1\)"):
+        evaluate(model, stories("c d"))
+
+
+def test_unknown_events_keep_their_names():
+    model = ScriptModel.train([chain("a b")], rankers=[])
+    assert cloze_tests(model, [chain("x a y")]).chains.to_lists() == [chain("x a y")]
+
+
+@pytest.mark.parametrize(("text", "settings"), [("a c", {}), ("a b", {"roles": "nsubj"})])
+def test_one_models_tests_are_refused_by_another(text, settings):
+    model = ScriptModel.train([chain("a b")], rankers=["bigram"])
+    tests = cloze_tests(model, [chain("a b")])
+    assert len(evaluate(model.with_settings(strength=5), tests)) == 2
+    with pytest.raises(NarrativeError, match="made for another model"):
+        evaluate(ScriptModel.train([chain(text)], rankers=[], **settings), tests)
+
+
+@given(naive.corpora, naive.corpora, st.data())
+def test_ids_and_samples_depend_on_neither_the_model_nor_the_order(corpus, held_out, data):
+    held_out = [*held_out, chain("a b/dobj c"), chain("a b/dobj c")]
+    first = ScriptModel.train([*corpus, chain("x y")], rankers=[])
+    second = ScriptModel.train([chain("c a")], rankers=[])
+    shuffled = data.draw(st.permutations(held_out))
+    for sample in (None, 4):
+        ids = cloze_tests(first, held_out, sample=sample).ids
+        assert ids == cloze_tests(second, shuffled, sample=sample).ids
+        assert len(set(ids)) == len(ids)
+
+
+def test_an_event_has_one_id_whichever_others_the_model_drops():
+    every, subjects = (
+        cloze_tests(
+            ScriptModel.train([chain("a c")], rankers=[], roles=roles), [chain("a b/dobj c")]
+        )
+        for roles in ("all", "nsubj")
+    )
+    assert subjects.ids == every.ids[::2]
+
+
+def test_paired_differences_find_a_lead_that_separate_intervals_hide():
+    model = ScriptModel.train([chain("a b"), chain("c d")] * 500, rankers=["bigram"])
+    results = evaluate(
+        model, [chain("a b x y z w")] * 20 + [chain("x y")] * 20 + [chain("c d")] * 3
+    )
+    results.ranks["bigram"][:] = results.ranks["unigram"] - 0.01
+    lead = results.differences()["bigram"]["unigram"]["average_rank"]
+    assert lead == pytest.approx({"value": -0.01, "low": -0.01, "high": -0.01})
+    low, high = results.intervals()["unigram"]["average_rank"]
+    assert high - low > 0.1

@@ -1,0 +1,77 @@
+"""The multiple-choice test (Granroth-Wilding and Clark 2016)."""
+
+import numpy as np
+
+from narrative_spacy.evaluation.contexts import Contexts
+from narrative_spacy.evaluation.ranking import TIE
+from narrative_spacy.model.kernels import kernel
+from narrative_spacy.model.vocabulary import UNKNOWN
+from narrative_spacy.rankers.base import Ranker
+
+CHOICES = 5
+_DRAWS = 8 * CHOICES
+
+
+def draw_choices(
+    contexts: Contexts, answers: np.ndarray, counts: np.ndarray, *, novel: bool, seed: int
+) -> np.ndarray:
+    """(tests, 5) the answer and four distinct wrong candidates, or UNKNOWN for want of so many.
+
+    The wrong ones are drawn by training frequency, as if from other chains.
+    """
+    rng = np.random.default_rng(seed)
+    pool = rng.choice(len(counts), len(answers) * CHOICES + _DRAWS, p=counts / counts.sum())
+    rivals = _rivals(pool, contexts.chains.events, contexts.bounds, answers, len(counts), novel)
+    return np.column_stack([answers, rivals])
+
+
+@kernel
+def _rivals(
+    pool: np.ndarray,
+    events: np.ndarray,
+    bounds: np.ndarray,
+    answers: np.ndarray,
+    size: int,
+    novel: bool,
+) -> np.ndarray:
+    rivals = np.full((len(answers), CHOICES - 1), UNKNOWN)
+    barred = np.full(size + 1, -1)  # the last place stands for UNKNOWN
+    drawn = 0
+    for test in range(len(answers)):
+        barred[answers[test]] = test
+        if novel:
+            for event in events[bounds[test, 0] : bounds[test, 3]]:
+                barred[event] = test
+        found = 0
+        # When draws keep failing, the commonest events that are allowed fill the rest.
+        for attempt in range(_DRAWS + size):
+            event = pool[drawn % len(pool)] if attempt < _DRAWS else attempt - _DRAWS
+            drawn += 1
+            if barred[event] != test:
+                barred[event], rivals[test, found] = test, event
+                found += 1
+                if found == CHOICES - 1:
+                    break
+    return rivals
+
+
+def lifts(
+    ranker: Ranker, scores: np.ndarray, choices: np.ndarray, prior_weights: np.ndarray
+) -> np.ndarray:
+    """(tests, choices) each one's score, as a logarithm, without the part that is frequency.
+
+    With wrong choices drawn from P(e), the likeliest answer has the highest P(e | context) / P(e).
+    """
+    chosen = np.take_along_axis(scores, choices, axis=1).astype(np.float64)
+    if ranker.gives_probabilities:
+        chosen = np.log(chosen, out=np.full_like(chosen, -np.inf), where=chosen > 0)
+    return chosen - prior_weights[:, None] * np.log(ranker.vocabulary.probabilities[choices])
+
+
+def credit(merits: np.ndarray, choices: np.ndarray) -> np.ndarray:
+    """(tests,) the answer's share of the first place. An UNKNOWN answer gets none."""
+    own, present = merits[:, :1], choices != UNKNOWN
+    margin = TIE * np.minimum(1, np.abs(own))
+    beaten = (present & (merits > own + margin)).any(axis=1)
+    tied = (present & (merits >= own - margin)).sum(axis=1)
+    return (present[:, 0] & ~beaten) / np.maximum(tied, 1)

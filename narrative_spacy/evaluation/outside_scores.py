@@ -1,0 +1,148 @@
+"""Reading an outside system's rankings of the tests that `export_tests` wrote."""
+
+import gzip
+import json
+import logging
+from collections.abc import Collection, Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.evaluation.held_out import ClozeTests
+from narrative_spacy.evaluation.ranking import Scored
+from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
+from narrative_spacy.outputs.text import counted, printable
+from narrative_spacy.rankers.base import BATCH_CELLS
+from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece
+
+logger = logging.getLogger(__name__)
+
+UNRANKED = 0.0
+_SAME_OPTIONS = "use the model, chains, --longest, --sample and --seed that wrote the tests"
+
+
+def outside_names(
+    files: str | PathLike[str] | Iterable[str | PathLike[str]], taken: Collection[str]
+) -> dict[str, Path]:
+    """The files by the names of their rankers: llm.jsonl is `llm`."""
+    named: dict[str, Path] = {}
+    for path in map(Path, [files] if isinstance(files, str | PathLike) else files):
+        name = Path(path.stem if path.suffix.lower() == ".gz" else path).stem
+        if name in taken or name in named:
+            raise NarrativeError(f"{path}: another ranker is called {name!r}; rename the file")
+        named[name] = path
+    return named
+
+
+def read_scores(
+    path: Path, tests: ClozeTests, choices: np.ndarray, vocabulary: Vocabulary
+) -> Iterator[Scored]:
+    """The file's rankings as scores, a batch at a time. It must answer every test once."""
+    reader, size = _RankingReader(tests, choices, vocabulary), BATCH_CELLS // len(vocabulary) + 1
+    batch = []
+    for number, line in _lines(path):
+        try:
+            batch.append(reader.read(json.loads(line)))
+        except (ValueError, RecursionError, NarrativeError) as error:
+            cause = (
+                f"broken JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
+            )
+            raise NarrativeError(f"{path}:{number}: {cause}") from error
+        if len(batch) == size:
+            yield _scored(batch, choices, len(vocabulary))
+            batch = []
+    if batch:
+        yield _scored(batch, choices, len(vocabulary))
+    reader.finish(path)
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rb") as stream, by_lines(stream) as text:
+            for number, line in enumerate(text, 1):
+                if line.strip():
+                    yield number, line if line.isascii() else decode_piece(line, path)
+    except (*DAMAGED, UnicodeError) as error:
+        raise NarrativeError(f"{path}: cannot be read: {error}") from error
+
+
+Answer = tuple[int, np.ndarray, int | None]
+"""A test's number, the ids of its ranking, and the column of its choice if it has one."""
+
+
+def _scored(batch: list[Answer], choices: np.ndarray, size: int) -> Scored:
+    tests, scores = np.array([test for test, _, _ in batch]), np.full((len(batch), size), UNRANKED)
+    for row, (_, ranking, _) in zip(scores, batch, strict=True):
+        np.maximum.at(row, ranking, np.arange(len(ranking), 0.0, -1))  # a repeat changes nothing
+    merits = np.take_along_axis(scores, choices[tests], axis=1)
+    for row, (_, _, choice) in zip(merits, batch, strict=True):
+        if choice is not None:
+            row[choice] = np.inf
+    return Scored(tests, scores, merits, choices[tests], UNRANKED)
+
+
+class _RankingReader:
+    """Checks each line against the tests, and at the end the file as a whole."""
+
+    def __init__(self, tests: ClozeTests, choices: np.ndarray, vocabulary: Vocabulary) -> None:
+        self._tests, self._choices, self._vocabulary = tests, choices, vocabulary
+        self._waiting = {name: number for number, name in enumerate(tests.ids)}
+        self._guesses = self._passed_over = self._among_choices = 0
+        self._stranger: tuple | None = None
+
+    def read(self, record: Any) -> Answer:
+        if not isinstance(record, dict) or not isinstance(record.get("ranking"), list):
+            raise NarrativeError('expected a line like {"id": ..., "ranking": [["eat", "nsubj"]]}')
+        name = record.get("id")
+        if (test := self._waiting.pop(str(name), None)) is None:
+            if name in self._tests.ids:
+                raise NarrativeError(f"the id {name!r} comes twice")
+            raise NarrativeError(f"no test has the id {name!r}; {_SAME_OPTIONS}")
+        events = [*map(_event, record["ranking"])]
+        ids = self._vocabulary.encode(events)
+        known, options = ids != UNKNOWN, self._options(test)
+        self._guesses += len(events)
+        self._passed_over += len(events) - int(known.sum())
+        self._stranger = self._stranger or (None if known.all() else events[known.argmin()])
+        self._among_choices += 1 < len(events) <= len(options) and set(events) <= set(options)
+        if record.get("choice") is None:
+            return test, ids[known], None
+        if (choice := _event(record["choice"])) not in options:
+            raise NarrativeError(f"{'/'.join(choice)} is not among the choices; {_SAME_OPTIONS}")
+        return test, ids[known], options.index(choice)
+
+    def _options(self, test: int) -> list[tuple]:
+        chains = self._tests.chains
+        rivals = [event for event in self._choices[test, 1:].tolist() if event != UNKNOWN]
+        return [chains.types[e] for e in (chains.events[self._tests.held_out[test]], *rivals)]
+
+    def finish(self, path: Path) -> None:
+        if self._waiting:
+            raise NarrativeError(
+                f"{path}: lacks {counted(len(self._waiting), 'test')} of {len(self._tests):,}, "
+                f"such as {next(iter(self._waiting))!r}; rank them all, and {_SAME_OPTIONS}"
+            )
+        if self._stranger:
+            example = "/".join(self._stranger)
+            if self._passed_over == self._guesses:
+                raise NarrativeError(
+                    f"{path}: ranks no event that the model knows: it has {example}, and the model "
+                    f"has such as {'/'.join(self._vocabulary[0])}"
+                )
+            share = f"{self._passed_over:,} of {self._guesses:,} guesses"
+            message = f"{path}: passed over {share} as outside the vocabulary, such as {example}"
+            logger.warning("%s", printable(message))
+        if self._among_choices == len(self._tests) and len(self._vocabulary) > len(self._choices.T):
+            message = f"{path}: ranks only the choices, so compare nothing but its multiple_choice"
+            logger.warning("%s", printable(message))
+
+
+def _event(value: Any) -> tuple[str, str]:
+    match value:
+        case [str(verb), str(dep)]:
+            return verb, dep
+    raise NarrativeError(f'an event must be a pair like ["eat", "nsubj"], not {value!r:.60}')
