@@ -52,6 +52,11 @@ class Rules:
     def sizes(self) -> np.ndarray:
         return (self.antecedents != PAD).sum(axis=1)
 
+    def lifts(self, probabilities: np.ndarray) -> np.ndarray:
+        """Each rule's interest over the chance of drawing its S, in any order, by frequency."""
+        factors = probabilities[self.antecedents] * np.arange(1, self.antecedents.shape[1] + 1)
+        return self.interest / factors.prod(axis=1, where=self.antecedents != PAD)
+
     def take(self, rows: np.ndarray) -> "Rules":
         return Rules(*(column[rows] for column in vars(self).values()))
 
