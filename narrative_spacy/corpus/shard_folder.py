@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from narrative_spacy.outputs.files import (
 )
 
 SHARD_NAMES = f"chains-{'[0-9]' * 6}.parquet"
+SPLIT_MARKER = "_split.json"
 _LOCK = ".extraction.lock"
 
 
@@ -136,3 +137,20 @@ def check_finished(path: Path) -> None:
         )
     if not is_whole:
         raise NarrativeError(f"{path}: the extraction is unfinished; run the same extract again")
+
+
+def extractions_of(files: Iterable[Path]) -> list[dict[str, Any] | None]:
+    """The distinct settings that made these chain files, with None for any that are not recorded.
+
+    A part of a split has those that `split` noted of its own inputs.
+    """
+    found: list[dict[str, Any] | None] = []
+    folders = (file.resolve().parent if file.match(SHARD_NAMES) else None for file in files)
+    for source in dict.fromkeys(folders):
+        own = [None]
+        if source and (manifest := ShardFolder(source).manifest).exists():
+            own = [read_json(manifest, "settings")["settings"]]
+        elif source and (split := source.parent / SPLIT_MARKER).exists():
+            own = read_json(split, "documents").get("extractions", own)
+        found += [settings for settings in own if settings not in found]
+    return found

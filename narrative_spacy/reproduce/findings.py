@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from narrative_spacy.evaluation.bootstrap import Figure
-from narrative_spacy.reproduce.parts import Outcome
+from narrative_spacy.reproduce.parts import METRICS, Outcome
 
 # Jans et al. 2012, Tables 1 to 6: by (selection, skip, ranker), the average rank and Recall@50
 # on Reuters RCV1 and then on Lang's fairy tales.
@@ -68,18 +67,29 @@ Pair = tuple[Outcome | None, Outcome | None]
 def finding(
     source: str, claim: str, pairs: Mapping[str, Pair], metrics: Iterable[str] = ("recall@50",)
 ) -> Finding:
-    """The verdict on a `claim` that the first outcome of each pair beats the second."""
-    differences: list[dict[str, Any]] = [
-        {"of": name, "metric": metric, **(better.metrics[metric] - worse.metrics[metric]).figure()}
-        for metric in metrics
-        for name, (better, worse) in pairs.items()
-        if better and worse
-    ]
+    """The verdict in `metrics` on a `claim` that the first outcome of each pair beats the second.
+
+    `other_metrics` lists each metric that would alone give another verdict.
+    """
+    by_metric = {
+        metric: [
+            {"of": name, "metric": metric, **(one.metrics[metric] - other.metrics[metric]).figure()}
+            for name, (one, other) in pairs.items()
+            if one and other
+        ]
+        for metric in METRICS
+    }
+    differences = [difference for metric in metrics for difference in by_metric[metric]]
     return {
         "source": source,
         "claim": claim,
         "verdict": verdict(differences),
         "differences": differences,
+        "other_metrics": [
+            {"metric": metric, "verdict": verdict(own), "differences": own}
+            for metric, own in by_metric.items()
+            if verdict(own) != verdict(differences)
+        ],
     }
 
 
@@ -100,17 +110,21 @@ def beats(
 def equivalence(source: str, claim: str, name: str, first: Outcome, second: Outcome) -> Finding:
     """The verdict on a `claim` that two models give every answer the same rank."""
     same = (first.results.ranks[first.ranker] == second.results.ranks[second.ranker]).all()
-    return finding(source, claim, {name: (first, second)}) | {"verdict": HOLDS if same else FAILS}
+    return finding(source, claim, {name: (first, second)}) | {
+        "verdict": HOLDS if same else FAILS,
+        "other_metrics": [],
+    }
 
 
-def verdict(differences: Iterable[Figure]) -> str:
-    """A claim holds if every interval lies above zero, and fails if any lies below it."""
+def verdict(differences: Iterable[Mapping[str, Any]]) -> str:
+    """A claim holds if every interval shows a gain, and fails if any shows a loss."""
     signs = set()
     for difference in differences:
         low, high = difference["low"], difference["high"]
         if low is None or high is None:
             return UNTESTED
-        signs.add((low > 0) - (high < 0))
+        sign = (low > 0) - (high < 0)
+        signs.add(-sign if difference.get("metric") == "average_rank" else sign)
     if not signs:
         return UNTESTED
     if -1 in signs:

@@ -109,8 +109,8 @@ def _findings(
     chains = {selection: grid[selection, 2, "bigram"] for selection in SELECTIONS}
     skips = {f"{n}-skip" if n else "regular": grid["all", n, "bigram"] for n in SKIPS}
     found = [
-        beats(SOURCE, "All chains train best (on Reuters, Table 1)", chains, "all"),
-        beats(SOURCE, "Long chains train best (on the tales, Table 2)", chains, "long"),
+        beats(SOURCE, "All chains train best (Table 1)", chains, "all"),
+        beats(SOURCE, "Long chains train best (Table 2)", chains, "long"),
         finding(
             SOURCE,
             "Skip-grams beat regular bigrams (Tables 3 and 4)",

@@ -17,7 +17,9 @@ from narrative_spacy.reproduce.tables import (
     TABLES,
     Data,
     corpus_line,
+    corpus_name,
     difference,
+    dissent,
     findings,
 )
 
@@ -140,7 +142,9 @@ def report_page(report: Data) -> str:
         title=report["title"],
         corpus=corpus_line(report),
         findings=findings(report),
+        name=corpus_name(report),
         difference=difference,
+        dissent=dissent,
         skipped={PAPERS[name]: reason for name, reason in report["skipped"].items()},
         out_of_reach=report["out_of_reach"],
         sections=sections,

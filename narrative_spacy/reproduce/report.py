@@ -3,10 +3,12 @@
 import json
 from collections.abc import Collection
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from narrative_spacy.corpus.chain_files import Paths, chain_files
+from narrative_spacy.corpus.chain_files import Paths, chain_files, input_of
+from narrative_spacy.corpus.shard_folder import extractions_of
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import digest
 from narrative_spacy.outputs.files import check_file, output_file
@@ -26,6 +28,7 @@ def write_report(
     test: Paths = (),
     only: Collection[str] = EXPERIMENTS,
     title: str = "Script induction results",
+    corpus: str | None = None,
     sample: int = SAMPLE,
     seed: int = 0,
 ) -> tuple[dict[str, Any], bool]:
@@ -38,6 +41,9 @@ def write_report(
     files = {"train": chain_files(chains), "dev": chain_files(dev), "test": chain_files(test)}
     _check(files, only, output)
     made_from = {
+        "corpus": corpus or ", ".join(dict.fromkeys(map(_short_name, files["train"]))),
+        "extractions": extractions_of(file for paths in files.values() for file in paths),
+        "version": metadata.version("narrative-spacy"),
         "chains": {name: digest(paths) for name, paths in files.items()},
         "code": digest(sorted(Path(__file__).parents[1].rglob("*.py"))),
         "options": {"only": sorted(set(only)), "title": title, "sample": sample, "seed": seed},
@@ -58,6 +64,12 @@ def write_report(
         page.write_text(report_page(report), encoding="utf-8")
         data.write_text(json.dumps(report, indent=1, allow_nan=False) + "\n")
     return report, True
+
+
+def _short_name(file: Path) -> str:
+    """Enough to tell "lang/chains" from "news/chains", without the user's whole path."""
+    source = input_of(file).absolute()
+    return f"{source.parent.name}/{source.name}"
 
 
 def _check(files: dict[str, list[Path]], only: Collection[str], output: Path) -> None:
@@ -96,6 +108,7 @@ def _run_experiments(
         raise NarrativeError(f"{files['train'][0]}: {next(iter(skipped.values()))}")
     return {
         "corpus": parts.sizes(),
+        "training_documents_left_out": parts.left_out,
         **studies,
         "skipped": skipped,
         "out_of_reach": list(findings.OUT_OF_REACH),

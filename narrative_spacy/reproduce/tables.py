@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from narrative_spacy.outputs.text import printable
 from narrative_spacy.reproduce.findings import OURS
 
 NAMES = {"recall@50": "Recall@50", "mrr": "MRR", "average_rank": "Average rank"}
@@ -42,10 +43,33 @@ def _with_interval(figure: Data, style: str) -> str:
     return f"{value} ({figure['low']:{style}} to {figure['high']:{style}})"
 
 
+def dissent(other: Data) -> str:
+    """Such as "In MRR: does not hold (bigram vs unigram -0.003)"."""
+    style = "+,.0f" if other["metric"] == "average_rank" else "+.3f"
+    leads = ", ".join(f"{each['of']} {each['value']:{style}}" for each in other["differences"])
+    return f"But in {NAMES[other['metric']]}: {other['verdict']} ({leads})"
+
+
+def corpus_name(report: Data) -> str:
+    return printable(report["made_from"]["corpus"])
+
+
 def corpus_line(report: Data) -> str:
-    parts = report["corpus"].items()
-    sizes = (f"{name} {part['documents']:,} ({part['events']:,} events)" for name, part in parts)
-    return f"Documents: {', '.join(sizes)}."
+    """What a citation needs: the corpus and its size, the pipeline, the version and the seed."""
+    made_from, parts = report["made_from"], report["corpus"].items()
+    sizes = [f"{name} {part['documents']:,} ({part['events']:,} events)" for name, part in parts]
+    if left_out := report["training_documents_left_out"]:
+        sizes.append(f"without {left_out:,} that repeat training documents")
+    pipeline = "{parser} with the {coref} resolver, under spaCy {spacy} and narrative-spacy "
+    pipelines = dict.fromkeys(
+        (pipeline + "{narrative-spacy}").format_map(settings) if settings else "not recorded"
+        for settings in made_from["extractions"]
+    )
+    return printable(
+        f"Corpus: {corpus_name(report)}. Documents: {', '.join(sizes)}. "
+        f"Pipeline: {'; '.join(pipelines)}. Run by narrative-spacy {made_from['version']} "
+        f"(code {made_from['code'][:8]}) with seed {made_from['options']['seed']}."
+    )
 
 
 def jans_tables(study: Data) -> Iterator[Table]:
@@ -140,8 +164,10 @@ def markdown(report: Data) -> str:
     blocks = [corpus_line(report), "### Findings"]
     blocks.append(
         "\n".join(
-            f"- **{each['verdict'].capitalize()}**: {each['claim']}. {each['source']}"
+            f"- **{each['verdict'].capitalize()}** on {corpus_name(report)}: "
+            f"{each['claim']}. {each['source']}"
             + "".join(f"\n  - {difference(figure)}" for figure in each["differences"])
+            + "".join(f"\n  - {dissent(other)}" for other in each["other_metrics"])
             for each in findings(report)
         )
     )

@@ -1,5 +1,7 @@
 import json
 import random
+import shutil
+from importlib.metadata import version
 
 import pytest
 from typer.testing import CliRunner
@@ -7,12 +9,14 @@ from typer.testing import CliRunner
 from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.cli.app import app
 from narrative_spacy.corpus.chain_files import read_chains
+from narrative_spacy.corpus.chain_split import split_chains
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.evaluation.cloze import cloze_tests, evaluate
 from narrative_spacy.model import pairs
 from narrative_spacy.reproduce import belyy, jans
 from narrative_spacy.reproduce.parts import HeldOut, Parts
 from narrative_spacy.reproduce.report import write_report
+from narrative_spacy.reproduce.tables import markdown
 
 COUNTS = ["jans", "belyy"]
 
@@ -75,7 +79,7 @@ def test_verdicts_follow_the_chains(report):
     verdicts = {f["claim"]: f["verdict"] for name in COUNTS for f in report[name]["findings"]}
     assert verdicts["Jans et al.'s best model beats the unigram"] == "holds"
     assert verdicts["ARM with binary rules is unordered PMI (Table 2)"] == "holds"
-    assert verdicts["Long chains train best (on the tales, Table 2)"] != "holds"
+    assert verdicts["Long chains train best (Table 2)"] != "holds"
     assert all("learned" in report[name]["rankers"] for name in COUNTS)
 
 
@@ -124,3 +128,32 @@ def test_refusals(files, tmp_path):
     with pytest.raises(NarrativeError, match="is a file"):
         run(files, files["dev"])
     assert not list(tmp_path.iterdir())
+
+
+def test_the_report_can_be_cited(files, report, tmp_path):
+    chains = tmp_path / "lang/chains"
+    split_chains(files["train"], tmp_path / "parts", dev=0, test=0)
+    shutil.copytree(tmp_path / "parts/train", chains)
+    settings = {"parser": "en_core_web_md-3.8.0", "coref": "builtin", "spacy": "3.8.7"}
+    manifest = {"settings": settings | {"narrative-spacy": "0.1.0"}}
+    (chains / "_extraction.json").write_text(json.dumps(manifest))
+    (chains / "_summary.json").write_text('{"shards": 1}')
+    cited, _ = write_report(chains, tmp_path, only=["jans"], seed=7)
+    for text in (markdown(cited), (tmp_path / "report.html").read_text()):
+        assert "Corpus: lang/chains. Documents: train 120" in text
+        assert "Pipeline: en_core_web_md-3.8.0 with the builtin resolver, under spaCy 3.8.7" in text
+        assert f"Run by narrative-spacy {version('narrative-spacy')} (code " in text
+        assert "with seed 7." in text
+    assert "**Holds** on lang/chains: Jans et al.'s best model beats the unigram" in markdown(cited)
+    assert not any("Reuters" in finding["claim"] for finding in cited["jans"]["findings"])
+    assert "Pipeline: not recorded." in markdown(report)
+
+
+def test_training_documents_among_the_test_chains_are_left_out(files, report, tmp_path):
+    both = tmp_path / "both.txt"
+    both.write_text(files["train"].read_text() + files["test"].read_text())
+    mixed = run(files, tmp_path, test=both, only=["jans"])
+    assert mixed["jans"]["combinations"] == report["jans"]["combinations"]
+    assert "without 150 that repeat training documents" in markdown(mixed)
+    with pytest.raises(NarrativeError, match="every document is in the training chains too"):
+        run(files, tmp_path, test=shutil.copy(files["train"], both))

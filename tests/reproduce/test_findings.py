@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from narrative_spacy.evaluation.bootstrap import BLOCKS, Resamples
-from narrative_spacy.reproduce.findings import verdict
+from narrative_spacy.evaluation.bootstrap import BLOCKS, Estimate, Resamples
+from narrative_spacy.reproduce.findings import finding, verdict
+from narrative_spacy.reproduce.tables import dissent
 
 ABOVE, BELOW, ACROSS, NONE = (0.1, 0.2), (-0.2, -0.1), (-0.1, 0.1), (None, None)
 
@@ -46,3 +49,14 @@ def test_pairing_finds_a_small_steady_gain():
 def test_a_few_documents_give_no_interval():
     estimate = Resamples(20, seed=0).mean(np.arange(9), np.arange(9))
     assert estimate.figure() == {"value": 4, "low": None, "high": None}
+
+
+def test_a_metric_that_disagrees_is_named():
+    def outcome(*values):
+        estimates = (Estimate(value, np.full(9, value)) for value in values)
+        names = ("recall@50", "mrr", "average_rank")
+        return SimpleNamespace(metrics=dict(zip(names, estimates, strict=True)))
+
+    found = finding("", "", {"a vs b": (outcome(0.5, 0.1, 300), outcome(0.4, 0.2, 400))})
+    assert found["verdict"] == "holds"
+    assert [*map(dissent, found["other_metrics"])] == ["But in MRR: does not hold (a vs b -0.100)"]
