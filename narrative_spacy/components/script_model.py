@@ -1,5 +1,6 @@
 """The `script_model` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
@@ -12,20 +13,20 @@ from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
 from narrative_spacy.components import stored
-from narrative_spacy.components.base import Archived, collector_paused
+from narrative_spacy.components.base import Archived, Batched, collector_paused
 from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.views import chain_events
 from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.schema import fingerprint
+from narrative_spacy.corpus.schema import fingerprint, fingerprints
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.queries import CandidateRow, Query
-from narrative_spacy.parsing.parser import GROUP_WORDS, by_length
 from narrative_spacy.prediction.script_model import ScriptModel
 
 SCORES = ("recall@50", "mrr", "average_rank")
 _NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
 
 
-class ScriptModelComponent(Archived):
+class ScriptModelComponent(Batched, Archived):
     """Predict the event in each gap, and what happens next in every other chain.
 
     `model` is a model's folder, or None for the bundled one. A saved pipeline carries its model
@@ -37,6 +38,7 @@ class ScriptModelComponent(Archived):
         self._source = model or defaults.BUNDLED_MODEL
         self._prediction = prediction
         self._model: ScriptModel | None = None
+        self._learned_texts: set[str] = set()
 
     def open(self) -> ScriptModel:
         if self._model is None:
@@ -44,14 +46,21 @@ class ScriptModelComponent(Archived):
             self._model.ranker(self._prediction["ranker"])  # a wrong name fails here
         return self._model
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
+    @property
+    def model(self) -> ScriptModel:
+        """The `ScriptModel` in use. Assign another to predict with that."""
+        try:
+            return self.open()
+        except NarrativeError as error:  # spaCy asks `hasattr` before it loads a saved model
+            raise AttributeError(str(error)) from error
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        for batch in by_length(iter(docs), GROUP_WORDS):
-            self.set_annotations(batch, self.predict(batch))
-            yield from batch
+    @model.setter
+    def model(self, model: ScriptModel) -> None:
+        self._model, self._learned_texts = model, set()
+
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        self.set_annotations(docs, self.predict(docs))
+        return docs
 
     @collector_paused()
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
@@ -68,11 +77,13 @@ class ScriptModelComponent(Archived):
                     clozes[-1].append({"chain": number, **gap})
                     queries.append(Query(context, gap["position"], gap["dep"]))
         answers = self._answers(queries)
-        surprises = iter(self.open().surprise_batch(contexts))
+        bits = self.open().surprise_batch(contexts)
+        surprises, expected = iter(bits), map(self.open().expectedness_of, contexts, bits)
         return [
             {
                 "clozes": [{**cloze, "candidates": next(answers)} for cloze in doc_clozes],
                 "surprise": [next(surprises) for _ in doc_chains],
+                "expectedness": [next(expected) for _ in doc_chains],
             }
             for doc_clozes, doc_chains in zip(clozes, chains, strict=True)
         ]
@@ -108,25 +119,37 @@ class ScriptModelComponent(Archived):
         references = (example.reference for example in examples)
         docs = (doc.copy() for doc in references if len(doc) != 3 or _words(doc) != _NO_EXAMPLES)
         later = nlp.pipe_names[nlp.pipe_names.index(self.name) :]
-        chains = _chains(finish(nlp, docs, skip=later))
+        learned: set[str] = set()
+        chains = _chains(finish(nlp, _noted(docs, learned), skip=later))
         if len(chains.doc_ids):
-            self._model = ScriptModel.train(chains, **(settings or {}))
+            self.model = ScriptModel.train(chains, **(settings or {}))
+            self._learned_texts = learned
+
+    def update(self, examples: Iterable[Example], **_: Any) -> None:
+        """The model learns from a whole corpus at once, so new texts get a warning."""
+        if any(fingerprint(example.text) not in self._learned_texts for example in examples):
+            warnings.warn(
+                f"nlp.update does not train {self.name}, which learns from all texts at once: "
+                "call nlp.initialize(lambda: examples), or ScriptModel.train",
+                stacklevel=3,
+            )
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
-        """The cloze test on the chains that the pipeline found, under the model's protocol."""
+        """The cloze test on the chains that the pipeline found in texts that are new to it."""
         from narrative_spacy.evaluation.cloze import evaluate
 
         model = self.open()
         ranker = self._prediction["ranker"] or model.default_ranker
         chains = _chains(example.predicted for example in examples)
-        found = evaluate(model, chains, [ranker]).metrics(ranker) if len(chains.doc_ids) else {}
+        is_testable = not model.was_trained_on(chains)[chains.documents].all()
+        found = evaluate(model, chains, [ranker]).metrics(ranker) if is_testable else {}
         return {f"cloze_{name}": found.get(name) for name in SCORES}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.open().save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ScriptModelComponent":
-        self._model = ScriptModel.load(path)
+        self.model = ScriptModel.load(path)
         return self
 
 
@@ -134,7 +157,13 @@ def _words(doc: Doc) -> list[str]:
     return [token.text for token in doc]
 
 
+def _noted(docs: Iterable[Doc], seen: set[str]) -> Iterator[Doc]:
+    for doc in docs:
+        seen.add(fingerprint(doc.text))
+        yield doc
+
+
 def _chains(docs: Iterable[Doc]) -> Chains:
     return Chains.from_documents(
-        (fingerprint(doc.text), filter(None, chain_events(doc, "training"))) for doc in docs
+        (fingerprints(doc.text), filter(None, chain_events(doc, "training"))) for doc in docs
     )

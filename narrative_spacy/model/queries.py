@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# A prediction as JSON-safe values: (verb, dep, score, ((events, weight), ...)).
+# A prediction as JSON-safe values: (verb, dep, score, ((events, weight), ...)), and in a typed
+# gap its form too. The reason with no events is that of the words.
 CandidateRow = tuple
 
 
@@ -31,10 +32,14 @@ class Query(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Context events that spoke for a candidate (one of a pair, or a rule's antecedent)."""
+    """Context events that spoke for a candidate (one of a pair, or a rule's antecedent).
+
+    Where the `source` is the text's words, there are no `events`.
+    """
 
     events: tuple[EventKey, ...]
     weight: float
+    source: Literal["events", "words"] = "events"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +50,17 @@ class Candidate:
     dep: str
     score: float
     evidence: tuple[Evidence, ...] = ()
+    form: str | None = None
+    """The verb as it would be written in a typed gap."""
 
     @classmethod
     def from_row(cls, row: Sequence) -> "Candidate":
-        verb, dep, score, reasons = row
-        evidence = (Evidence(tuple(map(tuple, events)), weight) for events, weight in reasons)
-        return cls(verb, dep, score, tuple(evidence))
+        verb, dep, score, reasons, *form = row
+        evidence = (
+            Evidence(tuple(map(tuple, events)), weight, "events" if events else "words")
+            for events, weight in reasons
+        )
+        return cls(verb, dep, score, tuple(evidence), *form)
 
 
 @dataclass(frozen=True, eq=False)

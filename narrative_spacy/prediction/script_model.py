@@ -1,6 +1,7 @@
 """A trained model: counts, rankers and the settings that made them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -206,10 +207,11 @@ class ScriptModel:
             )
             scores = self.score(scorer, encoded)
             if specificity and scorer.gives_probabilities:
-                discount_frequency(scores, self.vocabulary, specificity)
+                discount_frequency(scores, self.vocabulary.probabilities, specificity)
             rule_out(scores, batch, self.vocabulary)
             filters.apply(scores, encoded)
-            results += shortlist(scorer, encoded, scores, top, evidence)
+            explain = partial(scorer.explain, encoded)
+            results += shortlist(self.vocabulary, explain, scores, top, evidence)
         return results
 
     def surprise_batch(self, chains: Sequence[Sequence[Sequence]]) -> list[list[float | None]]:
@@ -234,6 +236,27 @@ class ScriptModel:
         events = [as_event(event) for event in chain]
         check_roles(dict.fromkeys(event.dep for event in events), self.vocabulary)
         return events
+
+    def expectedness(self, chain: Iterable[Any]) -> list[float | None]:
+        """Each event's log2 P(event | earlier events) - log2 P(event), where it has a surprise."""
+        events = self._events(chain)
+        return self.expectedness_of(events, self.surprise(events))
+
+    def expectedness_of(
+        self, chain: Sequence[Sequence], surprises: Sequence[float | None]
+    ) -> list[float | None]:
+        """`expectedness` for a chain whose `surprises` are known."""
+        key, rarities = self.settings.key, self._rarities
+        return [
+            None if bits is None else rarities[key(*event)] - bits
+            for event, bits in zip(chain, surprises, strict=True)
+        ]
+
+    @cached_property
+    def _rarities(self) -> dict[EventKey | None, float]:
+        """-log2 P(event)"""
+        bits = -np.log2(self.vocabulary.probabilities)
+        return dict(zip(self.vocabulary.events, bits.tolist(), strict=True))
 
     def score(self, ranker: Ranker, queries: Queries) -> np.ndarray:
         """(queries, vocabulary) scores, with minus infinity for what the protocol rules out."""

@@ -19,17 +19,24 @@ STOP_VERBS = frozenset(
 )
 
 
-def discount_frequency(probabilities: np.ndarray, vocabulary: Vocabulary, power: float) -> None:
-    """Make each row of (queries, vocabulary) proportional to P(e | context) / P(e) ** `power`.
+def discount_frequency(probabilities: np.ndarray, priors: np.ndarray, power: float) -> None:
+    """Make each row of (queries, events) proportional to P(e | context) / `priors` ** `power`.
 
     At 0 that is the likeliest event, and at 1 the one that this context raises most.
     """
     if not 0 <= power <= 1:
         raise NarrativeError(f"specificity must be between 0 and 1, not {power}")
-    weights = (vocabulary.probabilities**-power).astype(probabilities.dtype)
+    weights = (priors**-power).astype(probabilities.dtype)
     totals = np.maximum(probabilities, 0) @ weights
     probabilities *= weights
     probabilities *= 1 / np.where(totals > 0, totals, 1)[:, None]
+
+
+def stop_set(stop_verbs: Collection[str] | None) -> Collection[str]:
+    """Lemmas from a collection, or from a string with commas. None is `STOP_VERBS`."""
+    if isinstance(stop_verbs, str):
+        stop_verbs = stop_verbs.replace(",", " ").split()
+    return STOP_VERBS if stop_verbs is None else {verb.lower() for verb in stop_verbs}
 
 
 class Filters:
@@ -38,9 +45,7 @@ class Filters:
     def __init__(
         self, vocabulary: Vocabulary, *, repeats: bool, stop_verbs: Collection[str] | None
     ) -> None:
-        if isinstance(stop_verbs, str):
-            stop_verbs = stop_verbs.replace(",", " ").split()
-        verbs = STOP_VERBS if stop_verbs is None else {verb.lower() for verb in stop_verbs}
+        verbs = stop_set(stop_verbs)
         self._stopped = [event for verb in verbs for event in vocabulary.by_verb.get(verb, ())]
         self._same_verb = None if repeats else vocabulary.same_verb
 

@@ -1,6 +1,6 @@
 """From a ranker's scores to the best candidates and their evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +8,9 @@ import numpy as np
 from narrative_spacy.corpus.ragged import offsets_of, places
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.model.itemsets import PAD
-from narrative_spacy.model.queries import CandidateRow, Queries, Query
+from narrative_spacy.model.queries import CandidateRow, Query
 from narrative_spacy.model.vocabulary import Vocabulary
-from narrative_spacy.rankers.base import Ranker
+from narrative_spacy.rankers.base import Reasons
 
 # The best events are mostly common ones, so this many of those give a bar that few others pass.
 COMMON = 256
@@ -50,24 +50,19 @@ def best(scores: np.ndarray, top: int) -> np.ndarray:
 
 
 def shortlist(
-    ranker: Ranker, queries: Queries, scores: np.ndarray, top: int, evidence: int | None
+    vocabulary: Vocabulary,
+    explain: Callable[[np.ndarray], Reasons],
+    scores: np.ndarray,
+    top: int,
+    evidence: int | None,
 ) -> list[list[CandidateRow]]:
-    """Each query's `top` candidates, with at most `evidence` reasons each, strongest first."""
-    names = ranker.vocabulary.events
+    """Each query's `top` candidates, with at most `evidence` of the reasons from `explain`."""
+    names = vocabulary.events
     found = best(scores, top)
     ids = np.where(found == PAD, np.maximum(found[:, :1], 0), found)
-    reasons: list[tuple] = []
-    counts = np.zeros(ids.size, np.int64)
+    whys: list[tuple] = [()] * ids.size
     if evidence != 0:
-        owners, events, weights = ranker.explain(queries, ids)
-        order = np.lexsort((-np.round(weights, DECIMALS), owners))
-        if evidence is not None:
-            order = order[places(owners[order]) < evidence]
-        named = _named(events[order], ranker.vocabulary)
-        reasons = list(zip(named, weights[order].tolist(), strict=True))
-        counts = np.bincount(owners[order], minlength=ids.size)
-    # Tuples, because the garbage collector spends more on this many lists than it takes to rank.
-    whys = [tuple(reasons[start:end]) for start, end in pairwise(offsets_of(counts).tolist())]
+        whys = evidence_rows(explain(ids), ids.size, evidence, vocabulary)
     values = np.take_along_axis(scores, ids, axis=1).ravel().tolist()
     rows = [
         (*names[event], value, why)
@@ -77,9 +72,24 @@ def shortlist(
     return [rows[start : start + size] for start, size in zip(starts, sizes, strict=True)]
 
 
+def evidence_rows(
+    reasons: Reasons, candidates: int, limit: int | None, vocabulary: Vocabulary
+) -> list[tuple]:
+    """For each of so many `candidates`, its strongest reasons first, as (events, weight)."""
+    owners, events, weights = reasons
+    order = np.lexsort((-np.round(weights, DECIMALS), owners))
+    if limit is not None:
+        order = order[places(owners[order]) < limit]
+    named = list(zip(_named(events[order], vocabulary), weights[order].tolist(), strict=True))
+    counts = np.bincount(owners[order], minlength=candidates)
+    # Tuples, because the garbage collector spends more on this many lists than it takes to rank.
+    return [tuple(named[start:end]) for start, end in pairwise(offsets_of(counts).tolist())]
+
+
 def _named(events: np.ndarray, vocabulary: Vocabulary) -> list[tuple[EventKey, ...]]:
     """Padded rows of ids as (verb, dep) pairs."""
-    named = [vocabulary.singletons[event] for event in events[:, 0].tolist()]
+    singletons = vocabulary.singletons
+    named = [() if event == PAD else singletons[event] for event in events[:, 0].tolist()]
     longer = np.flatnonzero((events[:, 1:] != PAD).any(axis=1))
     for row, members in zip(longer.tolist(), events[longer].tolist(), strict=True):
         named[row] = tuple(vocabulary.events[event] for event in members if event != PAD)

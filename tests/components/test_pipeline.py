@@ -193,6 +193,6 @@ def test_curly_apostrophes_are_parsed_like_straight_ones(nlp):
 
 def test_a_chain_without_modelled_roles_gets_the_opening_events(nlp):
     ida, river = nlp("Ida ran to the river.")._.cloze_predictions
-    opening = nlp.get_pipe("script_model").open().predict([])
+    opening = nlp.get_pipe("script_model").model.predict([])
     assert [c.verb for c in river.candidates] == [c.verb for c in opening]
     assert [c.verb for c in ida.candidates] != [c.verb for c in opening]

@@ -63,8 +63,11 @@ def test_spacy_train_gives_the_model_of_the_cli(work, trained):
     assert files(trained / "script_model") == files(work / "model")
 
 
-def test_spacy_evaluate_reports_cloze_scores(work, trained):
-    scores = evaluate(str(trained), work / "texts.spacy", per_component=True)["script_model"]
+def test_spacy_evaluate_reports_cloze_scores_on_new_texts(work, trained):
+    known = evaluate(str(trained), work / "texts.spacy", per_component=True)["script_model"]
+    assert set(known.values()) == {None}
+    DocBin(docs=spacy.blank("en").pipe([TEXT + " She paid and left."])).to_disk(work / "new.spacy")
+    scores = evaluate(str(trained), work / "new.spacy", per_component=True)["script_model"]
     assert 0 < scores["cloze_mrr"] < scores["cloze_recall@50"] <= 1
     assert scores["cloze_average_rank"] > 1
 

@@ -45,7 +45,7 @@ def test_the_discount_divides_by_a_power_of_frequency(odds, power):
         odd / share**power for odd, share in zip(odds, vocabulary.probabilities, strict=True)
     ]
     found = np.array([odds]) / sum(odds)
-    discount_frequency(found, vocabulary, power)
+    discount_frequency(found, vocabulary.probabilities, power)
     assert found[0] == pytest.approx([value / sum(divided) for value in divided])
 
 

@@ -16,6 +16,7 @@ from narrative_spacy.rankers.base import Ranker, Reasons
 from narrative_spacy.rankers.learned.inputs import Gaps, word_rows, word_tokens
 from narrative_spacy.rankers.learned.network import EMPTY, REACH, TINY
 from narrative_spacy.rankers.learned.predictor import EncodedGaps, Predictor, totals
+from narrative_spacy.rankers.learned.votes import SPAN
 
 BATCH = 256
 
@@ -25,6 +26,7 @@ class LearnedRanker(Ranker):
 
     needs_words = True
     gives_probabilities = True
+    reach = max(REACH, SPAN + 2)
 
     def __init__(self, statistics: Statistics, settings: Settings, arrays: Fitted) -> None:
         super().__init__(statistics, settings, arrays)
