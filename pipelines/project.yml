@@ -12,6 +12,7 @@ vars:
   options: ""  # more options for `extract`
   books: "../data/lang/books"
   litbank: "../data/litbank"
+  litbank_events: "../data/litbank-events"
   gum: "../data/gum"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
@@ -125,6 +126,13 @@ commands:
       - >-
         python -m narrative_spacy train-coreferee "${vars.litbank}" -o "${vars.out}/coreferee"
         --parser "${vars.coreferee_parser}"
+
+  - name: train-realis
+    help: "The bundled classifier of realis events, from the event files of LitBank's training split"
+    script:
+      - >-
+        python -m narrative_spacy train-realis "${vars.litbank_events}"
+        -o ../narrative_spacy/bundled/realis.npz
 
   - name: extract-stories
     help: "The bundled model's other corpora to shards, with a tenth of each held out"

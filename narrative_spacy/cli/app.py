@@ -21,7 +21,12 @@ _GROUPS: dict[str, list[Callable[..., None]]] = {
     "Texts": [texts.predict, texts.extract],
     "Models": [models.split, models.train, models.evaluate, models.export],
     "Analysis": [analysis.rules, analysis.scripts, analysis.grid],
-    "Data and weights": [data.split_tales, data.train_coref, data.train_coreferee],
+    "Data and weights": [
+        data.split_tales,
+        data.train_coref,
+        data.train_coreferee,
+        data.train_realis,
+    ],
 }
 for _panel, _commands in _GROUPS.items():
     for _command in _commands:

@@ -54,6 +54,23 @@ def train_coref(
     typer.echo(f"Trained on {len(documents)} documents. Wrote {output}")
 
 
+def train_realis(
+    events: Annotated[Path, typer.Argument(help="A folder of LitBank's .tsv event files.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file of weights to write.")],
+    parser: Parser = defaults.PARSER,
+) -> None:
+    """Train the bundled classifier that tells whether an event happened."""
+    from narrative_spacy.extraction.realis import training
+    from narrative_spacy.outputs.files import check_file, output_file
+    from narrative_spacy.outputs.kinds import REALIS_WEIGHTS
+
+    check_file(output, REALIS_WEIGHTS)
+    classifier = training.train_realis(events, parser)
+    with output_file(output, REALIS_WEIGHTS) as path:
+        classifier.save(path)
+    typer.echo(f"{output}: {len(classifier.weights):,} weights")
+
+
 def train_coreferee(
     litbank: Annotated[Path, typer.Argument(help="A folder of CoNLL files with coreference.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],

@@ -1,5 +1,7 @@
 """Classes of verbs, as lemmas."""
 
+import re
+
 from narrative_spacy.english import word_set
 
 WEATHER_VERBS = word_set("rain snow drizzle hail sleet thunder")
@@ -59,6 +61,49 @@ INTRANSITIVE = word_set("""
     wake walk wander watch wave weep whisper whistle win wonder work write yawn yell
 """)
 NEVER_PASSIVE = word_set("arrive become come die fall go")
+# What follows these is a measure, a pastime or a late subject: "fell ten feet", "went fishing".
+NEVER_TRANSITIVE = word_set("appear arrive come die fall go rise")
+# "Tom's offer to pay", "a bid by Acme to join": nouns whose owner does what follows.
+CONTROL_NOUNS = word_set("""
+    ability agreement attempt bid commitment decision desire determination effort endeavour failure
+    inability intention move offer plan pledge promise proposal refusal reluctance resolution
+    resolve threat unwillingness willingness wish
+""")
+# "His aim was to win": the noun's owner wins, and not the noun.
+AIMS = CONTROL_NOUNS | word_set("""
+    aim ambition business dream duty goal hope idea impulse job object objective policy purpose
+    strategy task thought
+""")
+# "had the pleasure of meeting her", "spent a day in packing": the subject does what follows.
+LIGHT_VERBS = word_set("expend feel find get give have lose make spend take waste")
+# "the news he had left": the clause is the noun's content, and the noun is not its object.
+CONTENT_NOUNS = word_set("""
+    belief chance conviction doubt evidence fact fear feeling hope impression indication notion
+    possibility proof rumor rumour sign speculation suspicion
+""")
+# "the first to leave": these do what follows.
+RANKS = word_set("first second third last next only latest earliest youngest oldest")
+# Participles that name a state unless they have an agent: "she was relieved".
+STATE_PARTICIPLES = word_set("""
+    accustomed acquainted agitated alarmed amazed amused animated annoyed appalled ashamed
+    astonished astounded baffled based bewildered bored bound bummed charmed composed concerned
+    confused contented convinced crowded dazed delighted depressed destined determined devastated
+    devoted disappointed discouraged disgusted dismayed disposed distressed elated embarrassed
+    enchanted engaged enraged entitled exasperated excited exhausted fascinated fatigued flattered
+    frightened frustrated gratified grieved horrified impressed inclined intrigued interested
+    involved irritated located mistaken mortified obliged obsessed offended overjoyed overwhelmed
+    perplexed pleased prepared provoked puzzled related relaxed relieved resolved satisfied scared
+    seated shocked situated startled stressed stuck stunned supposed surprised surprized terrified
+    thrilled tired troubled upset vexed wearied worried
+""")
+DEGREE_ADVERBS = word_set("very too rather extremely somewhat")
+# Participles that serve as prepositions, and those that do so only before a clause.
+PARTICIPIAL_PREPOSITIONS = word_set("""
+    according barring concerning depending excepting excluding including notwithstanding owing
+    pending regarding respecting
+""")
+PARTICIPIAL_CONJUNCTIONS = word_set("assuming considering granted provided providing supposing")
+FILLERS = frozenset({("you", "know"), ("you", "see"), ("i", "mean"), ("i", "say")})
 # "It seemed that he left": the "it" stands for nothing.
 RAISING_VERBS = word_set("appear chance happen seem")
 
@@ -74,8 +119,9 @@ LEMMAS = _by_form("""
     abide abode; babysit babysat babysitting; begin began begun; behold beheld; beseech besought;
     betake betook; bethink bethought; bid bade; bite bit bitten; choose chose; dive dove;
     do did dost doth; drink drank drunk; dwell dwelt; feel felt; fling fling; forbid forbad forbade;
-    foretell foretold; forget forgot; forgive forgave; get got; have hast hath; lean leant;
-    leap leapt; meet met; misunderstand misunderstood; overhear overheard; partake partook;
+    foresee foresaw; foretell foretold; forget forgot; forgive forgave; get got;
+    have hast hath; lean leant; leap leapt; meet met; misunderstand misunderstood;
+    overhear overheard; partake partook;
     party partied; prep prepped prepping; reconnect reconnected reconnecting; retake retook;
     reenter reentered reentering; rewrite rewrote; ride ridden; ring rang rung; say quoth saith;
     sing singing; sink sank sunk; sit sat sate; slay slew; sled sled; smell smelt; smite smote;
@@ -87,3 +133,16 @@ LEMMAS = _by_form("""
 PAST_TENSE_LEMMAS = _by_form(
     "bear bore; bind bound; fall fell; find found; grind ground; lie lay; see saw; wind wound"
 )
+
+_GERUND = re.compile(r"(?!\w*thing$)([a-z]*[aeiouy][a-z]*)ing")
+_LOST_E = re.compile(r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|iz|^[^aeiou]*[aeiou][^aeiouwxy])$")
+
+
+def gerund_lemma(form: str) -> str | None:
+    """The verb of a form in -ing, by spelling alone, after step 1b of Porter's stemmer (1980)."""
+    if not (match := _GERUND.fullmatch(form)):
+        return None
+    stem = match[1]
+    if stem[-1:] == stem[-2:-1] and stem[-1] in "bgmnprt":
+        return stem[:-1]
+    return stem + "e" if _LOST_E.search(stem) else stem

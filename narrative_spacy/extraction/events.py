@@ -6,19 +6,20 @@ from typing import TypedDict
 from narrative_spacy.coref.mentions import is_empty_it
 from narrative_spacy.english.dependencies import NOMINAL, SUBJECTS
 from narrative_spacy.english.nouns import ADVERBIAL_NOUNS
-from narrative_spacy.english.pronouns import NEGATIVE_PRONOUNS, QUANTIFIERS, RELATIVE_PRONOUNS
-from narrative_spacy.english.verbs import (
-    INTRANSITIVE,
-    NEVER_EVENTS,
-)
+from narrative_spacy.english.pronouns import QUANTIFIERS, RELATIVE_PRONOUNS
+from narrative_spacy.english.verbs import CONTENT_NOUNS, NEVER_TRANSITIVE
 from narrative_spacy.extraction import clauses
+from narrative_spacy.extraction.main_verbs import is_main
+from narrative_spacy.extraction.negation import is_negated
+from narrative_spacy.extraction.realis.classifier import bundled_classifier
+from narrative_spacy.extraction.realis.features import realis_features
+from narrative_spacy.extraction.realis.grammar import irrealis_cause
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 
 Role = tuple[str, int]
 
-_NOT_PREDICATES = frozenset({"aux", "auxpass", "amod", "compound", "nmod", "prep", "det"})
-_COORDINATORS = frozenset({"and", "or", ",", "then"})
+_NEVER_OBJECTS = ADVERBIAL_NOUNS | CONTENT_NOUNS
 
 
 class Predicate(TypedDict):
@@ -28,29 +29,49 @@ class Predicate(TypedDict):
     verb: str
     particle: str | None
     negated: bool
+    realis: bool
+    governor: str | None
     roles: list[Role]
 
 
-def predicates(tree: Tree) -> Iterator[Predicate]:
+def predicates(tree: Tree) -> list[Predicate]:
     """Every main verb with at least one argument, in text order. A gap's `verb` is "___"."""
+    found, subjects = possible_events(tree)
+    answers = bundled_classifier().predict([*subjects], realis_features(tree, subjects))
+    for verb, realis in zip(subjects, answers, strict=True):
+        found[verb]["realis"] = realis
+    return [*found.values()]
+
+
+def possible_events(tree: Tree) -> tuple[dict[int, Predicate], dict[int, list[int]]]:
+    """By verb: every predicate, none realis yet; and the subjects of those that could be."""
     index = tree.index
+    found: dict[int, Predicate] = {}
+    possible = {}
     for verb, pos in enumerate(tree.pos):
-        if (pos == "VERB" or (tree.gaps and _is_verb_gap(tree, verb))) and _is_main(tree, verb):
+        if (pos == "VERB" or (tree.gaps and _is_verb_gap(tree, verb))) and is_main(tree, verb):
             subjects = clauses.subjects(tree, verb)
             roles = dict.fromkeys(
                 (dep, index[head])
                 for dep, word in _roles(tree, verb, subjects)
                 for head in _referents(tree, word)
             )
-            if roles:
-                particles = tree.dependents(verb, ("prt",))
-                yield {
-                    "token": index[verb],
-                    "verb": GAP if verb in tree.gaps else tree.lemma[verb],
-                    "particle": tree.lower[particles[0]] if particles else None,
-                    "negated": _is_negated(tree, verb, subjects),
-                    "roles": list(roles),
-                }
+            if not roles:
+                continue
+            particles = tree.dependents(verb, ("prt",))
+            negated = is_negated(tree, verb, subjects)
+            found[verb] = {
+                "token": index[verb],
+                "verb": GAP if verb in tree.gaps else tree.lemma[verb],
+                "particle": tree.lower[particles[0]] if particles else None,
+                "negated": negated,
+                "realis": False,
+                "governor": clauses.governor(tree, verb),
+                "roles": list(roles),
+            }
+            if not negated and not irrealis_cause(tree, verb):
+                possible[verb] = subjects
+    return found, possible
 
 
 def conjuncts(tree: Tree, word: int) -> list[int]:
@@ -65,16 +86,6 @@ def _is_verb_gap(tree: Tree, word: int) -> bool:
     return word in tree.gaps and (tree.pos[word] not in NOMINAL or tree.dep[word] == "ROOT")
 
 
-def _is_main(tree: Tree, verb: int) -> bool:
-    lemma = tree.lemma[verb]
-    return (
-        tree.dep[verb] not in _NOT_PREDICATES
-        and lemma not in NEVER_EVENTS
-        and (lemma[:1].isalpha() or verb in tree.gaps)
-        and not clauses.is_semi_auxiliary(tree, verb)
-    )
-
-
 def _is_nominal(tree: Tree, word: int) -> bool:
     """A noun, a pronoun, or a word that stands for one: "the youngest", "the two"."""
     if tree.pos[word] in NOMINAL:
@@ -87,7 +98,7 @@ def _is_nominal(tree: Tree, word: int) -> bool:
 def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
     """Subjects first, then objects, then the rest in text order."""
     if clauses.is_passive(tree, verb):
-        for agent in tree.dependents(verb, ("agent",)) or _shared(tree, verb, "agent"):
+        for agent in clauses.agents(tree, verb):
             yield from (("nsubj", word) for word in tree.dependents(agent, ("pobj",)))
         yield from (("dobj", word) for word in subjects)
         objects = tree.dependents(verb, ("dobj",))
@@ -96,10 +107,11 @@ def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
         objects = (
             tree.dependents(verb, ("dobj",))
             or clauses.raised_objects(tree, verb)
-            or _shared(tree, verb, "dobj")
+            or clauses.shared(tree, verb, "dobj")
             or _unspoken_relative(tree, verb)
         )
-    yield from (("dobj", word) for word in objects if word not in subjects)
+    if tree.lemma[verb] not in NEVER_TRANSITIVE:
+        yield from (("dobj", word) for word in objects if word not in subjects)
     for child in tree.children[verb]:
         dep = tree.dep[child]
         if dep == "dative" and tree.pos[child] != "ADP":
@@ -135,31 +147,13 @@ def _has_open_relative(tree: Tree, verb: int) -> bool:
     )
 
 
-def _shared(tree: Tree, verb: int, dep: str) -> list[int]:
-    """An argument after a run of bare verbs belongs to each: "washed and dried the dishes"."""
-    if dep == "dobj" and tree.lemma[verb] in INTRANSITIVE:
-        return []
-    if tree.dep[verb] == "conj":
-        first = tree.head[verb]
-        if late := [word for word in tree.dependents(first, (dep,)) if word > verb]:
-            return late
-    while joined := tree.dependents(verb, ("conj",)):
-        following = joined[0]
-        if following < verb or not _COORDINATORS.issuperset(tree.lower[verb + 1 : following]):
-            break
-        if found := tree.dependents(following, (dep,)):
-            return found
-        verb = following
-    return []
-
-
 def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
     """ "the ring the maid found", and "the ring that she found" with "that" as a conjunction."""
     clause = verb
     if tree.dep[verb] == "xcomp" and not tree.dependents(tree.head[verb], ("dobj",)):
         clause = tree.head[verb]  # "the ring she wanted to sell"
     noun = tree.head[clause]
-    if tree.dep[clause] != "relcl" or tree.lemma[noun] in ADVERBIAL_NOUNS:
+    if tree.dep[clause] != "relcl" or tree.lemma[noun] in _NEVER_OBJECTS:
         return []
     stated = tree.dependents(clause, ("nsubj",))
     if not stated or tree.dependents(verb, ("xcomp", "ccomp")):
@@ -180,42 +174,9 @@ def _referents(tree: Tree, word: int) -> list[int]:
         if tree.dep[clause] == "relcl" and tree.head[clause] < word:
             noun = tree.head[clause]
             return [noun] if _is_nominal(tree, noun) else []  # not "he won, which pleased her"
+        if tree.lower[word] == "which" and tree.lower[word - 1] == ",":
+            return []
     elif tree.lower[word] in QUANTIFIERS:  # "both of them"
         for preposition in tree.dependents(word, ("prep",)):
             word = next(iter(tree.dependents(preposition, ("pobj",))), word)
     return conjuncts(tree, word) if _is_nominal(tree, word) else []
-
-
-def _is_negated(tree: Tree, verb: int, subjects: list[int]) -> bool:
-    if any(_is_nobody(tree, word) for word in subjects):
-        return True
-    while True:
-        for word in tree.children[verb]:
-            # The small parsers often take "n’t" with a curly apostrophe for an adverb.
-            denies = tree.dep[word] == "neg" or tree.lower[word] == "n’t"
-            if denies and tree.lower[word + 1 : word + 2] != ["only"]:
-                return True
-            if tree.lower[word] == "neither" or tree.lower[word - 1 : word + 1] == ["no", "longer"]:
-                return True
-        head = tree.head[verb]
-        if tree.dep[verb] == "xcomp":
-            inherits = clauses.is_semi_auxiliary(tree, head)
-        else:
-            inherits = tree.dep[verb] == "conj" and _shares_negation(tree, verb)
-        if not inherits:
-            return False
-        verb = head
-
-
-def _is_nobody(tree: Tree, word: int) -> bool:
-    return tree.lower[word] in NEGATIVE_PRONOUNS or any(
-        tree.lower[child] == "no" for child in tree.dependents(word, ("det",))
-    )
-
-
-def _shares_negation(tree: Tree, verb: int) -> bool:
-    """ "did not eat or drink", but not "did not eat, but drank"."""
-    if tree.dependents(verb, SUBJECTS | clauses.AUXILIARIES):
-        return False
-    joiners = {tree.lower[word] for word in tree.dependents(tree.head[verb], ("cc",))}
-    return bool(joiners & {"or", "nor"}) or ("but" not in joiners and tree.tag[verb] == "VB")

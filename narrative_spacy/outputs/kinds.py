@@ -41,5 +41,6 @@ CHAIN_LINES = FileKind("a chain file", rb'\{"document": 0, "doc_id": .*"events":
 CLOZE_TESTS = FileKind("a file of tests", rb'\{"id": "[0-9a-f]{16}[-\d]*", "doc_id": .*"context": ')
 TALES = FileKind("a file of tales", rb'\{"id": "[^"]*/[^"]*", "book": .*, "title": .*, "text": ')
 RESOLVER_WEIGHTS = FileKind("a resolver's weights", rb"(?s)PK\x03\x04.{26}format\.npy")
+REALIS_WEIGHTS = FileKind("a realis classifier", rb"(?s)PK\x03\x04.{26}realis_features\.npy")
 DRAFT = FileKind("a draft", rb"(?!)")
 """A file that the user goes on to edit, and which is therefore never replaced."""

@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
+from narrative_spacy.english.verbs import gerund_lemma
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
@@ -57,6 +58,26 @@ CASES = {
     "subject taken for a modifier": ("The/DT/det/2 hen/NN/compound/2 clucked=cluck/VBD/ROOT/2", "cluck nsubj=hen"),
     "two subjects": ("I/PRP/nsubj/1 eat/VBP/ROOT/1 figs/NNS/dobj/1 which/WDT/nsubj/5 we/PRP/nsubj/5 grow/VBP/relcl/2", "eat nsubj=I dobj=figs; grow nsubj=we dobj=figs"),
     "speech taken for a subject": ("Stop/NN/nsubj/3 !/./punct/0 \"/''/punct/0 cried=cry/VBD/ROOT/3 Al/NNP/dobj/3", "cry nsubj=Al"),
+    "contracted has": ("She/PRP/nsubjpass/2 's=be/VBZ/auxpass/2 won=win/VBN/ROOT/2 it/PRP/dobj/2", "win nsubj=She dobj=it"),
+    "contracted is": ("She/PRP/nsubjpass/2 's=be/VBZ/auxpass/2 robbed=rob/VBN/ROOT/2", "rob dobj=She"),
+    "the first to": ("Al/NNP/nsubj/1 was=be/VBD/ROOT/1 the/DT/det/3 first/JJ/attr/1 to/TO/aux/5 leave/VB/relcl/3", "leave nsubj=Al"),
+    "a name before a participle": ("I/PRP/nsubj/1 see/VBP/ROOT/1 Al/NNP/npadvmod/3 feeding=feed/VBG/ccomp/1 pigs/NNS/dobj/3", "see nsubj=I dobj=Al; feed nsubj=Al dobj=pigs"),
+    "a participle taken for a noun": ("I/PRP/nsubj/1 watch/VBP/ROOT/1 Al/NNP/compound/4 baking/NN/compound/4 pies/NNS/dobj/1", "watch nsubj=I dobj=Al; bake nsubj=Al dobj=pies"),
+    "a state": ("She/PRP/nsubjpass/2 was=be/VBD/auxpass/2 relieved=relieve/VBN/ROOT/2", ""),
+    "a state with an agent": ("She/PRP/nsubjpass/2 was=be/VBD/auxpass/2 relieved=relieve/VBN/ROOT/2 by/IN/agent/2 Al/NNP/pobj/3", "relieve nsubj=Al dobj=She"),
+    "a participle as preposition": ("I/PRP/nsubj/1 get/VBP/ROOT/1 mail/NN/dobj/1 concerning=concern/VBG/acl/2 rent/NN/dobj/3", "get nsubj=I dobj=mail"),
+    "a filler": ("I/PRP/nsubj/1 left=leave/VBD/ROOT/1 ,/,/punct/4 you/PRP/nsubj/4 know/VBP/parataxis/1 ././punct/1", "leave nsubj=I"),
+    "a stranded do": ("I/PRP/nsubj/1 sing/VBP/ROOT/1 as/IN/mark/4 you/PRP/nsubj/4 do/VBP/advcl/1", "sing nsubj=I"),
+    "any verb as a speech tag": ("No/UH/intj/3 ,/,/punct/3 \"/''/punct/3 drawled=drawl/VBD/ROOT/3 Al/NNP/dobj/3", "drawl nsubj=Al"),
+    "a speaker in another role": ("No/UH/intj/3 ,/,/punct/3 \"/''/punct/3 said=say/VBD/ROOT/3 Rose/JJ/oprd/3", "say nsubj=Rose"),
+    "verbs joined by a comma": ("He/PRP/nsubj/1 rose=rise/VBD/ccomp/3 ,/,/punct/3 took=take/VBD/ROOT/3 it/PRP/dobj/3", "rise nsubj=He; take nsubj=He dobj=it"),
+    "an aim": ("His/PRP$/poss/1 aim/NN/nsubj/2 was=be/VBD/ROOT/2 to/TO/aux/4 win/VB/xcomp/2", "win nsubj=His"),
+    "a gerund after a noun": ("I/PRP/nsubj/1 have/VBP/ROOT/1 hopes/NNS/dobj/1 of/IN/prep/2 winning=win/VBG/pcomp/3", "have nsubj=I dobj=hopes; win nsubj=I"),
+    "without": ("I/PRP/nsubj/1 go/VBP/ROOT/1 without/IN/prep/1 paying=pay/VBG/pcomp/2", "go nsubj=I; not pay nsubj=I"),
+    "neither nor": ("I/PRP/nsubj/2 neither/CC/preconj/2 eat/VBP/ROOT/2 nor/CC/cc/2 drink/VBP/conj/2", "not eat nsubj=I; not drink nsubj=I"),
+    "neither subject": ("Neither/CC/preconj/1 Al/NNP/nsubj/4 nor/CC/cc/1 Bo/NNP/conj/1 came=come/VBD/ROOT/4", "not come nsubj=Al nsubj=Bo"),
+    "not true": ("It/PRP/nsubj/1 is=be/VBZ/ROOT/1 not/RB/neg/1 true/JJ/acomp/1 that/IN/mark/6 I/PRP/nsubj/6 lie/VBP/ccomp/1", "not lie nsubj=I"),
+    "true": ("It/PRP/nsubj/1 is=be/VBZ/ROOT/1 true/JJ/acomp/1 that/IN/mark/5 I/PRP/nsubj/5 lie/VBP/ccomp/1", "lie nsubj=I"),
 }
 # fmt: on
 
@@ -64,3 +85,14 @@ CASES = {
 @pytest.mark.parametrize(("sentence", "expected"), CASES.values(), ids=CASES)
 def test_roles(sentence, expected):
     assert events(sentence) == expected
+
+
+def test_the_governor_is_the_verb_that_an_infinitive_completes():
+    doc = parse("I/PRP/nsubj/1 hope/VBP/ROOT/1 to/TO/aux/3 eat/VB/xcomp/1 and/CC/cc/3 go/VB/conj/3")
+    assert [found["governor"] for found in predicates(tree_of(doc))] == [None, "hope", "hope"]
+
+
+def test_gerunds_are_lemmatized_by_spelling():
+    forms = "mending baking digging pulling waving saddling eating sewing king something nets"
+    lemmas = ["mend", "bake", "dig", "pull", "wave", "saddle", "eat", "sew", None, None, None]
+    assert list(map(gerund_lemma, forms.split())) == lemmas

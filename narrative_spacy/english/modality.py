@@ -1,0 +1,28 @@
+"""Words that keep a clause from stating a single fact, and those that let it."""
+
+from narrative_spacy.english import word_set
+
+CONDITIONALS = word_set("if unless whether lest supposing")
+# "asked him to stay", "refused to speak": what follows need not have happened.
+NON_IMPLICATIVES = word_set("""
+    advise afford agree aim appear arrange ask attempt beg beseech bid challenge command consent
+    decide decline demand desire determine direct encourage endeavor endeavour entreat expect fail
+    forbid forget hesitate hope implore instruct intend invite like long love mean need neglect
+    offer order plan plot prefer prepare pretend promise propose recommend refuse remind request
+    require resolve seek strive struggle swear teach tell tempt threaten try urge use vow wait want
+    warn wish
+""")
+# "managed to escape": what follows happened if this did.
+IMPLICATIVES = word_set("""
+    begin chance commence compel condescend continue contrive deign force happen hasten help keep
+    manage proceed start venture
+""")
+# "dreamed that she flew": the clause is only in someone's mind, or is disowned.
+NON_FACTIVES = word_set("""
+    assume believe deny doubt dream expect fancy fear guess hope imagine pray predict pretend
+    suppose suspect think wish
+""")
+HABITUAL_ADVERBS = word_set("""
+    always commonly frequently generally invariably normally occasionally often rarely regularly
+    seldom sometimes usually whenever
+""")

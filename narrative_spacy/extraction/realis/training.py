@@ -1,0 +1,133 @@
+"""Train the realis classifier on LitBank's event files."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import spacy
+from scipy.sparse import csr_matrix, hstack
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from narrative_spacy.coref.lexicon import UNIT, lexicon
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.extraction.events import possible_events
+from narrative_spacy.extraction.realis.classifier import RealisClassifier, scene_shares
+from narrative_spacy.extraction.realis.features import realis_features
+from narrative_spacy.parsing.installed import pipeline_folder
+from narrative_spacy.parsing.parser import Parser
+from narrative_spacy.parsing.repairs import tree_of
+
+_FOLDS = 5
+_INVERSE_PENALTY = 0.3
+_VECTOR_SCALE = 0.3 / UNIT
+_WORD_SCALE = 0.4
+_RATIO_SHARE = 0.4
+_LEAST_WEIGHT = 0.01
+
+
+class LabelledText(NamedTuple):
+    """A text's events: each verb's place, its `realis_features`, and its label."""
+
+    verbs: list[int]
+    features: list[list[str]]
+    labels: list[bool]
+
+
+def train_realis(folder: Path, parser: str) -> RealisClassifier:
+    """Learn from the .tsv files of `folder`, as `parser` parses them."""
+    files = sorted(folder.glob("*.tsv"))
+    if len(files) < _FOLDS:
+        raise NarrativeError(f"{folder}: is not a folder with {_FOLDS} or more .tsv event files")
+    vocab, pipeline = spacy.blank("en").vocab, pipeline_folder(parser)
+    docs, events = zip(*(read_events(file, vocab) for file in files), strict=True)
+    Parser(pipeline, vocab, entities=False, precision="auto", gpu=None).parse(docs)
+    lemmatizer = spacy.load(pipeline, enable=["lemmatizer"]).get_pipe("lemmatizer")
+    lemmas = lemmatizer.lookups.get_table("lemma_index")["verb"]  # type: ignore[attr-defined]
+    return fit(list(map(labelled, docs, events)), lemmas)
+
+
+def read_events(file: Path, vocab: Vocab) -> tuple[Doc, set[int]]:
+    """A text and its event tokens, from a word and label a line, with sentences set apart."""
+    try:
+        blocks = file.read_text("utf-8-sig").split("\n\n")
+        sentences = [
+            [line.split() for line in block.split("\n") if line.strip()] for block in blocks
+        ]
+        rows = [
+            (word, not place, {"EVENT": True, "O": False}[label])
+            for sentence in sentences
+            for place, (word, label) in enumerate(sentence)
+        ]
+        words, starts, labels = map(list, zip(*rows, strict=True))
+    except (ValueError, KeyError) as error:
+        raise NarrativeError(f"{file}: is not UTF-8 lines of a word and EVENT or O") from error
+    return Doc(vocab, words, sent_starts=starts), set(np.flatnonzero(labels).tolist())
+
+
+def labelled(doc: Doc, events: set[int]) -> LabelledText:
+    """`events` are the tokens of the parsed `doc` that are realis."""
+    tree = tree_of(doc)
+    subjects = possible_events(tree)[1]
+    labels = [tree.index[verb] in events for verb in subjects]
+    return LabelledText([*subjects], [*realis_features(tree, subjects)], labels)
+
+
+def fit(texts: Sequence[LabelledText], lemmas: Collection[str]) -> RealisClassifier:
+    """The mixture is fitted to the scores that each text gets from the other folds."""
+    rows: list[tuple[float, float]] = []
+    labels: list[bool] = []
+    for fold in range(_FOLDS):
+        others = [text for number, text in enumerate(texts) if number % _FOLDS != fold]
+        classifier = RealisClassifier(_weights(others, lemmas))
+        for text in texts[fold::_FOLDS]:
+            scores = classifier.scores(text.features)
+            shares = scene_shares(text.verbs, scores)
+            rows += zip(scores, shares, strict=True)
+            labels += text.labels
+    mixture = LogisticRegression().fit(rows, labels)
+    return RealisClassifier(_weights(texts, lemmas), (*mixture.coef_[0], *mixture.intercept_))
+
+
+def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str, float]:
+    """A verb's vector is a feature in training, and is then folded into that verb's weight.
+
+    So each of `lemmas` gets a weight, even one that the texts never use.
+    """
+    features = [own for text in texts for own in text.features]
+    labels = [label for text in texts for label in text.labels]
+    if len(set(labels)) < 2:
+        raise NarrativeError("the event files must have verbs with each label, EVENT and O")
+    counter = CountVectorizer(analyzer=list, min_df=2)
+    verbs = [own[0] for own in features]
+    counts = counter.fit_transform(features)
+    names = counter.get_feature_names_out().tolist()
+    scales = _feature_scales(names, counts, np.array(labels))
+    matrix = hstack([counts.multiply(scales), _vectors(verbs)], "csr")
+    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500).fit(matrix, labels)
+    weights = dict(zip(names, (model.coef_[0, : len(names)] * scales).tolist(), strict=True))
+    verbs = sorted({*verbs, *(f"verb={lemma}" for lemma in lemmas)})
+    for verb, weight in zip(verbs, _vectors(verbs) @ model.coef_[0, len(names) :], strict=True):
+        weights[verb] = weights.get(verb, 0.0) + float(weight)
+    kept = {name: weight for name, weight in weights.items() if abs(weight) >= _LEAST_WEIGHT}
+    return kept | {"": float(model.intercept_[0])}
+
+
+def _feature_scales(names: list[str], counts: csr_matrix, labels: np.ndarray) -> np.ndarray:
+    """A larger scale is a lighter penalty. It grows with the naive Bayes log ratio of a named
+    feature (Wang and Manning 2012), and is small for the bare words around a verb.
+    """
+    realis, other = (counts.T @ rows.astype(float) + 1 for rows in (labels, ~labels))
+    ratios = np.abs(np.log(realis / realis.sum() * other.sum() / other))
+    named = np.array(["=" in name for name in names])
+    return np.where(named, 1 - _RATIO_SHARE + _RATIO_SHARE * ratios, _WORD_SCALE)
+
+
+def _vectors(verbs: Sequence[str]) -> np.ndarray:
+    """For features such as "verb=eat"."""
+    known = lexicon()
+    rows = [known.rows.get(verb.removeprefix("verb="), 0) for verb in verbs]
+    return known.vectors[rows] * _VECTOR_SCALE
