@@ -69,6 +69,11 @@ split: extract
 evaluate: train
 endif
 
+# A model has one protocol, so to name one is to train.
+ifneq ($(origin PROTOCOL),file)
+evaluate: train
+endif
+
 # Only some shells expand the ~ of OUT=~/chains.
 $(foreach name,CORPUS OUT TEXT BOOKS,$(if $(filter ~/%,$($(name))),\
   $(eval override $(name) := $$(patsubst ~/%,$$(HOME)/%,$$($(name))))))

@@ -109,6 +109,9 @@ def grid(
         typer.Option(help="jans, belyy or learned. Repeat for several.", show_default="all three"),
     ] = None,
     title: Annotated[str, typer.Option(help="The report's heading.")] = "Script induction results",
+    corpus: Annotated[
+        str | None, typer.Option(help="The corpus's name in the report.", show_default="its path")
+    ] = None,
     sample: Annotated[int, typer.Option(min=1, help="The most tests that a model gets.")] = 100_000,
     seed: Annotated[int, typer.Option(min=0, help="For the split, sample and intervals.")] = 0,
     as_json: Json = False,
@@ -118,7 +121,9 @@ def grid(
     from narrative_spacy.reproduce.tables import markdown
 
     options: Any = {"only": only or EXPERIMENTS, "title": title, "sample": sample, "seed": seed}
-    report, new = write_report(chains, output, dev=dev or (), test=test or (), **options)
+    report, new = write_report(
+        chains, output, dev=dev or (), test=test or (), corpus=corpus, **options
+    )
     typer.echo(json.dumps(report, indent=1) if as_json else markdown(report))
     if new and "jans" in report:
         typer.echo(f"The 27 combinations took {report['jans']['seconds']:.1f} s.", err=True)

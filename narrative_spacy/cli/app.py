@@ -1,5 +1,6 @@
 """The `narrative-spacy` command."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -35,8 +36,11 @@ for _panel, _commands in _GROUPS.items():
 
 def main() -> None:
     """Run the command, and print a fault that the user can mend as one line."""
+    arguments = sys.argv[1:]
+    if os.name == "nt":  # where `spacy project run` leaves the quotes on, and no path has any
+        arguments = [argument.strip('"') for argument in arguments]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], "narrative-spacy", standalone_mode=False))
+        sys.exit(app(arguments or ["--help"], "narrative-spacy", standalone_mode=False))
     except _UsageError as error:
         typer.echo(printable(f"error: {error.format_message()} (see --help)"), err=True)
         sys.exit(error.exit_code)

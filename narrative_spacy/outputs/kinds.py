@@ -38,7 +38,10 @@ DRAWING = FileKind("a drawing of scripts", rb'<svg class="narrative-spacy" ')
 REPORT = FileKind("a report", rb'\{\s+"format": \d+,\s+"title": .*\s+"made_from": ')
 NACHOS = FileKind("a chain file", rb"<DOCNAME>.*\n<WRITTEN_BY>narrative-spacy\n")
 CHAIN_LINES = FileKind("a chain file", rb'\{"document": 0, "doc_id": .*"events": \[\{"verb": ')
-CLOZE_TESTS = FileKind("a file of tests", rb'\{"id": "[0-9a-f]{16}[-\d]*", "doc_id": .*"context": ')
+CLOZE_TESTS = FileKind(
+    "a file of tests", rb'(?!.*"ranking": )\{"id": "[0-9a-f]{16}[-\d]*", "doc_id": .*"context": '
+)
+"""Once a user has added rankings to the tests, the file is theirs."""
 TALES = FileKind("a file of tales", rb'\{"id": "[^"]*/[^"]*", "book": .*, "title": .*, "text": ')
 RESOLVER_WEIGHTS = FileKind("a resolver's weights", rb"(?s)PK\x03\x04.{26}format\.npy")
 REALIS_WEIGHTS = FileKind("a realis classifier", rb"(?s)PK\x03\x04.{26}realis_features\.npy")

@@ -6,7 +6,9 @@ from pathlib import Path
 from narrative_spacy.outputs import kinds
 
 _FOLDERS = {
-    "_extraction.json": r"chains-\d{6}\.parquet|_(?:summary|failures|dropped)\.jsonl?|_pending",
+    "_extraction.json": (
+        r"chains-\d{6}\.parquet|_(?:summary|failures|dropped)\.jsonl?|_pending|_earlier"
+    ),
     "_split.json": "train|dev|test",
     "model.json": "arrays",
 }

@@ -88,7 +88,8 @@ def read_workbook(file: OpenFile) -> Iterator[Item]:
     """The rows of every visible sheet that has the text column."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    data = read_whole(file.stream)
+    if not (data := read_whole(file.stream)):
+        return
     if zipfile.is_zipfile(io.BytesIO(data)):
         open_package(data).close()
     book, text_field = CalamineWorkbook.from_filelike(io.BytesIO(data)), file.options.text_field
@@ -195,4 +196,6 @@ def _row_document(file: OpenFile, line: int, cells: list[str], header: list[str]
     if any(stripped[width:]):
         advice = "put quotes around text that holds the separator"
         return file.failure(line, f"{len(cells)} cells under {width} headers; {advice}")
+    if fold(file.options.text_field) not in map(fold, header[: len(cells)]):
+        return file.failure(line, f"the row ends before the column {file.options.text_field!r}")
     return record_document(file, line, dict(zip_longest(header, cells[: len(header)])))

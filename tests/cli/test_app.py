@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from narrative_spacy.cli.app import main
@@ -25,6 +27,12 @@ def test_a_wrong_command_line_is_one_line(status, capsys, command, cause):
     assert status(command) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_quotes_that_a_project_leaves_on_windows_are_taken_off(status, tmp_path, monkeypatch):
+    monkeypatch.setattr("narrative_spacy.cli.app.os", SimpleNamespace(name="nt"))
+    assert status('export "chains.txt" -o "out.txt"') == 0
+    assert "eat->nsubj" in (tmp_path / "out.txt").read_text()
 
 
 def test_no_command_gives_the_help(status, capsys):
@@ -104,3 +112,10 @@ def test_terminal_escapes_never_reach_the_screen(status, tmp_path, capsys):
     shown = "".join(capsys.readouterr()) + status("export \x1b]0;x\x07 -o a.txt")
     assert "\x1b" not in shown
     assert shown.count("?]0;x?") == 4
+
+
+def test_extract_takes_an_encoding(status, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Dvořák sang.".encode("cp1250"))
+    assert status("extract a.txt -o chains --encoding cp1250 --workers 1") == 0
+    assert status("export chains -o out.jsonl") == 0
+    assert '"character": "Dvořák"' in (tmp_path / "out.jsonl").read_text("utf-8")

@@ -66,7 +66,7 @@ def test_only_our_own_tests_are_replaced(model):
     assert written(model) == written(model)
     evaluate(model, HELD_OUT, write_tests="tests.jsonl.gz")
     assert gzip.decompress(Path("tests.jsonl.gz").read_bytes()) == Path("tests.jsonl").read_bytes()
-    answer(model, lambda test: {"ranking": []})
+    answer(model, lambda test: test | {"ranking": []})
     with pytest.raises(NarrativeError, match="is not a file of tests"):
         evaluate(model, HELD_OUT, write_tests="llm.jsonl")
 

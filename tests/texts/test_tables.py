@@ -55,7 +55,7 @@ def test_a_stray_quote_or_comma_costs_one_row(read):
         "2: unbalanced quotes",
         ("2", "Bye."),
         "4: 3 cells under 2 headers; put quotes around text that holds the separator",
-        "5: field 'text' holds null, not text",
+        "5: the row ends before the column 'text'",
         ("5", "Yes."),
     ]
 
@@ -109,3 +109,9 @@ def test_a_workbook(read):
 def test_every_sheet_with_the_column_is_read(read):
     data = workbook(one=[["text"], ["Hi."]], two=[["text"], ["Bye."]])
     assert read("a.xlsx", data) == [("a.xlsx/one:2", "Hi."), ("a.xlsx/two:2", "Bye.")]
+
+
+def test_a_short_row_and_an_empty_workbook_are_named(read):
+    found = read("a.csv", "id,text,year\n1,Ida sang.\n```\n")
+    assert found == [("1", "Ida sang."), "3: the row ends before the column 'text'"]
+    assert read("a.xlsx", b"") == ["None: holds no documents"]
