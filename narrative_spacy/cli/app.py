@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _GROUPS: dict[str, list[Callable[..., None]]] = {
-    "Texts": [texts.predict, texts.extract],
+    "Texts": [texts.predict, texts.cast, texts.extract],
     "Models": [models.split, models.train, models.evaluate, models.export],
     "Analysis": [analysis.rules, analysis.scripts, analysis.grid],
     "Data and weights": [
@@ -39,6 +40,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     if os.name == "nt":  # where `spacy project run` leaves the quotes on, and no path has any
         arguments = [argument.strip('"') for argument in arguments]
+    warnings.formatwarning = lambda message, *_, **__: printable(f"warning: {message}") + "\n"
     try:
         sys.exit(app(arguments or ["--help"], "narrative-spacy", standalone_mode=False))
     except _UsageError as error:

@@ -28,9 +28,9 @@ def split_tales(
 
 
 def train_coref(
-    folders: Annotated[
+    labels: Annotated[
         list[Path],
-        typer.Argument(help="Folders of LitBank's .conll files or GUM's .conllu files."),
+        typer.Argument(help="Folders of .conll or .conllu files, GAP tables, or JSON Lines."),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The file of weights to write.")],
     parser: Annotated[
@@ -39,18 +39,24 @@ def train_coref(
             help=f"A pipeline whose parses to learn from ({defaults.PARSER}); repeatable."
         ),
     ] = None,
+    texts: Annotated[
+        list[Path] | None, typer.Option(help="JSON Lines with the texts of labels that have none.")
+    ] = None,
     seed: int = 0,
 ) -> None:
     """Train the built-in coreference resolver."""
-    from narrative_spacy.coref.training.corpora import read_folder
-    from narrative_spacy.coref.training.recipe import train_weights
+    from narrative_spacy.coref.training.datasets import parse_labelled, read_labels
+    from narrative_spacy.coref.training.recipe import train
     from narrative_spacy.outputs.files import check_file, output_file
     from narrative_spacy.outputs.kinds import RESOLVER_WEIGHTS
 
     check_file(output, RESOLVER_WEIGHTS)
-    documents = [document for folder in folders for document in read_folder(folder)]
+    documents = [document for path in labels for document in read_labels(path, texts or ())]
+    parsed = [
+        text for name in parser or [defaults.PARSER] for text in parse_labelled(documents, name)
+    ]
     with output_file(output, RESOLVER_WEIGHTS) as path:
-        path.write_bytes(train_weights(documents, parser or [defaults.PARSER], seed).to_bytes())
+        path.write_bytes(train(parsed, seed).to_bytes())
     typer.echo(f"Trained on {len(documents)} documents. Wrote {output}")
 
 

@@ -12,6 +12,9 @@ Coref = Annotated[str, typer.Option(help=f"The coreference resolver: {registry.N
 CorefWeights = Annotated[
     str | None, typer.Option(help="The resolver's weights.", show_default="the bundled ones")
 ]
+CastFile = Annotated[
+    Path | None, typer.Option(help="A cast file, which says who is who: see the cast command.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ChainFiles = Annotated[
     list[Path],

@@ -1,4 +1,4 @@
-"""The commands that read text: `predict` and `extract`."""
+"""The commands that read text: `predict`, `cast` and `extract`."""
 
 import json
 import logging
@@ -11,6 +11,7 @@ import typer
 
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import (
+    CastFile,
     Coref,
     CorefWeights,
     Encoding,
@@ -46,6 +47,7 @@ def predict(
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
     coref_weights: CorefWeights = None,
+    cast: CastFile = None,
     format: Format = None,
     text_field: TextField = "text",
     encoding: Encoding = None,
@@ -71,6 +73,7 @@ def predict(
         coref,
         model,
         coref_weights=coref_weights,
+        cast=cast,
         ranker=ranker,
         top=top,
         repeats=repeats,
@@ -90,6 +93,36 @@ def predict(
         from narrative_spacy.display.terminal import print_document
 
         print_document(doc, everything=everything)
+
+
+def cast(
+    file: Annotated[str, typer.Argument(metavar="FILE|-", help="A text, or - for standard input.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .csv file to write.")],
+    parser: Parser = defaults.PARSER,
+    coref: Coref = defaults.COREF,
+    coref_weights: CorefWeights = None,
+    format: Format = None,
+    text_field: TextField = "text",
+    encoding: Encoding = None,
+) -> None:
+    """Draft a cast file, to correct in a spreadsheet and give to --cast."""
+    from narrative_spacy.analysis.cast_draft import HEADER, draft_cast
+    from narrative_spacy.components.pipeline import load
+    from narrative_spacy.outputs.files import check_file
+    from narrative_spacy.outputs.kinds import DRAFT
+    from narrative_spacy.outputs.spreadsheets import write_csv
+    from narrative_spacy.texts.decoding import MAX_CHARACTERS
+    from narrative_spacy.texts.documents import ReadOptions
+    from narrative_spacy.texts.formats import read_text
+
+    check_file(output, DRAFT)
+    text = read_text(file, ReadOptions(format, text_field, encoding=encoding))
+    nlp = load(parser, coref, None, coref_weights=coref_weights)
+    nlp.max_length = MAX_CHARACTERS
+    rows = draft_cast(nlp(text, disable=["event_tagger", "chain_extractor"]))
+    write_csv(output, HEADER, rows, DRAFT)
+    characters = counted(len({row.character for row in rows}), "character")
+    typer.echo(printable(f"{output}: {characters} in {counted(len(rows), 'row')}"))
 
 
 if TYPE_CHECKING:

@@ -1,9 +1,13 @@
 """The components of the two resolvers."""
 
+import json
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import Any, ClassVar
+from zipfile import ZipFile, ZipInfo
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,26 +15,36 @@ from spacy.tokens import Doc
 from narrative_spacy.components.base import collector_paused
 from narrative_spacy.components.stored import write_clusters
 from narrative_spacy.coref.builtin.resolver import resolve
+from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
+from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import RESOLVERS
-from narrative_spacy.coref.rules import complete_clusters
+from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.repairs import tree_of
-from narrative_spacy.parsing.tree import Tree
+
+_CAST = "cast.json"
+"""A member of the saved weights' archive."""
 
 
 class CorefComponent(ABC):
     """Writes clusters to `doc.spans["coref_clusters_1"]` onward, after any English parser.
 
-    `weights` are read on first use, because a saved pipeline carries its own copy and must load
-    where the original is gone.
+    `weights` and `cast` are read on first use, because a saved pipeline carries its own copies and
+    must load where the originals are gone.
     """
 
     file: ClassVar[str]
 
-    def __init__(self, nlp: Language, name: str, *, weights: str | None = None) -> None:
+    def __init__(
+        self, nlp: Language, name: str, *, weights: str | None = None, cast: str | None = None
+    ) -> None:
         self.nlp, self.name = nlp, name
-        self._source = weights
+        self._source, self._cast_file = weights, cast
+        self.cast: Cast = []
+        self.aliases_found: set[CastRow] | None = None
+        """Set it to gather the cast's rows that were met, in place of a warning for each text."""
         self._weights: Any = None
 
     @abstractmethod
@@ -40,24 +54,48 @@ class CorefComponent(ABC):
     def _decode(self, content: bytes, source: str) -> Any: ...
 
     @abstractmethod
-    def _clusters(self, doc: Doc, tree: Tree) -> list[list[int]]: ...
+    def _resolve(self, doc: Doc, draft: Draft) -> None: ...
 
     def open(self) -> Any:
         if self._weights is None:
+            self.cast = read_cast(self._cast_file) if self._cast_file else []
             self._weights = self._read(self._source)
         return self._weights
 
     @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         tree = tree_of(doc, self.name)
-        write_clusters(doc, tree, self._clusters(doc, tree))
+        self.open()
+        cast = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]
+        draft = Draft(tree, headings_of(doc, tree), cast)
+        self._resolve(doc, draft)
+        clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
+        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast))
+        if self.aliases_found is not None:
+            self.aliases_found |= draft.aliases_found
+        elif unused := [
+            r
+            for r in (cast if "id" in doc.user_data else self.cast)
+            if r not in draft.aliases_found
+        ]:
+            warnings.warn(describe_unused(unused), stacklevel=1)
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.open().to_bytes()
+        content = BytesIO(self.open().to_bytes())
+        if self.cast:
+            with ZipFile(content, "a") as archive:
+                archive.writestr(ZipInfo(_CAST), json.dumps(self.cast))
+        return content.getvalue()
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "CorefComponent":
-        self._weights = self._decode(content, self.name)
+        return self._restore(content, self.name)
+
+    def _restore(self, content: bytes, source: str) -> "CorefComponent":
+        self._weights = self._decode(content, source)
+        with ZipFile(BytesIO(content)) as archive:
+            rows = json.loads(archive.read(_CAST)) if _CAST in archive.namelist() else []
+        self.cast = [CastRow(*row) for row in rows]
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -68,8 +106,7 @@ class CorefComponent(ABC):
         file = Path(path, self.file)
         if not file.is_file():
             raise NarrativeError(f"{file}: is missing; save the pipeline again")
-        self._weights = self._decode(file.read_bytes(), str(file))
-        return self
+        return self._restore(file.read_bytes(), str(file))
 
 
 class NarrativeCoref(CorefComponent):
@@ -83,8 +120,8 @@ class NarrativeCoref(CorefComponent):
     def _decode(self, content: bytes, source: str) -> Weights:
         return Weights.from_bytes(content, source)
 
-    def _clusters(self, doc: Doc, tree: Tree) -> list[list[int]]:
-        return resolve(tree, self.open())
+    def _resolve(self, doc: Doc, draft: Draft) -> None:
+        resolve(draft, self.open())
 
 
 class NarrativeCoreferee(CorefComponent):
@@ -105,5 +142,5 @@ class NarrativeCoreferee(CorefComponent):
 
         return Linker(CorefereeWeights.from_bytes(content, source))
 
-    def _clusters(self, doc: Doc, tree: Tree) -> list[list[int]]:
-        return complete_clusters(tree, self.open().links(doc, tree))
+    def _resolve(self, doc: Doc, draft: Draft) -> None:
+        complete(draft, self.open().links(doc, draft.tree))

@@ -8,9 +8,12 @@ from spacy.tokens import Doc
 from narrative_spacy.components import stored
 from narrative_spacy.components.base import collector_paused
 from narrative_spacy.components.stored import read_clusters
+from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import FACTORIES
+from narrative_spacy.coref.rules import Draft
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.extraction.chains import chains
+from narrative_spacy.extraction.chains import story
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 
@@ -40,7 +43,10 @@ class ChainExtractor:
         clusters = read_clusters(doc)
         if not clusters:
             self._check_resolver(doc)
-        stored.write(doc, "chains", chains(tree_of(doc, self.name), found, clusters))
+        tree = tree_of(doc, self.name)
+        known = stored.read_outline(doc) or outline(Draft(tree, headings_of(doc, tree)), len(doc))
+        for part, value in story(tree, found, clusters, known).items():
+            stored.write(doc, part, value)
         return doc
 
     def _check_resolver(self, doc: Doc) -> None:

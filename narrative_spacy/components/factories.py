@@ -41,26 +41,26 @@ def make_parser(
 
 @Language.factory(
     "narrative_coref",
-    default_config={"weights": None},
+    default_config={"weights": None, "cast": None},
     requires=["token.dep", "token.lemma"],
     assigns=["doc.spans"],
 )
-def make_coref(nlp: Language, name: str, weights: str | None) -> Any:
+def make_coref(nlp: Language, name: str, weights: str | None, cast: str | None) -> Any:
     from narrative_spacy.components.coref import NarrativeCoref
 
-    return NarrativeCoref(nlp, name, weights=weights)
+    return NarrativeCoref(nlp, name, weights=weights, cast=cast)
 
 
 @Language.factory(
     "narrative_coreferee",
-    default_config={"weights": None},
+    default_config={"weights": None, "cast": None},
     requires=["token.dep", "token.lemma"],
     assigns=["doc.spans"],
 )
-def make_coreferee(nlp: Language, name: str, weights: str | None) -> Any:
+def make_coreferee(nlp: Language, name: str, weights: str | None, cast: str | None) -> Any:
     from narrative_spacy.components.coref import NarrativeCoreferee
 
-    return NarrativeCoreferee(nlp, name, weights=weights)
+    return NarrativeCoreferee(nlp, name, weights=weights, cast=cast)
 
 
 @Language.factory(
@@ -73,7 +73,9 @@ def make_event_tagger(nlp: Language, name: str) -> Any:
 
 
 @Language.factory(
-    "chain_extractor", requires=["doc._.narrative", "doc.spans"], assigns=["doc._.event_chains"]
+    "chain_extractor",
+    requires=["doc._.narrative", "doc.spans"],
+    assigns=["doc._.event_chains", "doc._.quotes", "doc._.sections"],
 )
 def make_chain_extractor(nlp: Language, name: str) -> Any:
     from narrative_spacy.components.events import ChainExtractor
@@ -120,6 +122,6 @@ def _view(name: str, doc: Doc) -> Any:
 
 
 Doc.set_extension("narrative", default=None, force=True)
-for _name in ("event_chains", "cloze_predictions"):
+for _name in ("event_chains", "quotes", "sections", "cloze_predictions"):
     Doc.set_extension(_name, getter=partial(_view, _name), force=True)
 registry.narrative_rankers = rankers  # type: ignore[attr-defined]

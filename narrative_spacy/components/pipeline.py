@@ -22,6 +22,7 @@ def load(
     model: str | Path | None = defaults.BUNDLED_MODEL,
     *,
     coref_weights: str | Path | None = None,
+    cast: str | Path | None = None,
     precision: str = "auto",
     gpu: bool | None = None,
     **prediction: Any,
@@ -29,8 +30,9 @@ def load(
     """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
 
     `parser` is an installed English spaCy pipeline or its folder, `coref` is "builtin" or
-    "coreferee", and `model` is a script model's folder, or None to stop at the chains. Further
-    keywords are settings of the `script_model` component, such as `ranker` and `top`.
+    "coreferee", and `model` is a script model's folder, or None to stop at the chains. `cast` is
+    a cast file, which says who is who. Further keywords are settings of the `script_model`
+    component, such as `ranker` and `top`.
     """
     resolver = find_resolver(coref)
     if not isinstance(model, str | PathLike | None):
@@ -43,8 +45,8 @@ def load(
         raise NarrativeError(f"unknown setting {name!r}; script_model has {', '.join(known)}")
     settings = {"entities": resolver.needs_entities, "precision": precision, "gpu": gpu}
     nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
-    weights = None if coref_weights is None else str(coref_weights)
-    nlp.add_pipe(resolver.factory, config={"weights": weights})
+    files = {"weights": coref_weights, "cast": cast}
+    nlp.add_pipe(resolver.factory, config={key: file and str(file) for key, file in files.items()})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:

@@ -3,7 +3,7 @@
 Clusters follow spaCy's convention: they are `doc.spans["coref_clusters_1"]` onward.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from zlib import crc32
 
@@ -11,13 +11,15 @@ from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span, SpanGroup
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.tree import Tree, phrase_start
+from narrative_spacy.parsing.tree import Tree
 
 EXTENSION = "narrative"
 _KEY: Any = ("._.", EXTENSION, None, None)
 _WRITERS = {
     "predicates": "event_tagger",
     "chains": "chain_extractor",
+    "quotes": "chain_extractor",
+    "sections": "chain_extractor",
     "predictions": "script_model",
 }
 
@@ -51,6 +53,7 @@ def write(doc: Doc, part: str, value: Any) -> None:
 PREFIX = "coref_clusters_"
 RESOLVED = "narrative_resolved"
 """A key of `doc.user_data`: one of our resolvers has run, even if it found no cluster."""
+_OUTLINE = "outline"
 _FASTCOREF: Any = ("._.", "coref_clusters", None, None)
 """Where spaCy keeps `doc._.coref_clusters`: for each cluster, its mentions' character offsets."""
 _ORIGIN = "text-"
@@ -96,15 +99,22 @@ def _is_origin(doc: Doc, key: int) -> bool:
     return key in strings and strings[key].startswith(_ORIGIN)
 
 
-def write_clusters(doc: Doc, tree: Tree, clusters: Iterable[Sequence[int]]) -> None:
-    """Replace the `Doc`'s clusters. Each is given as the head words of its mentions."""
+def write_clusters(
+    doc: Doc, tree: Tree, clusters: Iterable[Sequence[range]], outline: Mapping[str, Any]
+) -> None:
+    """Replace the `Doc`'s clusters, given as ranges of words, and the outline found with them."""
     for key in [key for key in doc.spans if key.startswith(PREFIX)]:
         del doc.spans[key]
-    linked = sorted(sorted(heads) for heads in clusters if len(heads) > 1)
     origin = doc.vocab.strings.add(f"{_ORIGIN}{crc32(doc.to_array(ORTH).tobytes()):08x}")
-    for number, heads in enumerate(linked, 1):
-        spans = [tree.span(doc, phrase_start(tree, head), head + 1) for head in heads]
-        for span in spans:
-            span.id = origin
-        doc.spans[f"{PREFIX}{number}"] = spans
-    doc.user_data[RESOLVED] = True
+    first, end = tree.index, tree.end
+    for number, mentions in enumerate(clusters, 1):
+        doc.spans[f"{PREFIX}{number}"] = [
+            Span(doc, first[words.start], end[words.stop - 1], span_id=origin) for words in mentions
+        ]
+    doc.user_data[RESOLVED] = {"tokens": len(doc), _OUTLINE: outline}
+
+
+def read_outline(doc: Doc) -> Any:
+    """The outline from one of our resolvers, unless the tokens have changed since."""
+    found = doc.user_data.get(RESOLVED)
+    return found[_OUTLINE] if isinstance(found, dict) and found["tokens"] == len(doc) else None

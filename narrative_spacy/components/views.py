@@ -29,6 +29,31 @@ class Chain:
     name: str
     mentions: list[Span]
     events: list[DocEvent]
+    aliases: list[str]
+    """The names and descriptions used for it, commonest first."""
+    gender: str | None
+    """By the text's own pronouns: "he", "she", "they" or "it"."""
+    person: bool | None
+    """It is a person, or an animal or a thing that acts as one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A speech or a letter, with its quotation marks. Someone with no event has no chain."""
+
+    span: Span
+    speaker: Chain | None
+    addressee: Chain | None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A chapter or a headed entry, from its heading on."""
+
+    span: Span
+    title: str | None
+    narrator: Chain | None
+    """Who says "I" outside quotations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +91,29 @@ def event_chains(doc: Doc) -> list[Chain]:
             event.token = doc[data["token"]]
             event.surprise = surprises[number][place] if surprises else None
     return [
-        Chain(chain["name"], [doc[start:end] for start, end in chain["mentions"]], own)
+        Chain(
+            chain["name"],
+            [doc[start:end] for start, end in chain["mentions"]],
+            own,
+            chain.get("aliases", []),
+            chain.get("gender"),
+            chain.get("person"),
+        )
         for chain, own in zip(chains, events, strict=True)
     ]
+
+
+def quotes(doc: Doc) -> list[Quote]:
+    rows, chains = stored.read(doc, "quotes", "doc._.quotes"), dict(enumerate(event_chains(doc)))
+    return [Quote(doc[a:b], chains.get(one), chains.get(other)) for a, b, one, other in rows]
+
+
+def sections(doc: Doc) -> list[Section]:
+    rows, chains = (
+        stored.read(doc, "sections", "doc._.sections"),
+        dict(enumerate(event_chains(doc))),
+    )
+    return [Section(doc[a:b], title, chains.get(teller)) for a, b, title, teller in rows]
 
 
 def cloze_predictions(doc: Doc) -> list[Cloze]:

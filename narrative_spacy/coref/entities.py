@@ -35,6 +35,15 @@ class Entity:
     narrated: bool = False
     """It is mentioned outside quotations."""
     narrator: bool = False
+    character: str = ""
+    """Its name in the user's cast file. Two characters never merge."""
+    titles: frozenset[str] = frozenset()
+    family: str = ""
+    """Its surname."""
+    is_person: bool = False
+    """The whole text shows it to be one."""
+    met: bool = False
+    """The reading has reached it, so that others may hold on to it."""
     merged_into: "Entity | None" = None
 
     @classmethod
@@ -82,8 +91,10 @@ class Entity:
             return False
         if self.age * other.age < 0:
             return False
-        if self.name and other.name and not (by_name and names_agree(self.name, other.name)):
+        if self.name and other.name and not by_name:
             return False
+        if self.character and other.character:
+            return self is other
         return bool(self.gender & other.gender or self.shared_gender(other))
 
 
@@ -92,13 +103,6 @@ def _age(noun: Mention) -> int:
     if noun.key in ("man", "woman"):
         return "young" not in noun.modifiers and "little" not in noun.modifiers
     return old - (noun.key in CHILDREN)
-
-
-def names_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Whether one name is the other with words left out: "Ida Brandt" and "Ida"."""
-    shorter, longer = (one, other) if len(one) <= len(other) else (other, one)
-    rest = iter(longer)
-    return all(part in rest for part in shorter)
 
 
 class Entities:
@@ -118,9 +122,19 @@ class Entities:
             return True
         if not one.agrees(other, by_name):
             return False
-        if len(one.mentions) < len(other.mentions):
+        self.force(one, other)
+        return True
+
+    def force(self, one: Entity, other: Entity) -> None:
+        """Join two entities whatever their differences."""
+        if (one.met, len(one.mentions)) < (other.met, len(other.mentions)):
             one, other = other, one
-        one.gender = one.shared_gender(other)
+        if one is other:
+            return
+        one.gender = one.shared_gender(other) or one.gender
+        one.character, one.family = one.character or other.character, one.family or other.family
+        one.titles |= other.titles
+        one.is_person |= other.is_person
         if one.plural is None:
             one.plural = other.plural
         if len(other.name) > len(one.name):
@@ -135,13 +149,10 @@ class Entities:
         other.merged_into = one
         for mention in other.mentions:
             self.of[mention] = one
-        return True
 
-    def clusters(self) -> list[list[int]]:
-        """The head words of each entity that is mentioned more than once."""
-        heads = (
-            sorted(mention.head for mention in entity.mentions if mention.kind != GROUP)
-            for entity in dict.fromkeys(self.of.values())
-            if len(entity.mentions) > 1
-        )
-        return [cluster for cluster in heads if len(cluster) > 1]
+    def clusters(self) -> list[list[Mention]]:
+        """The mentions of each entity that has several, in order."""
+        found: dict[Entity, list[Mention]] = {}
+        for mention in self.at.values():
+            found.setdefault(self.of[mention], []).append(mention)
+        return [mentions for mentions in found.values() if len(mentions) > 1]

@@ -7,10 +7,9 @@ from narrative_spacy.coref.lexicon import (
     ORGANISATION,
     PERSON,
     Lexicon,
-    is_animate,
     lexicon,
-    name_gender,
 )
+from narrative_spacy.coref.proper_names import Name, find_names
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import (
     ANY_GENDER,
@@ -18,17 +17,15 @@ from narrative_spacy.english.nouns import (
     FEMALE,
     FIRMS,
     MALE,
-    NAME_FILLERS,
     NEUTER,
     NOUN_GENDERS,
     PLURALS,
     SYNONYMS,
-    TITLES,
     USUALLY_MALE,
 )
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
 from narrative_spacy.english.verbs import RAISING_VERBS, WEATHER_VERBS
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.parsing.tree import Tree, phrase_start
 
 HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(11)
 """The kinds of mention, pronouns first. A stand-in is "this", "one" or "somebody". A group is
@@ -68,10 +65,17 @@ class Mention:
     modifiers: tuple[str, ...] = ()
     name: tuple[str, ...] = ()
     title: str = ""
+    proper: Name | None = None
+    """Where its name stands."""
 
     @property
     def animate(self) -> bool:
         return self.category in (PERSON, ANIMAL)
+
+    def words(self, tree: Tree) -> range:
+        """From its first modifier to its head, or to the end of its name."""
+        start, name = phrase_start(tree, self.head), self.proper
+        return range(min(start, name.start), name.end) if name else range(start, self.head + 1)
 
 
 def find_mentions(tree: Tree) -> list[Mention]:
@@ -80,12 +84,16 @@ def find_mentions(tree: Tree) -> list[Mention]:
     mentions = []
     last_members = {}
     lower, dep, tag = tree.lower, tree.dep, tree.tag
-    names = {text for word, text in enumerate(tree.text) if tag[word] == "NNP"}
+    names = {word: name for name in find_names(tree) for word in range(name.start, name.end)}
     for word, pos in enumerate(tree.pos):
         family = PRONOUNS.get(lower[word])
-        if lower[word] == "i." and tag[word - 1] == "VBD":
-            family = "i"  # The tokenizer takes the end of "said I." for an initial.
-        if family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
+        if name := names.get(word):
+            if word != name.head or (
+                dep[word] == "compound" and tree.pos[tree.head[word]] in _NOUNS
+            ):
+                continue
+            mention = _named(tree, name, known)
+        elif family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
             if family == "it" and is_empty_it(tree, word):
                 continue
             kind, gender, plural = _FAMILIES[family]
@@ -94,9 +102,9 @@ def find_mentions(tree: Tree) -> list[Mention]:
         elif pos in _NOUNS:
             if dep[word] == "compound" or not any(map(str.isalpha, lower[word])):
                 continue
-            mention = _nominal(tree, word, known, names)
+            mention = _nominal(tree, word, known)
         elif dep[word] in _ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
-            mention = _nominal(tree, word, known, names)
+            mention = _nominal(tree, word, known)
         else:
             continue
         mentions.append(mention)
@@ -139,9 +147,9 @@ def _with_groups(
     return result
 
 
-def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
+def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
     lower, dep = tree.lower, tree.dep
-    key = SYNONYMS.get(tree.lemma[word], tree.lemma[word])
+    key = SYNONYMS.get(lemma := tree.lemma[word].rstrip("."), lemma)
     plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in PLURALS
     mention = Mention(word, NOUN, key, plural=plural)
     modifiers = []
@@ -157,9 +165,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     mention.modifiers = tuple(modifiers)
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
-    if _is_name(tree, mention, known, names):
-        _read_name(tree, mention, known)
-    elif lower[word] in BIRTH_ORDER:
+    if lower[word] in BIRTH_ORDER:
         mention.key, mention.category = lower[word], PERSON
     elif key in STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key = STAND_IN, lower[word]
@@ -174,58 +180,40 @@ def _nominal(tree: Tree, word: int, known: Lexicon, names: set[str]) -> Mention:
     return mention
 
 
-def _is_name(tree: Tree, mention: Mention, known: Lexicon, names: set[str]) -> bool:
-    word = mention.head
-    text = tree.text[word]
-    if not text[0].isupper():
-        return False
-    if mention.determiner:
-        # "the King" and "the White Cat" are nouns, however they are tagged.
-        return tree.pos[word] == "PROPN" and not mention.animate
-    if tree.pos[word] == "PROPN":
-        return mention.key not in NOUN_GENDERS or bool(mention.modifiers)
-    # Taggers miss names that open a sentence: "Hans fled".
-    if text in names and not mention.animate:
-        return True
-    row = known.rows.get(text, 0)
-    return bool(known.gender[row]) and (not mention.row or tree.tag[word] == "NN")
-
-
-def _is_title(part: str, following: str) -> bool:
-    """ "Mr", or an office before a full name: "Administrator Charles Bolden"."""
-    if part in TITLES:
-        return True
-    office = is_animate(part) and not name_gender(part)
-    return office and bool(name_gender(following))
-
-
-def _read_name(tree: Tree, mention: Mention, known: Lexicon) -> None:
-    start = mention.head
-    while start and tree.dep[start - 1] in ("compound", "nmod") and tree.head[start - 1] >= start:
-        if not tree.text[start - 1][0].isupper() and tree.lower[start - 1] not in TITLES:
-            break
-        start -= 1
-    if start and tree.lower[start - 1].rstrip(".") in TITLES and tree.text[start - 1].istitle():
-        start -= 1
-    parts = [part.rstrip(".") for part in tree.lower[start : mention.head + 1]]
-    titled = [at for at, part in enumerate(parts[:-1]) if _is_title(part, parts[at + 1])]
-    if titled:
-        mention.title, parts = parts[titled[-1]], parts[titled[-1] + 1 :]
-    mention.kind = NAME
-    mention.name = (*(part for part in parts[:-1] if part not in NAME_FILLERS), parts[-1])
-    mention.key = parts[-1]
-    mention.gender = NOUN_GENDERS.get(mention.title, ANY_GENDER)
-    first = known.rows.get(mention.name[0].capitalize(), 0)
-    if not mention.determiner and not mention.title:
-        mention.likely_gender = known.gender[first]
-    if mention.title in USUALLY_MALE:
+def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
+    mention = _nominal(tree, name.head, known)
+    first = known.rows.get(name.parts[0].capitalize(), 0)
+    last = known.rows.get(name.parts[-1].capitalize(), 0)
+    if not mention.determiner and name.start and tree.lower[name.start - 1] == "the":
+        mention.determiner = "the"
+    common = len(name.parts) == 1 and mention.determiner == "the"
+    if mention.determiner and not name.title and (common or not known.gender[first]):
+        # "the White Cat" and "the Frenchman" are nouns, however they are tagged.
+        if mention.animate or (known.category[last] == PERSON and len(name.parts) == 1):
+            mention.kind, mention.category = NOUN, mention.category or PERSON
+            if mention.key.endswith("man") and not mention.plural:
+                mention.likely_gender = FEMALE if mention.key.endswith("woman") else MALE
+            return mention
+    elif (
+        mention.key in NOUN_GENDERS
+        and len(name.parts) == 1
+        and not (name.title or known.gender[first])
+    ):
+        return mention  # "Mamma"
+    mention.kind, mention.proper, mention.title = NAME, name, name.title
+    mention.name, mention.key = name.parts, name.parts[-1]
+    mention.gender = NOUN_GENDERS.get(name.title, ANY_GENDER)
+    mention.likely_gender = 0 if name.title or mention.determiner == "the" else known.gender[first]
+    if name.title in USUALLY_MALE:
         mention.likely_gender = MALE
+    elif name.title and mention.gender == ANY_GENDER and len(name.parts) > 1:
+        mention.likely_gender = known.gender[first]
     if mention.key in FIRMS:
         mention.category, mention.likely_gender = ORGANISATION, 0
-    elif mention.title or mention.likely_gender:
-        mention.category = PERSON
-        mention.row = first
+    elif name.title or mention.likely_gender:
+        mention.category, mention.row = PERSON, first
     else:
-        mention.row = known.rows.get(mention.key.capitalize(), mention.row)
+        mention.row = last or mention.row
         mention.category = known.category[mention.row] or mention.category
-    mention.plural = bool(mention.plural and mention.determiner)
+    mention.plural = bool(mention.determiner and mention.key.endswith("s") and mention.plural)
+    return mention

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,9 +84,11 @@ class Network:
         layer += self.bias
         return np.maximum(layer, 0, out=layer).dot(self.output)
 
-    def choose(self, options: Options, *about: object) -> int:
-        """The best option's number. What the choice is `about` matters only in training."""
+    def choose(self, options: Options, *about: object, extra: NDArray | None = None) -> int:
+        """The best option's number, given `extra` scores. What it is `about` is for training."""
         scores = self.scores(options)
+        if extra is not None:
+            scores += extra
         if options.margin:
             scores[0] += options.margin
         return int(scores.argmax())
@@ -98,3 +100,11 @@ def softmax(scores: NDArray[np.float32], starts: NDArray[np.intp]) -> NDArray[np
     odds = np.exp(scores - np.maximum.reduceat(scores, starts, axis=1).repeat(lengths, axis=1))
     odds /= np.add.reduceat(odds, starts, axis=1).repeat(lengths, axis=1)
     return odds
+
+
+@lru_cache(maxsize=1 << 16)
+def likeness(one: int, other: int) -> int:
+    """The cosine of two words' vectors on a scale from 1 to 14, or 0 if either is unknown."""
+    left, right = word_vectors()[[one, other]]
+    norms = float(left @ left * (right @ right)) ** 0.5
+    return 1 + max(0, int(10 * float(left @ right) / norms + 3)) if norms else 0

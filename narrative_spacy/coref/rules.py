@@ -1,15 +1,19 @@
-"""The rules that both resolvers share."""
+"""The steps that both resolvers share: the cast before the reading, and the last links after it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from narrative_spacy.coref.cast.fragments import join_fragments
-from narrative_spacy.coref.cast.names import link_epithets, link_names, settle_genders
+from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_standing_epithets
+from narrative_spacy.coref.cast.cast_file import apply_cast
+from narrative_spacy.coref.cast.cast_table import Cast
+from narrative_spacy.coref.cast.fragments import FragmentChooser, join_fragments
+from narrative_spacy.coref.cast.names import Names
+from narrative_spacy.coref.cast.narrators import find_sections, link_narrators
 from narrative_spacy.coref.cast.nouns import descriptions, link_relatives, repeated_nouns
-from narrative_spacy.coref.dialogue.speakers import link_narrator, link_speakers
+from narrative_spacy.coref.dialogue.speakers import in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
-from narrative_spacy.coref.weights import Weights, bundled_weights
+from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.english.nouns import NEUTER
 from narrative_spacy.parsing.tree import Tree
 
@@ -17,55 +21,62 @@ _REACH = 40
 """Mentions searched for the antecedent of a pronoun that has none."""
 
 
-def certain_links(tree: Tree) -> Dialogue:
-    """A document's entities and quotations, with its names and its narrator already joined."""
-    entities = Entities(find_mentions(tree))
-    link_names(tree, entities)
-    settle_genders(tree, entities)
-    for described, description in descriptions(tree, entities):
-        if not entities.of[described].differs_in_sex(entities.of[description]):
-            entities.link(described, description)
-    dialogue = Dialogue(tree, entities)
-    link_narrator(dialogue)
-    return dialogue
+class Draft:
+    """A text's entities, quotations and sections, with its cast and narrators already joined.
+
+    `headings` are ranges of words with their titles. `cast` is the user's, and overrules all else.
+    """
+
+    def __init__(
+        self, tree: Tree, headings: Sequence[tuple[range, str]] = (), cast: Cast | None = None
+    ) -> None:
+        self.tree, self.entities = tree, Entities(find_mentions(tree))
+        self.dialogue = Dialogue(tree, self.entities)
+        self.sections = find_sections(tree, headings)
+        self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
+        self.names = Names(self.dialogue)
+        self.names.link()
+        link_standing_epithets(tree, self.entities)
+        link_narrators(self.dialogue, self.sections, [words for words, _ in headings])
+        link_aliases(self.dialogue, self.names)
+        of = self.entities.of
+        for described, description in descriptions(tree, self.entities):
+            if not of[described].differs_in_sex(of[description]):
+                self.entities.link(described, description)
+
+    def close(self, choose: FragmentChooser) -> None:
+        """Make every link that depends on knowing the third persons."""
+        link_epithets(self.tree, self.entities)
+        link_relatives(self.entities)
+        link_aliases(self.dialogue, self.names)
+        join_fragments(self.dialogue, choose)
 
 
-def closing_links(dialogue: Dialogue, weights: Weights) -> list[list[int]]:
-    """The clusters, after every link that depends on knowing the third persons."""
-    link_epithets(dialogue.tree, dialogue.entities)
-    link_speakers(dialogue, weights.speakers.choose)
-    link_relatives(dialogue.entities)
-    join_fragments(dialogue, weights.fragments.choose)
-    return dialogue.entities.clusters()
-
-
-def complete_clusters(tree: Tree, links: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """Final clusters, from another resolver's (pronoun, antecedent) head words and the rules.
+def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
+    """Link all that `draft` leaves open by another resolver's (pronoun, antecedent) head words.
 
     A link that would give an entity two genders, numbers or names is dropped. For a "they" whose
     antecedent is "Hans and Greta", give either member.
     """
-    dialogue = certain_links(tree)
-    entities = dialogue.entities
+    tree, entities, weights = draft.tree, draft.entities, bundled_weights()
     antecedents = dict(links)
     repeats = dict(repeated_nouns(entities))
     groups = {mention.head: mention for mention in entities.mentions if mention.kind == GROUP}
-    for place, mention in enumerate(entities.mentions):
-        if mention in repeats and entities.link(mention, repeats[mention]):
-            continue
-        if mention.kind > THEY:
-            continue
-        word = antecedents.get(mention.head, -1)
-        antecedent = entities.at.get(word)
-        if antecedent and mention.kind == THEY:
-            first = tree.head[word] if tree.dep[word] == "conj" else word
-            antecedent = groups.get(first, antecedent)
-        if antecedent and entities.link(mention, antecedent):
-            continue
-        if mention.kind != IT:
-            earlier = entities.mentions[max(0, place - _REACH) : place]
-            _link_nearest(tree, entities, mention, earlier)
-    return closing_links(dialogue, bundled_weights())
+    places = {mention: place for place, mention in enumerate(entities.mentions)}
+    for mention in in_reading_order(draft.dialogue, weights.speakers.choose):
+        linked = mention in repeats and entities.link(mention, repeats[mention])
+        if not linked and mention.kind <= THEY:
+            word = antecedents.get(mention.head, -1)
+            antecedent = entities.at.get(word)
+            if antecedent and mention.kind == THEY:
+                first = tree.head[word] if tree.dep[word] == "conj" else word
+                antecedent = groups.get(first, antecedent)
+            if not (antecedent and entities.link(mention, antecedent)) and mention.kind != IT:
+                place = places[mention]
+                earlier = entities.mentions[max(0, place - _REACH) : place]
+                _link_nearest(tree, entities, mention, earlier)
+        entities.of[mention].met = True
+    draft.close(weights.fragments.choose)
 
 
 def _link_nearest(tree: Tree, entities: Entities, pronoun: Mention, earlier: list[Mention]) -> None:

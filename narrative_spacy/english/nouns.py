@@ -12,7 +12,7 @@ MALE_NOUNS = word_set("""
     count marquis viscount knight squire sultan tsar czar rajah raja shah caliph pharaoh pope abbot
     monk friar man gentleman boy lad guy fellow chap father dad daddy papa pa stepfather godfather
     grandfather grandpa granddad son stepson grandson brother stepbrother uncle nephew husband
-    bridegroom groom boyfriend fiance widower bachelor sire wizard
+    bridegroom groom boyfriend fiance widower bachelor sire wizard signore marquess
 """)
 FEMALE_NOUNS = word_set("""
     mrs ms miss madam madame mme mademoiselle mlle frau signora senora dame lady queen princess
@@ -22,11 +22,12 @@ FEMALE_NOUNS = word_set("""
     niece wife bride girlfriend fiancee widow spinster mistress witch hag crone heroine goddess
     actress waitress hostess governess shepherdess enchantress sorceress ogress giantess stewardess
     seamstress landlady housewife mermaid housemaid milkmaid gentlewoman businesswoman spokeswoman
-    chairwoman policewoman saleswoman washerwoman hen mare lioness tigress vixen ewe doe
+    chairwoman policewoman saleswoman washerwoman hen mare lioness tigress vixen ewe doe signorina
+    fraulein viscountess marquise missus
 """)
 USUALLY_MALE = word_set("""
     waiter actor steward host hero shepherd giant ogre sorcerer enchanter god captain colonel major
-    general lieutenant admiral bishop
+    general lieutenant admiral bishop sergeant corporal reverend parson farmer constable
 """)
 NOUN_GENDERS = dict.fromkeys(MALE_NOUNS, MALE) | dict.fromkeys(FEMALE_NOUNS, FEMALE)
 TITLES = word_set("""
@@ -36,10 +37,33 @@ TITLES = word_set("""
     auntie cousin grandma grandpa granny widow dr doctor professor prof rev reverend saint st
     captain capt colonel col major general gen lieutenant lt sergeant sgt admiral inspector
     detective officer agent judge justice president senator sen governor gov mayor minister
-    secretary chairman chancellor bishop squire coach
+    secretary chairman chancellor bishop squire coach signore signorina senor senora fraulein
+    marchioness marquess marquise viscount viscountess missus farmer nurse constable commander
+    corporal superintendent parson deacon pastor rabbi sheriff friar grandmother grandfather messrs
 """)
 """Words before a name that are no part of it."""
-NAME_FILLERS = word_set("the old young little poor dear good - 's ’s . jr sr")
+SHORT_TITLES = {
+    short: title
+    for title, *shorts in map(
+        str.split,
+        "mr mister; mrs missus; madame mme madam; mademoiselle mlle; monsieur m; dr doctor; "
+        "professor prof; reverend rev; saint st; captain capt; colonel col; general gen; "
+        "lieutenant lt; sergeant sgt; senator sen; governor gov; aunt auntie".split(";"),
+    )
+    for short in shorts
+}
+"""Other spellings of a title."""
+MAIDEN_TITLES = word_set("miss mademoiselle signorina fraulein")
+WIFE_TITLES = word_set("""
+    mrs madame frau signora senora lady countess baroness duchess marchioness marquise widow
+""")
+"""These may stand before a husband's name: "Mrs. John Holt"."""
+RANKS = word_set("captain colonel major general lieutenant admiral sergeant sir lord")
+"""Whoever has one of these is not often also "Mr."."""
+NAME_FILLERS = word_set("""
+    the old young little poor dear dearest darling good naughty o oh ah - 's ’s . jr sr
+""")
+NAME_PARTICLES = word_set("de la le du des del della di da van von der den ten bin ibn al el &")
 COLLECTIVES = word_set("""
     family couple pair crowd group team crew army police party band gang class company government
     committee council jury court staff audience public mob troop flock herd
@@ -76,7 +100,10 @@ SYNONYMS = {
     )
     for word in group.split()
 }
-FIRMS = word_set("inc corp co ltd plc ag company corporation group bank industries holdings")
+FIRMS = word_set("""
+    inc corp co ltd plc ag company corporation group bank industries holdings airways airlines
+    systems motors llc
+""")
 """Words that end the name of a company."""
 PLURALS = word_set("people folk police cattle these those both others many")
 CONTRASTS = (
@@ -104,3 +131,37 @@ ADVERBIAL_NOUNS = word_set(
 
 
 TIMES = word_set("day evening morning night time today tonight week year yesterday")
+
+
+KIN = {
+    noun: relation
+    for relation, nouns in {
+        "parent": "father mother stepfather stepmother",
+        "spouse": "husband wife bride bridegroom boyfriend girlfriend",
+        "child": "son daughter stepson stepdaughter",
+        "sibling": "brother sister stepbrother stepsister",
+        "grandparent": "grandfather grandmother",
+        "uncle": "uncle aunt",
+        "nephew": "nephew niece grandson granddaughter",
+        "master": "master mistress",
+    }.items()
+    for noun in nouns.split()
+}
+"""Nouns for relatives. Nobody is two of these relations to one person."""
+WRITINGS = word_set("""
+    journal diary letter telegram memorandum note notebook report narrative log statement testimony
+    confession memoir memoirs account story manuscript email told written narrated
+""")
+"""Words by which a heading names its section's writer: "Ann's Diary", "Told by Ann"."""
+CLOSINGS = word_set("""
+    yours your sincerely faithfully truly affectionate affectionately loving obedient humble servant
+    friend regards love signed etc &c ever
+""")
+"""Words that lead up to a letter's signature."""
+
+
+FIRM_NOUNS = word_set("""
+    company firm corporation airline carrier bank insurer retailer manufacturer maker automaker
+    conglomerate utility publisher
+""")
+"""What news calls a firm after it has been named."""

@@ -5,9 +5,11 @@ from typing import Any, TypedDict
 
 from spacy.tokens import Span
 
+from narrative_spacy.coref.outline import Outline
+from narrative_spacy.extraction.characters import describe
 from narrative_spacy.extraction.events import Predicate
 from narrative_spacy.extraction.groups import group_members
-from narrative_spacy.extraction.participants import Participant, Participants, describe
+from narrative_spacy.extraction.participants import Participant, Participants
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 
@@ -20,16 +22,30 @@ class GapData(TypedDict):
 
 class ChainData(TypedDict):
     name: str
+    aliases: list[str]
+    gender: str | None
+    person: bool
     mentions: list[tuple[int, int]]
     events: list[dict[str, Any]]
     """Each has its verb's `token`, and the fields of `corpus.schema.Event` but the offsets."""
     gaps: list[GapData]
 
 
-def chains(
-    tree: Tree, predicates: Sequence[Predicate], clusters: Iterable[Iterable[Span]]
-) -> list[ChainData]:
-    """A chain for each entity with an event or a role in a gap, in order of first mention."""
+class Story(TypedDict):
+    """Quotations and sections are those of an `Outline`, with people as numbers of chains."""
+
+    chains: list[ChainData]
+    """One for each entity with an event or a role in a gap, in order of first mention."""
+    quotes: list[tuple[int, int, int | None, int | None]]
+    sections: list[tuple[int, int, str | None, int | None]]
+
+
+def story(
+    tree: Tree,
+    predicates: Sequence[Predicate],
+    clusters: Iterable[Iterable[Span]],
+    outline: Outline,
+) -> Story:
     entities = Participants(tree, clusters)
     word_of = dict(zip(tree.index, range(len(tree)), strict=True))
     heads = sorted({word_of[token] for predicate in predicates for _, token in predicate["roles"]})
@@ -44,9 +60,16 @@ def chains(
             head = word_of[token]
             for entity in members.get(head) or filter(None, [entities.at(head)]):
                 if entity not in found:
-                    name, head_word[entity] = describe(tree, entity)
-                    mentions = entity.mentions
-                    found[entity] = {"name": name, "mentions": mentions, "events": [], "gaps": []}
+                    name, aliases, gender, person, head_word[entity] = describe(tree, entity)
+                    found[entity] = ChainData(
+                        name=name,
+                        aliases=aliases,
+                        gender=gender,
+                        person=person,
+                        mentions=entity.mentions,
+                        events=[],
+                        gaps=[],
+                    )
                 roles[dep, entity] = None
                 slots.setdefault(dep, head_word[entity])
         token = predicate["token"]
@@ -69,4 +92,20 @@ def chains(
                     "oblique": obliques[0] if obliques else None,
                 }
             )
-    return sorted(found.values(), key=lambda chain: chain["mentions"][0])
+    order = sorted(found, key=lambda entity: entity.mentions[0])
+    numbers: dict[Participant | None, int] = {entity: n for n, entity in enumerate(order)}
+    chains = [found[entity] for entity in order]
+
+    def number(token: int | None) -> int | None:
+        return None if token is None else numbers.get(entities.known(word_of.get(token, -1)))
+
+    for token, name, gender in outline["characters"]:
+        if (place := number(token)) is not None:
+            chains[place]["name"] = name
+            chains[place]["gender"] = gender or chains[place]["gender"]
+            chains[place]["person"] |= gender in ("he", "she")
+    return Story(
+        chains=chains,
+        quotes=[(a, b, number(one), number(other)) for a, b, one, other in outline["quotes"]],
+        sections=[(a, b, title, number(teller)) for a, b, title, teller in outline["sections"]],
+    )

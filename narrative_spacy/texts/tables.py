@@ -9,7 +9,7 @@ import io
 import re
 import zipfile
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product, zip_longest
 from typing import Any
@@ -23,6 +23,9 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _HEADER_WITHIN = 50
 _QUOTED_CELL = re.compile(r'\s*"[^"]*(?:""[^"]*)*"\s*')
+
+Convert = Callable[[OpenFile, int, Any], Item]
+"""Makes an item of a row, given its line and its cells by their headers."""
 
 
 class _Lines:
@@ -59,7 +62,7 @@ class _Lines:
         return self.taken[-1][0]
 
 
-def read_table(file: OpenFile) -> Iterator[Item]:
+def read_table(file: OpenFile, convert: Convert = record_document) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     lines = _Lines(file)
     head = list(islice(lines, _HEADER_WITHIN))
@@ -79,12 +82,12 @@ def read_table(file: OpenFile) -> Iterator[Item]:
         for row in _read_rows(file, lines, reader, len(header)):
             if isinstance(row, Skipped):
                 yield row
-            elif item := _row_document(file, *row, header):
+            elif item := _row_document(file, *row, header, convert):
                 yield item
     yield from lines.failures
 
 
-def read_workbook(file: OpenFile) -> Iterator[Item]:
+def read_workbook(file: OpenFile, convert: Convert = record_document) -> Iterator[Item]:
     """The rows of every visible sheet that has the text column."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
@@ -107,7 +110,9 @@ def read_workbook(file: OpenFile) -> Iterator[Item]:
         part = replace(file, source=f"{file.source}/{name}", name=f"{file.name}/{name}")
         for number, row in numbered:
             named = [cell if title else "" for title, cell in zip(header, row, strict=True)]
-            if item := _row_document(part if len(sheets) > 1 else file, number, named, header):
+            if item := _row_document(
+                part if len(sheets) > 1 else file, number, named, header, convert
+            ):
                 yield item
 
 
@@ -188,7 +193,9 @@ def _read_rows(
             yield number, cells
 
 
-def _row_document(file: OpenFile, line: int, cells: list[str], header: list[str]) -> Item | None:
+def _row_document(
+    file: OpenFile, line: int, cells: list[str], header: list[str], convert: Convert
+) -> Item | None:
     stripped = [cell.strip() for cell in cells]
     if not any(stripped) or stripped == header:
         return None
@@ -198,4 +205,4 @@ def _row_document(file: OpenFile, line: int, cells: list[str], header: list[str]
         return file.failure(line, f"{len(cells)} cells under {width} headers; {advice}")
     if fold(file.options.text_field) not in map(fold, header[: len(cells)]):
         return file.failure(line, f"the row ends before the column {file.options.text_field!r}")
-    return record_document(file, line, dict(zip_longest(header, cells[: len(header)])))
+    return convert(file, line, dict(zip_longest(header, cells[: len(header)])))

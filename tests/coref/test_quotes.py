@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.lang.en import English
 
-from narrative_spacy.coref.dialogue.quotes import _costs, find_quotes, read_marks
+from narrative_spacy.coref.dialogue.quote_marks import _costs, read_marks
+from narrative_spacy.coref.dialogue.quotes import find_quotes
 from narrative_spacy.parsing.repairs import tree_of
 
 TOKENIZER = English().tokenizer

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from narrative_spacy.coref.builtin.resolver import resolve
-from narrative_spacy.coref.cast.names import link_epithets
+from narrative_spacy.coref.cast.aliases import link_epithets
 from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.mentions import HE, SHE, find_mentions
-from narrative_spacy.coref.rules import complete_clusters
+from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.english.nouns import FEMALE, MALE
 from narrative_spacy.parsing.repairs import tree_of
@@ -56,6 +56,20 @@ def parsed(nlp, text):
     return tree_of(nlp(text, disable=nlp.pipe_names[1:]))
 
 
+def heads(draft):
+    return [[mention.head for mention in cluster] for cluster in draft.entities.clusters()]
+
+
+def resolved(tree):
+    resolve(draft := Draft(tree), bundled_weights())
+    return heads(draft)
+
+
+def completed(tree, links):
+    complete(draft := Draft(tree), links)
+    return heads(draft)
+
+
 def numbered(tree, clusters):
     number = {head: str(n) for n, heads in enumerate(sorted(clusters), 1) for head in heads}
     return "".join(text + number.get(word, "") for word, text in enumerate(tree.text))
@@ -64,30 +78,30 @@ def numbered(tree, clusters):
 @pytest.mark.parametrize("case", SHARED + LEARNED, ids=lambda case: case[:40])
 def test_builtin(nlp, case):
     tree = parsed(nlp, re.sub(r"\d", "", case))
-    assert numbered(tree, resolve(tree, bundled_weights())) == "".join(case.split())
+    assert numbered(tree, resolved(tree)) == "".join(case.split())
 
 
 @pytest.mark.parametrize("case", SHARED, ids=lambda case: case[:40])
 def test_shared_rules_alone(nlp, case):
     tree = parsed(nlp, re.sub(r"\d", "", case))
-    assert numbered(tree, complete_clusters(tree, [])) == "".join(case.split())
+    assert numbered(tree, completed(tree, [])) == "".join(case.split())
 
 
 def test_another_resolvers_link_is_kept_unless_it_disagrees(nlp):
     tree = parsed(nlp, "The king dropped a cup. It broke. She laughed.")
     king, cup, it, she = (tree.text.index(word) for word in ("king", "cup", "It", "She"))
-    assert complete_clusters(tree, [(it, cup), (she, king)]) == [[cup, it]]
+    assert completed(tree, [(it, cup), (she, king)]) == [[cup, it]]
 
 
 def test_a_they_is_not_linked_to_one_member_of_a_pair(nlp):
     tree = parsed(nlp, "Hans and Greta fled. They hid and they waited.")
     hans, first, second = (tree.text.index(word) for word in ("Hans", "They", "they"))
-    assert complete_clusters(tree, [(first, hans), (second, first)]) == [[first, second]]
+    assert completed(tree, [(first, hans), (second, first)]) == [[first, second]]
 
 
 def test_an_early_slip_does_not_fix_a_characters_gender(nlp):
     tree = parsed(nlp, "Varnell waited. She was late. " + "Varnell raised his hat. " * 4)
-    varnell = min(resolve(tree, bundled_weights()))
+    varnell = min(resolved(tree))
     assert [tree.text[word] for word in varnell] == ["Varnell"] + ["Varnell", "his"] * 4
 
 
@@ -103,7 +117,7 @@ def test_two_characters_are_not_fused(nlp, text, one, other):
     tree = parsed(nlp, text)
     heads = {one % len(tree), other % len(tree)}
     assert heads <= {mention.head for mention in find_mentions(tree)}
-    assert not any(heads <= set(cluster) for cluster in resolve(tree, bundled_weights()))
+    assert not any(heads <= set(cluster) for cluster in resolved(tree))
 
 
 WORDS = (
@@ -116,7 +130,7 @@ WORDS = (
 def test_clusters_are_disjoint_and_of_one_gender(nlp, words):
     tree = parsed(nlp, " ".join(words))
     genders = {m.head: {HE: MALE, SHE: FEMALE}.get(m.kind) for m in find_mentions(tree)}
-    for clusters in (resolve(tree, bundled_weights()), complete_clusters(tree, [])):
+    for clusters in (resolved(tree), completed(tree, [])):
         heads = [head for cluster in clusters for head in cluster]
         assert len(heads) == len(set(heads))
         for cluster in clusters:

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narrative_spacy.extraction.chains import chains
+from narrative_spacy.extraction.chains import story
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
@@ -9,6 +9,10 @@ from tests.extraction.parses import parse
 PAIR = "Hans/NNP/nsubj/3 and/CC/cc/0 Greta/NNP/conj/0 flee/VBP/ROOT/3"
 MEETING = "Tom/NNP/nsubj/1 meet/VBZ/ROOT/1 Mary/NNP/dobj/1"
 THEY_HIDE = "They/PRP/nsubj/1 hide/VBP/ROOT/1"
+
+
+def chains(*found):
+    return story(*found, {"quotes": [], "sections": [], "characters": []})["chains"]
 
 
 def extract(doc, *clusters):

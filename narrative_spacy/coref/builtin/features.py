@@ -5,17 +5,28 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from narrative_spacy.coref.builtin.memory import FADING, Memory, Trace
+from narrative_spacy.coref.builtin.memory import FADING, SLOW_FADING, Memory, Trace
 from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
+from narrative_spacy.coref.cast.nouns import family_fit
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import NAME, Mention
-from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names
+from narrative_spacy.coref.network import (
+    ABSENT,
+    FEW,
+    MANY,
+    NEVER,
+    Options,
+    feature_names,
+    likeness,
+)
 from narrative_spacy.english.dependencies import SUBJECTS
-from narrative_spacy.english.nouns import GENERAL_NOUNS
+from narrative_spacy.english.nouns import GENERAL_NOUNS, KIN
 from narrative_spacy.parsing.tree import Tree
 
 _HEAD = attrgetter("head")
 _NOT_A_PRONOUN = 15
+_INVERSE = {"parent": "child", "child": "parent", "spouse": "spouse", "sibling": "sibling"}
+_ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "pobj": 4, "poss": 5, "appos": 6, "conj": 7}
 _ANCESTORS, _TURNS = 8, 5
 
 
@@ -50,6 +61,20 @@ class PairFeatures(NamedTuple):
     binding: int  # a pronoun's commanding role, and whether it may be bound there
     same_noun_fit: int
     words_since_same_noun: int
+    part: int  # see `_parts`
+    part_to_come: int  # named as the speaker or the hearer of the next turn
+    standing: int  # a person, a narrator, narrated, of known sex
+    size: int
+    interest: int
+    times_subject: int
+    words_since_spoken_of: int
+    words_since_noun: int
+    paragraphs_since_mention: int
+    likeness: int  # of this noun to its nouns, or of a pronoun's predicate to its noun
+    uses_of_noun: int
+    other_nouns: int
+    tie: int  # see `_tie`
+    noun_role: int  # of its latest noun or name, and whether that comes later
 
 
 FEATURES = feature_names(
@@ -80,6 +105,9 @@ def antecedent_options(
     features = [own_features.ljust(len(FEATURES), ABSENT)]
     rows = [*own_words, 0, 0]
     subjects = sorted((t.subject.head for t in candidates if t.subject), reverse=True)
+    setting, parts = _parts(entities, profile)
+    parts_to_come = _parts_to_come(entities, profile)
+    owner, paragraph = memory.owner(mention), tree.paragraph
     for rank, trace in enumerate(candidates):
         entity, last, subject, pronoun = trace.entity, trace.last, trace.subject, trace.pronoun
         narrated, described = trace.narrated, trace.described
@@ -118,6 +146,29 @@ def antecedent_options(
             binding=_NOT_A_PRONOUN if nominal else role + bound,
             same_noun_fit=_noun_fit(entities, mention, same_noun.mention) if same_noun else 0,
             words_since_same_noun=MANY[word - same_noun.head] // 2 if same_noun else NEVER,
+            part=parts.get(entity, 0) + setting,
+            part_to_come=parts_to_come.get(entity, 0),
+            standing=entity.is_person
+            + 2 * entity.narrator
+            + 4 * entity.narrated
+            + 8 * bool(entity.sex),
+            size=MANY[len(entity.mentions)],
+            interest=MANY[int(trace.interest * SLOW_FADING ** abs(word - last.head))],
+            times_subject=FEW[trace.subjects],
+            words_since_spoken_of=MANY[word - trace.spoken_of.head] if trace.spoken_of else NEVER,
+            words_since_noun=MANY[word - described.head],
+            paragraphs_since_mention=FEW[paragraph[word] - paragraph[last.head]]
+            if paragraph[-1]
+            else NEVER,
+            likeness=max((likeness(mention.row, row) for row in trace.nouns), default=0)
+            if nominal
+            else 16 + likeness(profile.predicate_row, described.mention.row),
+            uses_of_noun=FEW[trace.nouns.get(mention.row, 0)] if nominal else NEVER,
+            other_nouns=len(trace.nouns),
+            tie=_tie(memory, owner, mention, trace) if owner and mention.key in KIN else 0,
+            noun_role=_ROLES.get(described.dep, 0)
+            + 8 * (described.head > word)
+            + 16 * (described is last),
         )
         features += (own_features, last.use_features, described.noun_features, bytes(pair))
         rows += (*own_words, described.mention.row, last.predicate_row)
@@ -127,10 +178,15 @@ def antecedent_options(
 def _margin(mention: Mention, heard: bool) -> float:
     """A wrong merge harms chains more than a missed one, but "the ring" is seldom a new ring."""
     if mention.kind < NAME:
-        return 0.0
+        return MARGINS[0]
     if heard:
-        return -0.7 if mention.determiner in ("the", "own") else 0.0
-    return 0.0 if mention.key in GENERAL_NOUNS else 1.0 if mention.name else 2.5
+        return MARGINS[1] if mention.determiner in ("the", "own") else 0.0
+    return (
+        MARGINS[2] if mention.key in GENERAL_NOUNS else MARGINS[3] if mention.name else MARGINS[4]
+    )
+
+
+MARGINS = [0, -0.5, 0, 1.0, 0.5]
 
 
 def _surroundings(
@@ -205,6 +261,47 @@ def _voices(entities: Entities, profile: Profile) -> dict[Entity, int]:
         turn = turn.previous
     setting = 0 if profile.quote else 2 - profile.speaks
     return {entity: voice + 8 * setting for entity, voice in voices.items()}
+
+
+def _parts(entities: Entities, profile: Profile) -> tuple[int, dict[Entity, int]]:
+    """A number for the setting, and each person's part in the conversation as it has been read.
+
+    The setting is a quotation, the narration after one, or the tag of the turn that comes next.
+    """
+    turn = profile.turn
+    if turn is None:
+        return 0, {}
+    if not profile.speaks:
+        setting = (4 if profile.quote else 10) + 3 * (turn.tag is not None)
+        return setting, {turn.hearer.current: 2, turn.speaker.current: 1}
+    parts: dict[Entity, int] = {}
+    if last := turn.previous:
+        if last.previous:
+            parts[last.previous.speaker.current] = 3
+        parts |= {last.hearer.current: 2, last.speaker.current: 1}
+    if turn.vocative:
+        parts[entities.of[turn.vocative]] = 4
+    return 16 + 5 * (0 if turn.gap == 1 else 1 if turn.gap == 2 else 2), parts
+
+
+def _parts_to_come(entities: Entities, profile: Profile) -> dict[Entity, int]:
+    turn = profile.turn and profile.turn.following
+    if not turn:
+        return {}
+    named = enumerate((turn.tag and turn.tag.speaker, turn.vocative), 1)
+    return {entities.of[m]: part + 2 * (turn.gap <= 2) for part, m in named if m}
+
+
+def _tie(memory: Memory, owner: Entity, mention: Mention, trace: Trace) -> int:
+    """For "her aunt": whose relative the entity is known to be, and how their names fit."""
+    theirs = memory.traces.get(owner)
+    if owner in trace.ties:
+        known = 2
+    elif theirs and trace.entity in theirs.ties:
+        known = 3 + (KIN[theirs.ties[trace.entity]] == _INVERSE.get(KIN[mention.key]))
+    else:
+        known = 5 if mention.key in trace.ties.values() else 6 if trace.ties else 1
+    return known + 7 * family_fit(owner, mention.key, trace.entity)
 
 
 def _kind_fit(mention: Mention, described: Mention) -> int:

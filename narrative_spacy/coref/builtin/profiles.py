@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from narrative_spacy.coref.dialogue.quotes import Quote
+from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
 from narrative_spacy.coref.lexicon import lexicon
-from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.coref.mentions import GROUP, NAME, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import COLLECTIVES
 from narrative_spacy.parsing.tree import Tree
@@ -32,6 +32,8 @@ _TRAILERS = _numbered("prep relcl acl appos conj")
 _CLAUSES = frozenset({"ccomp", "xcomp", "csubj"})
 _PREDICATES = frozenset({"acomp", "attr"})
 _PREPOSITIONAL = frozenset({"prep", "agent", "dative"})
+_OTHER_ROLE = {"nsubj": "dobj", "dobj": "nsubj", "dative": "nsubj"}
+_LINKING_VERBS = frozenset({"be", "become", "make", "look", "prove", "remain", "say"})
 _AFTERMATH = 40
 
 
@@ -66,7 +68,7 @@ class Profile:
     mention: Mention
     head: int
     sentence: int
-    quote: Quote | None
+    quote: Quotation | None
     turn: Turn | None
     """The turn that it is spoken in, whose speaker it names, or that has just ended."""
     speaks: bool
@@ -78,6 +80,10 @@ class Profile:
     governor_row: int
     predicate_row: int
     """ "cold" in "it was cold"; the noun in "his hat"."""
+    calls: bool
+    """It is a vocative."""
+    coargument: int
+    """The other of its verb's subject and object, which is someone else, or -1."""
     use_features: bytes
     noun_features: bytes
 
@@ -175,6 +181,17 @@ class Profiler:
             governor,
             self.rows.get(tree.lemma[governor], 0),
             self.rows.get(tree.lemma[predicate], 0),
+            mention in self.vocatives,
+            -1 if reflexive or mention.kind == GROUP else self._coargument(word),
             use_features,
             noun_features,
         )
+
+    def _coargument(self, word: int) -> int:
+        tree = self.tree
+        verb, wanted = tree.head[word], _OTHER_ROLE.get(tree.dep[word])
+        if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in _LINKING_VERBS:
+            for child in tree.children[verb]:
+                if tree.dep[child] == wanted and "sel" not in tree.lower[child]:
+                    return child
+        return -1

@@ -5,40 +5,69 @@ from collections.abc import Callable
 from narrative_spacy.coref.builtin.features import antecedent_options
 from narrative_spacy.coref.builtin.memory import Memory, Trace
 from narrative_spacy.coref.builtin.profiles import Profiler
+from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.mentions import FIRST, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
 from narrative_spacy.coref.network import Options
-from narrative_spacy.coref.rules import certain_links, closing_links
+from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.english.dependencies import SUBJECTS
 
 Chooser = Callable[[Options, list[Trace], Mention], int]
 """Gives the number of the best option, where 0 is a new entity."""
 
 
-def resolve(tree: Tree, weights: Weights) -> list[list[int]]:
-    """The head words of each entity that is mentioned more than once."""
-    dialogue = certain_links(tree)
-    link_third_persons(dialogue, weights.antecedents.choose)
-    return closing_links(dialogue, weights)
+def resolve(draft: Draft, weights: Weights, choose: Chooser | None = None) -> None:
+    """Link all that `draft` leaves open. With a `choose` of its own, no case counts as plain."""
+    antecedents = choose or weights.antecedents.choose
+    read(draft.dialogue, antecedents, weights.speakers.choose, always_ask=choose is not None)
+    draft.close(weights.fragments.choose)
 
 
-def link_third_persons(dialogue: Dialogue, choose: Chooser, *, always_ask: bool = False) -> None:
-    """Plain cases are settled without `choose`, unless training wants them as examples."""
+def read(
+    dialogue: Dialogue, choose: Chooser, choose_part: PartChooser, *, always_ask: bool = False
+) -> None:
+    """Plain cases are settled without `choose`, unless it is to be asked always."""
     tree, entities = dialogue.tree, dialogue.entities
     memory, profiler = Memory(entities), Profiler(tree, dialogue)
-    for mention in entities.mentions:
-        profile = profiler(mention)
-        if FIRST <= mention.kind <= YOU or (mention in profiler.vocatives and not mention.name):
-            continue
+    unread = {mention: profiler(mention) for mention in entities.mentions}
+
+    def link(mention: Mention | None) -> None:
+        profile = unread.pop(mention, None) if mention else None
+        if not profile or not mention or FIRST <= mention.kind <= YOU:
+            return
+        if profile.calls and not mention.name:
+            return
+        if mention.kind <= THEY:
+            link(_subject_to_come(dialogue, mention))
         own = entities.of[mention]
         trace = memory.traces.get(own)
-        if trace is None and (candidates := memory.candidates(profile)):
+        if trace is None and not own.character and (candidates := memory.candidates(profile)):
             choice = 1
             if always_ask or not memory.is_plain(profile, candidates):
                 options = antecedent_options(tree, memory, profile, candidates)
                 choice = choose(options, candidates, mention)
-            if choice:
+            if choice and entities.merge(candidates[choice - 1].entity, own):
                 trace = candidates[choice - 1]
-                entities.merge(trace.entity, own)
         memory.add(profile, trace)
+
+    for mention in in_reading_order(dialogue, choose_part):
+        link(mention)
+
+
+def _subject_to_come(dialogue: Dialogue, pronoun: Mention) -> Mention | None:
+    """The "Agnes" of "Before she left, Agnes locked the shed"."""
+    tree, word = dialogue.tree, pronoun.head
+    while tree.head[word] != word:
+        below, word = word, tree.head[word]
+        if tree.dep[below] in ("advcl", "prep") and below < word:
+            for subject in map(dialogue.entities.at.get, tree.dependents(word, SUBJECTS)):
+                if (
+                    subject
+                    and subject.head > below
+                    and subject.kind >= NAME
+                    and subject.possessor < 0
+                ):
+                    same = dialogue.quote_of[subject.head] is dialogue.quote_of[pronoun.head]
+                    return subject if same else None
+    return None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NOUN, SHE, Mention
-from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names
+from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names, likeness
 from narrative_spacy.english.nouns import GENERAL_NOUNS
 
 FragmentChooser = Callable[[Options, list[Entity], Entity], int]
@@ -50,6 +50,9 @@ class HostFeatures(NamedTuple):
     sex_agreement: int
     pronoun_share: int
     last_kind: int
+    callings: int  # whether each has a telling noun such as "miller", and they share one
+    likeness: int  # of their nouns
+    standing: int
 
 
 FEATURES = feature_names(fragment=FragmentFeatures, pair=HostFeatures)
@@ -92,9 +95,7 @@ def _options(
         candidates = [other for other in candidates if around[other][0].head > first.head]
     else:
         candidates = [o for o in candidates if not _is_introduced(around[o][0], first)]
-    if callings := _callings(mentions):
-        known = {other: _callings(around[other]) for other in candidates}
-        candidates = [other for other in candidates if not known[other] or known[other] & callings]
+    callings = _callings(mentions)
     candidates.sort(key=lambda other: -len(around[other]))
     del candidates[_CANDIDATES:]
 
@@ -117,7 +118,7 @@ def _options(
     )
     features = [own_features.ljust(len(FEATURES), ABSENT)]
     for rank, other in enumerate(candidates):
-        theirs = around[other]
+        theirs, known = around[other], _callings(around[other])
         before = [m for m in theirs if m.head < first.head]
         after = [m for m in theirs if m.head > last.head]
         within = len(theirs) - len(before) - len(after)
@@ -141,6 +142,11 @@ def _options(
             sex_agreement=1 + (other.sex == fragment.sex) if other.sex and fragment.sex else 0,
             pronoun_share=4 * sum(m.kind <= SHE for m in theirs) // len(theirs),
             last_kind=before[-1].kind if before else NEVER,
+            callings=bool(callings) + 2 * bool(known) + 4 * bool(known & callings),
+            likeness=max((likeness(noun.row, m.row) for m in theirs if m.kind == NOUN), default=0),
+            standing=other.is_person
+            + 2 * (not before)
+            + 4 * min(MANY[len(fragment.mentions)] // 2, 7),
         )
         features += (own_features, bytes(pair))
     return candidates, Options(len(candidates) + 1, b"".join(features), [])
@@ -151,7 +157,7 @@ def _is_introduced(mention: Mention, after: Mention) -> bool:
 
 
 def _callings(mentions: list[Mention]) -> set[str]:
-    """The nouns that tell characters apart. "The miller" and "the king" are never joined here."""
+    """The nouns that tell characters apart."""
     return {m.key for m in mentions if m.kind == NOUN and m.key not in GENERAL_NOUNS}
 
 

@@ -1,141 +1,268 @@
-"""Repeated and shortened names, and descriptions that serve as names, at any distance."""
+"""The forms of one character's name: "Ida Brandt", "Ida", "Miss Brandt" and "Idy"."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations, groupby
 
-from narrative_spacy.coref.entities import Entities, Entity, names_agree
-from narrative_spacy.coref.lexicon import PERSON, PLACE, lexicon
-from narrative_spacy.coref.mentions import NAME, NOUN, SHE, Mention
-from narrative_spacy.english.nouns import FEMALE, FIRMS
-from narrative_spacy.parsing.tree import Tree
+from nicknames import NickNamer
+
+from narrative_spacy.coref.cast.traits import Traits
+from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.lexicon import PERSON, PLACE, lexicon, name_gender
+from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.english.nouns import FEMALE, FIRMS, MAIDEN_TITLES, MALE, RANKS, WIFE_TITLES
 
 _FAMILY = 20
-"""The most recent forms of name that are compared for each word of a new one."""
-
-_Form = tuple[str, tuple[str, ...], bool | None]
-
-_ESTABLISHED = 8
-"""An entity that is called so this many times is known by that description."""
-
-
-def link_names(tree: Tree, entities: Entities) -> None:
-    """Join "Ida Brandt", "Ida" and "Miss Brandt", and keep "Mr. Holt" from "Mrs. Holt"."""
-    names = [mention for mention in entities.mentions if mention.kind == NAME]
-    first_with: dict[_Form, Mention] = {}
-    for mention in names:
-        entities.link(first_with.setdefault(_form(mention), mention), mention, by_name=True)
-    rivals = _rivals(tree, names, first_with)
-    of = entities.of
-    bearers: dict[str, dict[_Form, Mention]] = defaultdict(dict)
-    for mention in names:
-        form = _form(mention)
-        for part in dict.fromkeys((mention.name[0], mention.name[-1])):
-            recent = bearers[part]
-            if first_with[form] is mention:
-                latest_first = list(recent.values())[::-1]
-                for other in sorted(latest_first, key=lambda m: m.title != form[0]):
-                    pair = {of[mention], of[other]}
-                    apart = any({of[one], of[two]} == pair for one, two in rivals[part])
-                    fits = not apart and _same(entities, mention, other)
-                    if fits and entities.link(other, mention, by_name=True):
-                        break
-            recent.pop(form, None)
-            recent[form] = mention
-            if len(recent) > _FAMILY:
-                del recent[next(iter(recent))]
+"""The most forms that are compared with a new one, for each of its words."""
+_CROWD = 6
+"""The most names of one sentence that count as meeting."""
+_LEAST_MEETINGS, _MEETING_SHARE = 8, 0.1
+"""Meetings count 1 in speech, where one person has many names, and 3 in narration."""
+_CONTRASTED = 20
+"""Uses of "Mr. John Holt" that show a much commoner "Mr. Holt" to be someone else."""
+_SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "dr", "professor", "madame", *RANKS}) - {"sir"}
 
 
-def _form(mention: Mention) -> _Form:
-    return mention.title, mention.name, mention.plural
+@dataclass(eq=False)
+class Form:
+    """One way to write a name. A single word is `given` or `surname`, as the text suggests."""
+
+    title: str
+    parts: tuple[str, ...]
+    mentions: list[Mention] = field(default_factory=list)
+    given: str = ""
+    surname: str = ""
+    husband: str = ""
+    """The "John" of "Mrs. John Holt"."""
+    sex: int = 0
+    narrated: int = 0
+    meetings: Counter["Form"] = field(default_factory=Counter)
 
 
-def _rivals(
-    tree: Tree, names: list[Mention], first_with: dict[_Form, Mention]
-) -> dict[str, list[tuple[Mention, Mention]]]:
-    """Pairs of names that often share a sentence, under each of their words.
+class Names:
+    """The forms of name in a text, and which of them are known to be different people."""
 
-    "Miss Holt" and "Miss Ida" are then two people, though both are part of "Miss Ida Holt".
-    """
-    uses = Counter(map(_form, names))
-    meetings = Counter(
-        frozenset((_form(one), _form(two)))
-        for one, two in pairwise(names)
-        if tree.sentence[one.head] == tree.sentence[two.head] and set(one.name).isdisjoint(two.name)
-    )
-    rivals = defaultdict(list)
-    for (one, two), count in meetings.items():
-        if count >= max(3, min(uses[one], uses[two]) / 20):
-            for part in (*one[1], *two[1]):
-                rivals[part].append((first_with[one], first_with[two]))
-    return rivals
+    def __init__(self, dialogue: Dialogue) -> None:
+        self.entities, self.traits = dialogue.entities, Traits(dialogue)
+        forms: dict[tuple, Form] = {}
+        self.form_of: dict[Mention, Form] = {}
+        for mention in self.entities.mentions:
+            if mention.kind == NAME:
+                key = (
+                    mention.title,
+                    mention.name,
+                    mention.plural,
+                    self.entities.of[mention].character,
+                )
+                form = forms.get(key) or forms.setdefault(key, Form(mention.title, mention.name))
+                form.mentions.append(mention)
+                form.narrated += dialogue.quote_of[mention.head] is None
+                self.form_of[mention] = form
+        self.forms = list(forms.values())
+        self._forms_of: dict[Entity, list[Form]] = defaultdict(list)
+        for form in self.forms:
+            for mention in form.mentions[1:]:
+                self.entities.link(form.mentions[0], mention, by_name=True)
+            self.entity(form).titles |= {form.title} - {""}
+            self.traits.settle(self.entity(form), final=False)
+            form.sex = self.entity(form).sex
+        self.regroup()
+        self._count_meetings(dialogue)
 
+    def entity(self, form: Form) -> Entity:
+        return self.entities.of[form.mentions[0]]
 
-def _same(entities: Entities, one: Mention, other: Mention) -> bool:
-    if not names_agree(one.name, other.name):
-        return False
-    shorter, longer = sorted((one, other), key=lambda mention: len(mention.name))
-    if shorter.name != longer.name and longer.category != PERSON:
-        if longer.key in FIRMS:
-            return shorter.name[0] == longer.name[0] and shorter.category != PLACE
-        # "York" is not "New York", nor "Ohio" the "Ohio River", but "Hadid" is "Zaha Hadid".
-        common = longer.key in lexicon().rows
-        if shorter.category == PLACE or (common and shorter.category != PERSON):
+    def forms_of(self, entity: Entity) -> list[Form]:
+        return self._forms_of.get(entity, [])
+
+    def regroup(self) -> None:
+        """Take note of the merges that were made elsewhere."""
+        self._forms_of = defaultdict(list)
+        for form in self.forms:
+            self._forms_of[self.entity(form)].append(form)
+
+    def _count_meetings(self, dialogue: Dialogue) -> None:
+        """Two names in one sentence are mostly two people, and in one clause nearly always."""
+        tree = dialogue.tree
+        places = groupby(self.form_of, lambda m: (tree.sentence[m.head], dialogue.quote_of[m.head]))
+        for (_, quote), together in places:
+            for one, two in combinations([*together][:_CROWD], 2):
+                deps = {tree.dep[one.head], tree.dep[two.head]}
+                if deps.isdisjoint(("appos", "oprd", "attr")):
+                    direct = (
+                        deps == {"nsubj", "dobj"} and tree.head[one.head] == tree.head[two.head]
+                    )
+                    direct |= tree.dep[two.head] == "conj" and tree.head[two.head] == one.head
+                    self._meet(one, two, (1 if quote else 3) * (3 if direct else 1))
+        for turn in dialogue.turns:
+            if turn.tag and turn.vocative in self.form_of and turn.tag.speaker in self.form_of:
+                self._meet(turn.tag.speaker, turn.vocative, 3)
+
+    def _meet(self, one: Mention, two: Mention, weight: int) -> None:
+        self.form_of[one].meetings[self.form_of[two]] += weight
+        self.form_of[two].meetings[self.form_of[one]] += weight
+
+    def rivalry(self, one: Entity, other: Entity) -> float:
+        """How often the two meet. From 1 upward they are two people."""
+        met = sum(a.meetings[b] for a in self.forms_of(one) for b in self.forms_of(other))
+        sizes = (sum(len(form.mentions) for form in self.forms_of(e)) for e in (one, other))
+        return met / max(_LEAST_MEETINGS, _MEETING_SHARE * min(sizes))
+
+    def join(self, one: Entity, other: Entity) -> bool:
+        forms = self.forms_of(one) + self.forms_of(other)
+        if joined := self.entities.merge(one, other, by_name=True):
+            self._forms_of[one.current] = forms
+        return joined
+
+    def link(self) -> None:
+        """Full names come first, then first names, then surnames, each by how common it is."""
+        _tell_given_names_from_surnames(self.forms)
+        bearers: dict[str, list[Form]] = defaultdict(list)
+        for form in sorted(self.forms, key=_order):
+            words = dict.fromkeys((form.parts[0], form.parts[-1]))
+            others = [other for word in words for other in bearers[word]]
+            self._attach(form, [other for other in others if _same_name(form, other)])
+            for word in words:
+                if len(bearers[word]) < _FAMILY:
+                    bearers[word].append(form)
+        for form in sorted(self.forms, key=lambda form: len(form.mentions)):
+            others = [other for word in _other_first_names(form) for other in bearers.get(word, ())]
+            self._attach(form, [other for other in others if self._is_nickname(form, other)], True)
+        for entity in dict.fromkeys(map(self.entity, self.forms)):
+            self.traits.settle(entity, final=True)
+            surnames = [form for form in self.forms_of(entity) if form.surname]
+            if surnames:
+                entity.family = max(surnames, key=lambda form: len(form.mentions)).surname
+
+    def _attach(self, form: Form, matches: list[Form], nickname: bool = False) -> None:
+        """Join `form` to the likeliest of the characters whose names match it."""
+        own = self.entity(form)
+        scores = {}
+        for other in dict.fromkeys(map(self.entity, matches)):
+            rivalry = self.rivalry(own, other) if other is not own else 1
+            if form.title in WIFE_TITLES and form.title not in other.titles:
+                rivalry *= 4  # more often she is the other's mother
+            if rivalry < 1 and self.are_compatible(own, other, nickname=nickname):
+                scores[other] = len(other.mentions) * (1 - rivalry) * self._seniority(form, other)
+        for other in sorted(scores, key=scores.__getitem__, reverse=True):
+            if self.join(own, other):
+                return
+
+    def _seniority(self, form: Form, entity: Entity) -> float:
+        """Of several sisters, "Miss Holt" is the one who is never "Miss Ida"."""
+        forms = self.forms_of(entity)
+        if form.title and form.surname and not form.given:
+            junior = sum(len(f.mentions) for f in forms if f.title == form.title and f.given)
+            return 1 / (1 + junior) if form.title in MAIDEN_TITLES else 1.0
+        if not form.title and form.surname and not form.given and entity.sex == FEMALE:
+            return 0.01  # a bare surname is a man's, where there is one
+        return 1.0
+
+    def are_compatible(self, one: Entity, other: Entity, *, nickname: bool = False) -> bool:
+        """Whether no form of the one name rules out a form of the other."""
+        return not one.differs_in_sex(other) and not any(
+            _clash(a, b, nickname) for a in self.forms_of(one) for b in self.forms_of(other)
+        )
+
+    def _is_nickname(self, form: Form, other: Form) -> bool:
+        """The table is generous, so it needs a shared surname or a form that is only spoken."""
+        if other.given not in _other_first_names(form):
             return False
-    if {one.title, other.title} == {"mrs", "miss"}:
+        if form.surname and other.surname:
+            return form.surname == other.surname and form.title == other.title
+        stated = any(m.proper and m.proper.nickname == form.given for m in other.mentions[:3])
+        forms = self.forms_of(self.entity(form))
+        spoken = 10 * sum(f.narrated for f in forms) < sum(len(f.mentions) for f in forms)
+        return stated or (spoken and not form.surname and other.narrated > 0)
+
+
+def _order(form: Form) -> tuple[int, int]:
+    stage = 0 if len(form.parts) > 1 else 1 if form.given else 2 if form.title else 4
+    return stage + (stage == 2 and form.title in WIFE_TITLES), -len(form.mentions)
+
+
+def _tell_given_names_from_surnames(forms: list[Form]) -> None:
+    lean: Counter[str] = Counter()
+    men = {form.parts for form in forms if form.sex == MALE}
+    for form in forms:
+        if len(form.parts) > 1:
+            first, form.surname = form.parts[0], form.parts[-1]
+            his = form.parts in men or form.parts[:1] in men or name_gender(first) == MALE
+            if form.title in WIFE_TITLES and (his or not name_gender(first)):
+                form.husband = first
+            else:
+                form.given = first
+                lean[first] += 1
+            lean[form.surname] -= 1
+        elif form.title in _SURNAME_TITLES:
+            lean[form.parts[0]] -= 0.6  # type: ignore[assignment]
+    for form in forms:
+        if len(form.parts) == 1:
+            [word] = form.parts
+            titled = form.title in _SURNAME_TITLES or form.title in WIFE_TITLES - {"lady"}
+            if lean[word] > 0 or (not lean[word] and not titled and name_gender(word)):
+                form.given = word
+            elif lean[word] < 0 or form.title:
+                form.surname = word
+            if form.title in WIFE_TITLES and form.given and name_gender(word) == MALE:
+                form.husband, form.given = word, ""
+
+
+def _same_name(one: Form, other: Form) -> bool:
+    """Whether one is the other with words left out."""
+    shorter, longer = sorted((one, other), key=lambda form: len(form.parts))
+    rest = iter(longer.parts)
+    if not all(any(_spells(part, word) for word in rest) for part in shorter.parts):
         return False
-    for mention, match in ((one, other), (other, one)):
-        likely = entities.of[match].likely_gender
-        if (
-            likely
-            and entities.of[mention].sex not in (0, likely)
-            and mention.name[0] != match.name[0]
-        ):
-            return False  # "Mrs. Holt" is not "John Holt".
-        if mention.gender == FEMALE and not match.title:
-            bare_surname = len(match.name) == 1 and match.key == mention.key and likely != FEMALE
-            if bare_surname or (mention.title == "mrs" and likely and likely != FEMALE):
-                return False  # Nor is she "Holt".
+    short, long = shorter.mentions[0], longer.mentions[0]
+    if shorter.parts != longer.parts and long.category != PERSON:
+        if long.key in FIRMS:
+            return shorter.parts[0] == longer.parts[0] and short.category != PLACE
+        # "York" is not "New York", nor "Ohio" the "Ohio River", but "Hadid" is "Zaha Hadid".
+        common = long.key in lexicon().rows and shorter.parts[0] != longer.parts[0]
+        return short.category != PLACE and not (common and short.category != PERSON)
     return True
 
 
-def settle_genders(tree: Tree, entities: Entities) -> None:
-    """Give a much-named character the gender of the pronouns that follow: "Holt raised his hat".
-
-    Otherwise one early slip would fix the wrong gender for a whole book.
-    """
-    votes: dict[Entity, Counter[int]] = defaultdict(Counter)
-    subject = None
-    for mention in entities.mentions:
-        if subject and tree.sentence[mention.head] != tree.sentence[subject.head]:
-            subject = None
-        if mention.kind <= SHE and subject and tree.dep[mention.head] in ("nsubj", "poss"):
-            # "Holt raised his hat" is surer than "Holt saw that she had gone".
-            votes[entities.of[subject]][mention.gender] += (
-                2 if tree.dep[mention.head] == "poss" else 1
-            )
-        if mention.kind == NAME or mention.animate:
-            subject = mention if mention.name and tree.dep[mention.head] == "nsubj" else None
-    for entity, counts in votes.items():
-        gender, count = counts.most_common(1)[0]
-        share = 0.5 if gender == entity.likely_gender else 0.75
-        if count >= 6 and count >= share * counts.total() and entity.gender & gender:
-            entity.gender, entity.animate = gender, True
+def _spells(one: str, other: str) -> bool:
+    return one == other or (min(len(one), len(other)) == 1 and one[0] == other[0])
 
 
-def link_epithets(tree: Tree, entities: Entities) -> None:
-    """Join entities that are known by the same capitalised description.
+def _clash(one: Form, other: Form, nickname: bool) -> bool:
+    for a, b in ((one, other), (other, one)):
+        if a.title in MAIDEN_TITLES and (b.title in WIFE_TITLES or b.husband):
+            return not (a.given and a.given == b.given)
+        contrasted = (
+            len(a.parts) > len(b.parts) and _CONTRASTED <= len(a.mentions) < len(b.mentions) / 3
+        )
+        if a.title and a.title == b.title and contrasted and not b.given:
+            return True
+        if a.title == "mrs" and b.title == "lady":
+            return True
+        rivals = min(len(a.mentions), len(b.mentions)) >= max(3, len(a.mentions) / 10)
+        if a.title == "mr" and b.title in RANKS and rivals:
+            return True
+        if a.title in WIFE_TITLES | MAIDEN_TITLES and not a.given and b.sex != FEMALE:
+            return not b.given or b.sex == MALE or bool(a.husband)  # "Mrs. Holt" is not "Holt"
+        if a.husband and b.sex != FEMALE:
+            return True
+    if one.husband and other.husband:
+        return one.husband != other.husband
+    if one.given and other.given and not nickname and not _spells(one.given, other.given):
+        return one.given not in other.parts and other.given not in one.parts
+    different = one.surname not in other.parts and other.surname not in one.parts
+    return bool(one.surname and other.surname and different)
 
-    A description is resolved one mention at a time, so in a novel a single slip would otherwise
-    hand the rest of the book to a double.
-    """
-    uses = Counter(
-        (entities.of[mention], mention.modifiers, mention.key)
-        for mention in entities.mentions
-        if mention.kind == NOUN
-        and mention.determiner == "the"
-        and tree.text[mention.head].istitle()
-    )
-    bearers: dict[tuple[tuple[str, ...], str], Entity] = {}
-    for (entity, modifiers, key), count in uses.items():
-        if count >= _ESTABLISHED:
-            entities.merge(bearers.setdefault((modifiers, key), entity).current, entity.current)
+
+@cache
+def _nicknames() -> NickNamer:
+    return NickNamer()
+
+
+def _other_first_names(form: Form) -> list[str]:
+    if not form.given:
+        return []
+    table = _nicknames()
+    return sorted(table.canonicals_of(form.given) | table.nicknames_of(form.given))

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
-from narrative_spacy.english.nouns import CONTRASTS, TITLES
+from narrative_spacy.english.nouns import CONTRASTS, KIN, RANKS, TITLES, WIFE_TITLES
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
+_SLIGHT = 10
 _RIVALS = 12
 """The most recent uses of a noun that are compared with a new one."""
 _THING_REACH = 600
@@ -31,6 +32,9 @@ _ONLY_ONE = {
 }
 """Relatives of whom a character mostly has one, each with what that character is to them."""
 _KIN = frozenset(_ONLY_ONE).union(*_ONLY_ONE.values())
+
+
+_HEADS_OF_FAMILY = WIFE_TITLES | RANKS | {"mr", "dr"}
 
 
 def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:
@@ -147,10 +151,29 @@ def link_relatives(entities: Entities) -> None:
                 known += owners.get((of[owner], tie), [])
             for other in known:
                 relative = other and other.current
-                if relative and relative is not of[owner] and entities.merge(relative, of[mention]):
+                if not relative or relative is of[owner]:
+                    continue
+                # An entity that the reading gave a life of its own is left as it is.
+                slight = min(len(relative.mentions), len(of[mention].mentions)) <= _SLIGHT
+                if slight and entities.merge(relative, of[mention]):
                     break
             relatives[of[owner], mention.key] = of[mention]
         owners[of[mention], mention.key] = [
             of[owner],
             *owners.get((of[mention], mention.key), [])[:2],
         ]
+
+
+def family_fit(owner: Entity, noun: str, relative: Entity) -> int:
+    """1 if the two share a surname, and 2 if their titles suit `noun` too: "Mrs." for a mother."""
+    if not owner.family or owner.family != relative.family:
+        return 0
+    married = [not _HEADS_OF_FAMILY.isdisjoint(entity.titles) for entity in (owner, relative)]
+    wives = [not WIFE_TITLES.isdisjoint(entity.titles) for entity in (owner, relative)]
+    suits = {
+        "parent": married[1] and not wives[0],
+        "spouse": all(married) and any(wives),
+        "child": married[0] and not wives[1],
+        "sibling": not any(wives),
+    }
+    return 1 + suits.get(KIN[noun], False)

@@ -28,7 +28,7 @@ from narrative_spacy.coref.coreferee.passage import Passage, passages
 from narrative_spacy.coref.coreferee.weights import CorefereeWeights
 from narrative_spacy.coref.mentions import GROUP, find_mentions
 from narrative_spacy.coref.training.corpora import Annotated
-from narrative_spacy.coref.training.examples import gold_entities
+from narrative_spacy.coref.training.datasets import gold_text
 from narrative_spacy.coref.training.fit import choice_gradient
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.repairs import tree_of
@@ -81,7 +81,7 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Coreferee
 def _mark(doc: Doc, gold: Annotated) -> Iterator[tuple[Passage, list[NDArray[np.bool_]]]]:
     """The passages that have pronouns, and for each pronoun which candidates are right."""
     tree = tree_of(doc)
-    found = gold_entities(gold, tree, find_mentions(tree))
+    found = gold_text(gold, tree, []).entities(find_mentions(tree))
     entities = {(mention.head, mention.kind == GROUP): name for mention, name in found.items()}
     for passage, first_new in passages(doc, tree):
         PassageRules(passage)

@@ -3,10 +3,17 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from narrative_spacy.coref.dialogue.quotes import STOPS, Quote, find_quotes, quote_of_words
-from narrative_spacy.coref.dialogue.speech_tags import Tag, tag_after, tag_before, vocative
+from narrative_spacy.coref.dialogue.quote_marks import STOPS
+from narrative_spacy.coref.dialogue.quotes import Quotation, find_quotes, quote_of_words
+from narrative_spacy.coref.dialogue.speech_tags import (
+    Tag,
+    signature,
+    tag_after,
+    tag_before,
+    vocative,
+)
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import FIRST, Mention
+from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.parsing.tree import Tree
 
 _SILENCE = 250
@@ -21,7 +28,7 @@ class Turn:
 
     start: int
     end: int
-    outer: Quote | None
+    outer: Quotation | None
     tag: Tag | None
     previous: "Turn | None"
     """In the same conversation, as is `following`."""
@@ -32,6 +39,9 @@ class Turn:
     vocative: Mention | None = None
     speaker: Entity = field(default_factory=Entity)
     hearer: Entity = field(default_factory=Entity)
+    quotes: list[Quotation] = field(default_factory=list)
+    number: int = 0
+    """Among the turns of its level of quotation."""
 
 
 class Dialogue:
@@ -39,19 +49,29 @@ class Dialogue:
         self.tree, self.entities = tree, entities
         quotes = find_quotes(tree)
         self.quote_of = quote_of_words(tree, quotes)
-        self.spoken: dict[Quote | None, list[Mention]] = defaultdict(list)
+        self.spoken: dict[Quotation | None, list[Mention]] = defaultdict(list)
         """The mentions of each quotation, and under `None` those of the narration."""
         for mention in entities.mentions:
             self.spoken[self.quote_of[mention.head]].append(mention)
         for mention in self.spoken[None]:
             entities.of[mention].narrated = True
-            entities.of[mention].narrator |= mention.kind == FIRST
-        levels: dict[Quote | None, list[Quote]] = defaultdict(list)
+        levels: dict[Quotation | None, list[Quotation]] = defaultdict(list)
         for quote in quotes:
             levels[quote.outer].append(quote)
         self.turns = [turn for outer, level in levels.items() for turn in self._turns(outer, level)]
 
-    def _turns(self, outer: Quote | None, quotes: list[Quote]) -> list[Turn]:
+    def join(self, mentions: list[Mention], kind: int, to: Entity | None) -> Entity | None:
+        """Join the pronouns of one kind to each other and `to` an entity, and give their entity."""
+        pronouns = [mention for mention in mentions if mention.kind == kind]
+        if not pronouns:
+            return None
+        for pronoun in pronouns[1:]:
+            self.entities.link(pronouns[0], pronoun)
+        if to:
+            self.entities.merge(to.current, self.entities.of[pronouns[0]])
+        return self.entities.of[pronouns[0]]
+
+    def _turns(self, outer: Quotation | None, quotes: list[Quotation]) -> list[Turn]:
         tree, at = self.tree, self.entities.at
         limits = [quote.start for quote in quotes[1:]] + [outer.end if outer else len(tree)]
         turns: list[Turn] = []
@@ -76,10 +96,16 @@ class Dialogue:
                     previous.following = turns[-1]
             turn = turns[-1]
             turn.mentions += self.spoken[quote]
-            turn.vocative = turn.vocative or vocative(tree, quote, self.spoken[quote])
+            turn.quotes.append(quote)
+            turn.number = len(turns) - 1
+            if signed := signature(tree, quote, self.spoken[quote]):
+                turn.tag = Tag(signed, turn.tag.hearer if turn.tag else None, speaks=False)
+            called = vocative(tree, quote, [m for m in self.spoken[quote] if m is not signed])
+            if called and (not turn.vocative or called.kind < turn.vocative.kind):
+                turn.vocative = called
         return turns
 
-    def _gap(self, last: Turn | None, quote: Quote) -> int:
+    def _gap(self, last: Turn | None, quote: Quotation) -> int:
         if not last or quote.start == last.end + 1:
             return int(last is not None)
         stops = sum(word in STOPS for word in self.tree.text[last.end + 1 : quote.start - 1])
@@ -87,7 +113,7 @@ class Dialogue:
             return 2
         return 3 + min(stops, 3)
 
-    def _goes_on(self, last: Turn, quote: Quote) -> bool:
+    def _goes_on(self, last: Turn, quote: Quotation) -> bool:
         """Whether the layout gives an untagged quotation to the speaker of the one before it."""
         paragraph = self.tree.paragraph
         one_paragraph = paragraph[-1] > 0 and paragraph[last.end] == paragraph[quote.start]

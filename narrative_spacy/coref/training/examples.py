@@ -1,130 +1,134 @@
-"""Run the resolver over annotated text, and record each choice with its right answers."""
+"""Run the resolver over labelled text, and record each choice with its right answers."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from narrative_spacy.coref.builtin.memory import Trace
-from narrative_spacy.coref.builtin.resolver import link_third_persons
-from narrative_spacy.coref.cast.fragments import join_fragments
+from narrative_spacy.coref.builtin.resolver import Chooser, read
 from narrative_spacy.coref.cast.nouns import descriptions
-from narrative_spacy.coref.dialogue.speakers import link_speakers
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import FIRST, GROUP, THEY, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
 from narrative_spacy.coref.network import Network, Options
-from narrative_spacy.coref.rules import certain_links
-from narrative_spacy.coref.training.corpora import Annotated
+from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.fit import Example
-from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.coref.training.gold import Gold, likeliest
 
 
-def gold_entities(document: Annotated, tree: Tree, mentions: list[Mention]) -> dict[Mention, str]:
-    """The entity of each mention that heads an annotated span. The shortest span owns a head."""
-    single = {mention.head: mention for mention in mentions if mention.kind != GROUP}
-    groups = {mention.head: mention for mention in mentions if mention.kind == GROUP}
-    gold: dict[Mention, str] = {}
-    for first, last, entity in sorted(document.spans, key=lambda span: span[1] - span[0]):
-        span = range(bisect_left(tree.index, first), bisect_right(tree.index, last))
-        heads = [word for word in span if word in single and tree.head[word] not in span]
-        heads = heads or [word for word in span if word in single and tree.head[word] == word]
-        if not heads:
-            continue
-        head = next((word for word in heads if tree.dep[word] != "poss"), heads[0])
-        joined = head in groups and any(word in span for word in tree.dependents(head, ("conj",)))
-        gold.setdefault(groups[head] if joined else single[head], entity)
-    return gold
+@dataclass
+class Choices:
+    antecedents: list[Example] = field(default_factory=list)
+    speakers: list[Example] = field(default_factory=list)
+    fragments: list[Example] = field(default_factory=list)
 
 
-def antecedent_examples(document: Annotated, tree: Tree, network: Network | None) -> list[Example]:
-    """With a `network`, entities grow by its choices, so that it learns to follow its own slips."""
-    dialogue = certain_links(tree)
-    gold = gold_entities(document, tree, dialogue.entities.mentions)
-    sizes = Counter(gold.values())
-    for described, description in descriptions(tree, dialogue.entities):
-        # LitBank leaves "a baker" in "Tom was a baker" an entity apart.
-        if described in gold and sizes[gold.get(description, "")] < 2:
-            gold[description] = gold[described]
-    examples = []
+class Oracle:
+    """The right options of each choice in one text, or None where its labels do not say."""
 
-    def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
+    def __init__(self, text: Gold) -> None:
+        self.text, self.draft = text, Draft(text.tree)
+        entities = self.draft.entities
+        self.gold = gold = text.entities(entities.mentions)
+        sizes = Counter(gold.values())
+        for described, description in descriptions(text.tree, entities):
+            # LitBank leaves "a baker" in "Tom was a baker" an entity apart.
+            if described in gold and sizes[gold.get(description, "")] < 2:
+                gold[description] = gold[described]
+        for turn in self.draft.dialogue.turns:
+            if turn.tag and (parts := self._parts(turn)) and turn.tag.speaks:
+                gold.setdefault(turn.tag.speaker, parts[0])
+
+    def _parts(self, turn: Turn) -> tuple[str, list[str]] | None:
+        starts = (quote.start + step for quote in turn.quotes for step in (0, 1))
+        return next(filter(None, map(self.text.parts.get, starts)), None)
+
+    def antecedent(self, candidates: list[Trace], mention: Mention) -> list[bool] | None:
+        gold, coverage = self.gold, self.text.coverage
         entity = gold.get(mention)
-        theirs = [gold.get(trace.last.mention) for trace in candidates]
-        if entity is None and not document.things_marked:
+        if coverage == "some":
+            if entity is None or mention.kind == NAME:
+                return None
+            theirs = [likeliest(gold, trace.entity) for trace in candidates]
+            if entity not in theirs:
+                return _informative([True, *(other is None for other in theirs)])
+        else:
+            theirs = [gold.get(trace.last.mention) for trace in candidates]
+        if entity is None and coverage == "people":
             # All that is known is that it is none of the marked entities.
             right = [True, *(other is None for other in theirs)]
-            if mention.kind <= THEY and not all(right):
-                examples.append(Example(options, right))
-            return network.choose(options) if network else 0
-        right = [entity is not None and entity == other for other in theirs]
-        right.insert(0, not any(right))
-        examples.append(Example(options, right))
-        return network.choose(options) if network else right.index(True)
+            return _informative(right) if mention.kind <= THEY else None
+        return _or_none([entity is not None and entity == other for other in theirs])
 
-    link_third_persons(dialogue, choose, always_ask=True)
-    return examples
-
-
-def speaker_examples(
-    document: Annotated, tree: Tree, antecedents: Network, network: Network | None
-) -> list[Example]:
-    """A turn's speaker is known from its "I", and its hearer from its "you" or its vocative."""
-    dialogue = certain_links(tree)
-    gold = gold_entities(document, tree, dialogue.entities.mentions)
-    link_third_persons(dialogue, antecedents.choose)
-    examples = []
-
-    def choose(options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
+    def part(self, candidates: list[Entity], turn: Turn, hearer: bool) -> list[bool] | None:
+        """A turn's speaker is known from its "I", and its hearer from its "you" or its vocative."""
         clues = [mention for mention in turn.mentions if mention.kind == (YOU if hearer else FIRST)]
-        entity = _likeliest(gold, [*clues, turn.vocative] if hearer and turn.vocative else clues)
+        clues += [turn.vocative] if hearer and turn.vocative else []
+        wanted = [entity for entity in [likeliest(self.gold, Entity(clues))] if entity]
+        if parts := self._parts(turn):
+            wanted = (wanted or parts[1]) if hearer else [parts[0]]
+        if not wanted:
+            return None
+        right = [likeliest(self.gold, candidate) in wanted for candidate in candidates]
+        if not any(right) and self.text.coverage == "some":
+            return None
+        return _or_none(right if any(right) else [not each.mentions for each in candidates])
+
+    def host(self, candidates: list[Entity], fragment: Entity) -> list[bool] | None:
+        entity = likeliest(self.gold, fragment)
         if entity is None:
-            return network.choose(options) if network else 1
-        right = [_likeliest(gold, candidate.mentions) == entity for candidate in candidates]
-        if not any(right):
-            right = [not candidate.mentions for candidate in candidates]
-        right.insert(0, not any(right))
-        examples.append(Example(options, right))
-        return network.choose(options) if network else right.index(True)
-
-    link_speakers(dialogue, choose)
-    return examples
+            return None
+        return _or_none([likeliest(self.gold, candidate) == entity for candidate in candidates])
 
 
-def fragment_examples(
-    document: Annotated,
-    tree: Tree,
-    antecedents: Network,
-    speakers: Network,
-    random: np.random.Generator,
-) -> list[Example]:
-    """`antecedents` should not have seen the document, so that it slips as it will on new text.
+def _or_none(right: list[bool]) -> list[bool]:
+    return [not any(right), *right]
 
-    A little noise in its scores makes each call's fragments different.
+
+def _informative(right: list[bool]) -> list[bool] | None:
+    return None if all(right) else right
+
+
+def record(
+    text: Gold, antecedents: Chooser | None, speakers: Network | None, choices: Choices
+) -> None:
+    """Add the examples of `text`. Entities grow by the networks' choices, so that they learn to
+    follow their own slips, or without a network by the right ones.
     """
+    oracle = Oracle(text)
 
-    def waver(options: Options, *about: object) -> int:
-        return int((antecedents.scores(options) + random.gumbel(0, 0.4, options.size)).argmax())
+    def note(examples: list[Example], options: Options, right: list[bool] | None) -> int:
+        if right:
+            examples += [Example(options, right)] * text.weight
+        return right.index(True) if right else 0
 
-    dialogue = certain_links(tree)
-    gold = gold_entities(document, tree, dialogue.entities.mentions)
-    link_third_persons(dialogue, waver)
-    link_speakers(dialogue, speakers.choose)
-    examples = []
+    def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
+        choice = note(choices.antecedents, options, oracle.antecedent(candidates, mention))
+        return antecedents(options, candidates, mention) if antecedents else choice
 
-    def choose(options: Options, candidates: list[Entity], fragment: Entity) -> int:
-        entity = _likeliest(gold, fragment.mentions)
-        if entity is None:
-            return 0
-        right = [_likeliest(gold, candidate.mentions) == entity for candidate in candidates]
-        right.insert(0, not any(right))
-        examples.append(Example(options, right))
-        return right.index(True)
+    def choose_part(options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
+        right = oracle.part(candidates, turn, hearer)
+        choice = note(choices.speakers, options, right)
+        return speakers.choose(options) if speakers else choice if right else 1
 
-    join_fragments(dialogue, choose)
-    return examples
+    def choose_host(options: Options, candidates: list[Entity], fragment: Entity) -> int:
+        return note(choices.fragments, options, oracle.host(candidates, fragment))
+
+    read(
+        oracle.draft.dialogue,
+        choose,
+        choose_part,
+        always_ask=text.coverage != "some" or not text.parts,
+    )
+    if antecedents:
+        oracle.draft.close(choose_host)
 
 
-def _likeliest(gold: dict[Mention, str], mentions: list[Mention]) -> str | None:
-    votes = Counter(gold[mention] for mention in mentions if mention in gold)
-    return max(votes, key=votes.__getitem__, default=None)
+def wavering(network: Network, random: np.random.Generator, noise: float) -> Chooser:
+    """A network's choices with some noise, so that it slips on known texts as on new ones."""
+
+    def choose(options: Options, *about: object) -> int:
+        return network.choose(options, extra=random.gumbel(0, noise, options.size))
+
+    return choose

@@ -21,7 +21,7 @@ from thinc.api import (
 from narrative_spacy.coref.network import VALUES, Network, Options, softmax, word_vectors
 from narrative_spacy.errors import NarrativeError
 
-LEAST_STEPS = 200
+LEAST_STEPS, LEAST_EXAMPLES = 200, 10
 
 
 class Example(NamedTuple):
@@ -53,10 +53,8 @@ class Batch(NamedTuple):
 
 def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -> Network:
     """AdamW, with a rate that falls to nothing."""
-    if not examples:
-        raise NarrativeError(
-            "too little annotation to train on: it needs several documents, with dialogue in some"
-        )
+    if len(examples) < LEAST_EXAMPLES:
+        raise NarrativeError("too little annotation to train on: it needs several documents")
     random = np.random.default_rng(seed)
     first = make_batch(examples[:1], settings, random)
     tables = {

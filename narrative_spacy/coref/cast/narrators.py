@@ -1,0 +1,106 @@
+"""Who says "I" and "you" outside quotations: one narrator, or the writer that a heading names."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
+
+from spacy.tokens import Doc
+
+from narrative_spacy.coref.dialogue.speech_tags import is_vocative
+from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.mentions import FIRST, NAME, WE, YOU, Mention
+from narrative_spacy.english.nouns import WRITINGS
+from narrative_spacy.parsing.tree import Tree
+from narrative_spacy.texts.headings import find_headings
+
+_HEAD = attrgetter("head")
+_PASSAGE = 300
+"""Words within which the narration's "you" stays one person."""
+
+
+@dataclass(slots=True)
+class Stretch:
+    """A section of the text, as words."""
+
+    start: int
+    end: int
+    title: str | None
+    narrator: Entity | None = None
+
+
+def headings_of(doc: Doc, tree: Tree) -> list[tuple[range, str]]:
+    """The words and the title of each heading."""
+    if not len(tree) or not tree.paragraph[-1]:
+        return []
+    offsets = doc.to_array("IDX")[tree.index].tolist()
+    found = (
+        (range(bisect_left(offsets, start), bisect_left(offsets, end)), title)
+        for start, end, title in find_headings(doc.text)
+    )
+    return [(words, title) for words, title in found if words]
+
+
+def find_sections(tree: Tree, headings: Sequence[tuple[range, str]]) -> list[Stretch]:
+    """One from each heading to the next, and one for any words before the first."""
+    starts: dict[int, str | None] = {0: None} | {words.start: title for words, title in headings}
+    return [Stretch(a, b, starts[a]) for a, b in pairwise([*starts, len(tree)])]
+
+
+def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequence[range]) -> None:
+    """A section keeps the narrator of the one before it, unless it has been given its own."""
+    tree, entities, narration = dialogue.tree, dialogue.entities, dialogue.spoken[None]
+    heading_at = {words.start: words for words in headings}
+    narrator = Entity()
+    companies: dict[Entity, Entity | None] = {}
+    for section in sections:
+        first, last = (bisect_left(narration, at, key=_HEAD) for at in (section.start, section.end))
+        own = narration[first:last]
+        writer, reader = _named_in(tree, heading_at.get(section.start, range(0)), own)
+        narrator = (section.narrator or (entities.of[writer] if writer else narrator)).current
+        narrator.animate = True
+        if teller := dialogue.join(own, FIRST, narrator):
+            teller.narrator = teller.narrated = teller.is_person = True
+            section.narrator = narrator = teller
+        companies[narrator] = dialogue.join(own, WE, companies.get(narrator)) or companies.get(
+            narrator
+        )
+        if reader:
+            dialogue.join(own, YOU, entities.of[reader])
+        else:
+            _link_readers(dialogue, own)
+
+
+def _named_in(tree: Tree, heading: range, mentions: list[Mention]) -> list[Mention | None]:
+    """The writer and the reader in "Ann's Diary", "Letter from Ann to Tom" or "Told by Ann"."""
+    found: list[Mention | None] = [None, None]
+    lower = [word.rstrip(".") for word in tree.lower[heading.start : heading.stop]]
+    if not WRITINGS.isdisjoint(lower):
+        for mention in mentions[: len(heading)]:
+            if mention.kind == NAME and mention.proper and mention.head in heading:
+                start, end = (at - heading.start for at in mention.proper[:2])
+                before = lower[start - 1] if start else ""
+                if before == "to":
+                    found[1] = found[1] or mention
+                elif (
+                    before in ("from", "by")
+                    or lower[end : end + 1] in (["'s"], ["’s"], ["to"])
+                    or (before == "of" and lower[start - 2] in WRITINGS - {"story", "account"})
+                ):
+                    found[0] = found[0] or mention
+    return found
+
+
+def _link_readers(dialogue: Dialogue, narration: list[Mention]) -> None:
+    """Join each passage's "you", and the name that calls them: "You wronged me, Simon"."""
+    tree, entities = dialogue.tree, dialogue.entities
+    yous = {tree.sentence[m.head]: m for m in narration if m.kind == YOU}
+    for one, other in pairwise(mention for mention in narration if mention.kind == YOU):
+        if other.head - one.head < _PASSAGE:
+            entities.link(one, other)
+    for mention in narration if yous else ():
+        you = yous.get(tree.sentence[mention.head]) if mention.kind == NAME else None
+        if you and mention.animate and is_vocative(tree, mention, -1):
+            entities.link(mention, you)
