@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from narrative_spacy.prediction.script_model import ScriptModel
 
 STRETCH = 256
-"""The tests of a chain that is longer than this share their work, this many events at a time."""
+"""The tests of a chain that is longer than this share their work, in stretches of up to this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def score_contexts(
     for tests, queries in contexts.batches(np.flatnonzero(~long), size, words=ranker.needs_words):
         yield tests, model.score(ranker, queries)
     if shortcut and len(tests := np.flatnonzero(long)):
-        stretches = run_starts(starts[tests], (lefts - starts)[tests] // STRETCH)
+        stretches = run_starts(starts[tests], (lefts - starts)[tests] // min(STRETCH, size))
         for stretch in np.split(tests, stretches[1:]):
             for batch in _cut(stretch, size):
                 yield batch, shortcut(model, ranker, contexts.take(batch))

@@ -102,13 +102,18 @@ class _RankingReader:
             if name in self._tests.ids:
                 raise NarrativeError(f"the id {name!r} comes twice")
             raise NarrativeError(f"no test has the id {name!r}; {_SAME_OPTIONS}")
-        events = [*map(_event, record["ranking"])]
-        ids = self._vocabulary.encode(events)
+        events = record["ranking"]
+        try:
+            ids = self._vocabulary.encode(map(tuple, events))
+        except TypeError:  # no pairs of strings, which `_event` goes on to say
+            ids = np.full(len(events), UNKNOWN)
         known, options = ids != UNKNOWN, self._options(test)
+        strangers = [_event(events[place]) for place in np.flatnonzero(~known).tolist()]
         self._guesses += len(events)
-        self._passed_over += len(events) - int(known.sum())
-        self._stranger = self._stranger or (None if known.all() else events[known.argmin()])
-        self._among_choices += 1 < len(events) <= len(options) and set(events) <= set(options)
+        self._passed_over += len(strangers)
+        self._stranger = self._stranger or next(iter(strangers), None)
+        if 1 < len(events) <= len(options):
+            self._among_choices += set(map(tuple, events)) <= set(options)
         if record.get("choice") is None:
             return test, ids[known], None
         if (choice := _event(record["choice"])) not in options:

@@ -118,6 +118,7 @@ def test_scores_as_windows_saves_them(model, encoding):
         (lambda lines: [lines[0][:-1]], r"llm\.jsonl:1: broken JSON"),
         (lambda lines: ["[]"], r"llm\.jsonl:1: expected a line like"),
         (lambda lines: [lines[0].replace('["a", "nsubj"]', '"a"')], "must be a pair .* not 'a'"),
+        (lambda lines: [lines[0].replace('["a", "nsubj"]', "7")], "must be a pair .* not 7"),
         (lambda lines: [line.replace("nsubj", "subj") for line in lines], "ranks no event"),
         (lambda lines: [lines[0][:-1] + ', "choice": ["x", "y"]}'], "x/y is not among the choices"),
     ],
