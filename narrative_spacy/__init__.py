@@ -7,6 +7,7 @@ from narrative_spacy.errors import NarrativeError
 
 if TYPE_CHECKING:
     from narrative_spacy.analysis.scripts import induce_scripts
+    from narrative_spacy.analysis.tables import table
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.display.document import render
     from narrative_spacy.display.graphs import draw_scripts
@@ -21,6 +22,7 @@ __all__ = [
     "induce_scripts",
     "load",
     "render",
+    "table",
 ]
 
 # spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
@@ -30,6 +32,7 @@ _HOMES = {
     "extract": "narrative_spacy.jobs.extract",
     "load": "narrative_spacy.components.pipeline",
     "render": "narrative_spacy.display.document",
+    "table": "narrative_spacy.analysis.tables",
     "ScriptModel": "narrative_spacy.prediction.script_model",
 }
 

@@ -9,3 +9,4 @@ SPECIFICITY = 0.3
 WINDOW = 100  # events written on each side of a gap, or tests grow with a chain's length squared
 BUNDLED = Path(__file__).parent / "bundled"
 BUNDLED_MODEL = BUNDLED / "model"
+REALIS_WEIGHTS = BUNDLED / "realis.npz"

@@ -15,7 +15,7 @@ from narrative_spacy import defaults
 from narrative_spacy.components import stored
 from narrative_spacy.components.base import Archived, Batched, collector_paused
 from narrative_spacy.components.pipeline import finish
-from narrative_spacy.components.views import chain_events
+from narrative_spacy.components.records import chain_events
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.schema import fingerprint, fingerprints
 from narrative_spacy.errors import NarrativeError

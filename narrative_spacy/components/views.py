@@ -1,25 +1,67 @@
-"""A processed `Doc`'s events as the columns of a chain shard."""
+"""The typed views of a processed `Doc`: its chains, quotations, sections and predictions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
 from typing import Any
 
-from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
 from narrative_spacy.components import stored
+from narrative_spacy.components.records import STORED_FIELDS, chain_events, innermost
 from narrative_spacy.corpus.schema import Event
 from narrative_spacy.model.queries import Candidate
 
-_STORED_FIELDS = Event._fields[: Event._fields.index("start")]
+MEASURES = ("surprise", "expectedness")
 
 
 class DocEvent(Event):
-    """An `Event` in its `Doc`."""
+    """An `Event` in its `Doc`. Tokens, spans and links are made when they are read."""
 
-    token: Token
-    surprise: float | None
-    """In bits, under the script model. None without one, and for roles that it does not use."""
+    _views: "DocViews"
+    _chain: int
+    _position: int
+
+    @property
+    def token(self) -> Token:
+        return self._views.doc[self._stored["token"]]
+
+    @property
+    def mention(self) -> Span | None:
+        """The words that fill the role. None on a `Doc` that release 0.1.0 stored."""
+        extent = self._stored.get("mention")
+        return self._views.doc[extent[0] : extent[1]] if extent else None
+
+    @property
+    def participants(self) -> dict[str, "Chain"]:
+        """The chain in each of the verb's roles: this one in its own, and else the first."""
+        chains = self._views.chains
+        found = self._views.roles[self._stored["token"]] | {self.dep: self._chain}
+        return {dep: chains[number] for dep, number in found.items()}
+
+    @property
+    def quote(self) -> "Quote | None":
+        """The innermost quotation that holds the verb."""
+        number = self._views.quote_at[self._stored["token"]] if self.quoted else None
+        return None if number is None else self._views.quotes[number]
+
+    @property
+    def surprise(self) -> float | None:
+        """In bits, under the script model. None without one, and for events that it passes over."""
+        return self._measure("surprise")
+
+    @property
+    def expectedness(self) -> float | None:
+        """log2 P(event | earlier events) - log2 P(event). None where `surprise` is."""
+        return self._measure("expectedness")
+
+    @property
+    def _stored(self) -> dict[str, Any]:
+        return self._views.stored_chains[self._chain]["events"][self._position]
+
+    def _measure(self, name: str) -> float | None:
+        values = self._views.predictions.get(name)
+        return values[self._chain][self._position] if values else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,51 +111,78 @@ class Cloze:
     candidates: list[Candidate]
 
 
-def chain_events(
-    doc: Doc, reader: str, kind: type[Event] = Event, offset: int = 0
-) -> list[list[Any]]:
-    """Each chain's events, for a `Doc` that starts at `offset` in its file."""
-    chains = stored.read(doc, "chains", reader)
-    spans = (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).tolist()
-    return [
-        [kind(*map(event.get, _STORED_FIELDS), *spans[event["token"]]) for event in chain["events"]]
-        for chain in chains
-    ]
+class DocViews:
+    """The views of one `Doc`, which point at each other. `reader` is named in errors."""
+
+    def __init__(self, doc: Doc, reader: str) -> None:
+        self.doc, self._reader = doc, reader
+        self.stored_chains = stored.read(doc, "chains", reader)
+        predicted = stored.has(doc, "predictions")
+        self.predictions = stored.read(doc, "predictions", reader) if predicted else {}
+
+    @cached_property
+    def chains(self) -> list[Chain]:
+        doc, events = self.doc, chain_events(self.doc, self._reader, DocEvent)
+        for number, own in enumerate(events):
+            for position, event in enumerate(own):
+                event._views, event._chain, event._position = self, number, position
+        return [
+            Chain(
+                chain["name"],
+                [doc[start:end] for start, end in chain["mentions"]],
+                own,
+                chain.get("aliases", []),
+                chain.get("gender"),
+                chain.get("person"),
+            )
+            for chain, own in zip(self.stored_chains, events, strict=True)
+        ]
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        return [
+            Quote(self.doc[start:end], self._chain(speaker), self._chain(addressee))
+            for start, end, speaker, addressee in stored.read(self.doc, "quotes", self._reader)
+        ]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return [
+            Section(self.doc[start:end], title, self._chain(narrator))
+            for start, end, title, narrator in stored.read(self.doc, "sections", self._reader)
+        ]
+
+    @cached_property
+    def quote_at(self) -> list[int | None]:
+        return innermost(stored.read(self.doc, "quotes", self._reader), len(self.doc))
+
+    @cached_property
+    def roles(self) -> dict[int, dict[str, int]]:
+        """For each verb's token, the first chain in each of its roles."""
+        rows = [
+            (event.get("mention", (0,))[0], number, event["token"], event["dep"])
+            for number, chain in enumerate(self.stored_chains)
+            for event in chain["events"]
+        ]
+        roles: dict[int, dict[str, int]] = {}
+        for _, number, token, dep in sorted(rows):
+            roles.setdefault(token, {}).setdefault(dep, number)
+        return roles
+
+    def _chain(self, number: int | None) -> Chain | None:
+        return None if number is None else self.chains[number]
 
 
 def event_chains(doc: Doc) -> list[Chain]:
-    reader = "doc._.event_chains"
-    chains, events = stored.read(doc, "chains", reader), chain_events(doc, reader, DocEvent)
-    predicted = stored.has(doc, "predictions")
-    surprises = stored.read(doc, "predictions", reader)["surprise"] if predicted else None
-    for number, (chain, own) in enumerate(zip(chains, events, strict=True)):
-        for place, (data, event) in enumerate(zip(chain["events"], own, strict=True)):
-            event.token = doc[data["token"]]
-            event.surprise = surprises[number][place] if surprises else None
-    return [
-        Chain(
-            chain["name"],
-            [doc[start:end] for start, end in chain["mentions"]],
-            own,
-            chain.get("aliases", []),
-            chain.get("gender"),
-            chain.get("person"),
-        )
-        for chain, own in zip(chains, events, strict=True)
-    ]
+    return DocViews(doc, "doc._.event_chains").chains
 
 
 def quotes(doc: Doc) -> list[Quote]:
-    rows, chains = stored.read(doc, "quotes", "doc._.quotes"), dict(enumerate(event_chains(doc)))
-    return [Quote(doc[a:b], chains.get(one), chains.get(other)) for a, b, one, other in rows]
+    return DocViews(doc, "doc._.quotes").quotes
 
 
 def sections(doc: Doc) -> list[Section]:
-    rows, chains = (
-        stored.read(doc, "sections", "doc._.sections"),
-        dict(enumerate(event_chains(doc))),
-    )
-    return [Section(doc[a:b], title, chains.get(teller)) for a, b, title, teller in rows]
+    return DocViews(doc, "doc._.sections").sections
 
 
 def cloze_predictions(doc: Doc) -> list[Cloze]:
@@ -138,13 +207,13 @@ def _clozes(doc: Doc, clozes: list[dict[str, Any]], chains: Sequence[Any]) -> li
 
 
 def as_json(doc: Doc) -> dict[str, Any]:
-    """Both views under their own field names. A cloze's `chain` is an index into the chains."""
+    """The views under their own field names. Outside `event_chains`, a chain is its index there."""
     clozes, chains = _stored_clozes(doc), event_chains(doc)
-    return {
-        "text": doc.text,
-        "event_chains": _plain(chains),
-        "cloze_predictions": _plain(_clozes(doc, clozes, range(len(chains)))),
-    }
+    found = {"text": doc.text, "event_chains": _plain(chains)}
+    for part, kind in (("quotes", Quote), ("sections", Section)):
+        rows = stored.read(doc, part, "as_json") if stored.has(doc, part) else ()
+        found[part] = _plain([kind(doc[start:end], *rest) for start, end, *rest in rows])
+    return found | {"cloze_predictions": _plain(_clozes(doc, clozes, range(len(chains))))}
 
 
 def _plain(value: Any) -> Any:
@@ -153,9 +222,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Span):
         return {"text": value.text, "start": value.start_char, "end": value.end_char}
     if isinstance(value, DocEvent):
-        return {
-            name: _plain(getattr(value, name)) for name in ("token", *_STORED_FIELDS, "surprise")
-        }
+        names = ("token", *STORED_FIELDS, "mention", *MEASURES)
+        return {name: _plain(getattr(value, name)) for name in names}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if is_dataclass(value):

@@ -87,9 +87,13 @@ def find_copies(
     return copies
 
 
-def read_tables(paths: Paths) -> Iterator[pa.Table]:
-    """Every column, in tables of whole documents, which are numbered anew from 0."""
-    return merged(_as_table(file, part) for file, part in _parts(paths, SCHEMA.names))
+def read_tables(paths: Paths, columns: Iterable[str] = SCHEMA.names) -> Iterator[pa.Table]:
+    """Tables of whole documents, which are numbered anew from 0.
+
+    They have every column, but those outside `columns` may be left null, which is faster.
+    """
+    wanted = {*columns, *(field.name for field in SCHEMA if not field.nullable), "fingerprint"}
+    return merged(_as_table(file, part) for file, part in _parts(paths, sorted(wanted)))
 
 
 def tables_by_input(paths: Paths) -> Iterator[tuple[int, pa.Table]]:
@@ -156,10 +160,9 @@ def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
     with pq.ParquetFile(file) as shard:
         schema = shard.schema_arrow
         version = int((schema.metadata or {}).get(VERSION_KEY, FORMAT_VERSION))
-        if version != FORMAT_VERSION:
+        if not 1 <= version <= FORMAT_VERSION:
             raise NarrativeError(
-                f"{file}: shard format {version} is not format {FORMAT_VERSION}; "
-                "upgrade narrative-spacy, or extract again"
+                f"{file}: shard format {version} is unknown; upgrade narrative-spacy"
             )
         missing = [f.name for f in SCHEMA if not f.nullable and f.name not in schema.names]
         if missing:

@@ -9,9 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from narrative_spacy.corpus.chain_tables import SCHEMA, malformed
-from narrative_spacy.corpus.schema import COLUMNS, ChainKey, Event
+from narrative_spacy.corpus.schema import CHAIN_COLUMNS, COLUMNS, EVENT_COLUMNS, LIST_COLUMNS
 
 _ROWS = 20_000
+_NESTED = {field.name for field in SCHEMA if pa.types.is_list(field.type)}
 
 
 def write_jsonl(table: pa.Table) -> str:
@@ -19,8 +20,9 @@ def write_jsonl(table: pa.Table) -> str:
     lines = []
     for _, group in groupby(table.to_pylist(), lambda row: (row["document"], row["chain"])):
         rows = list(group)
-        events = [_present(row, Event._fields) for row in rows]
-        record = _present(rows[0], ChainKey._fields) | {"events": events}
+        events = [_present(row, EVENT_COLUMNS) for row in rows]
+        record = _present(rows[0], CHAIN_COLUMNS) | {"events": events}
+        record |= _present(rows[0], LIST_COLUMNS)
         lines.append(json.dumps(record, ensure_ascii=False) + "\n")
     return "".join(lines)
 
@@ -43,10 +45,12 @@ def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
             if owner != previous or owner == (None, None):
                 document, chain, previous = document + 1, 0, owner
             doc_id = str(record.get("doc_id", f"line-{number}"))
-            shared = {"chain": chain} | _present(record, ChainKey._fields)
+            shared = {"chain": chain} | _present(record, CHAIN_COLUMNS)
             shared |= {"document": document, "doc_id": doc_id}
+            shared, lists = _checked(shared), _checked(_present(record, LIST_COLUMNS))
             for position, event in enumerate(record["events"]):
-                rows.append(_checked(shared | _event(event) | {"position": position}))
+                rows.append(shared | _checked(_event(event)) | {"position": position})
+                rows[-1] |= {} if position else lists
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             example = '{"events": [{"verb": "eat", "dep": "nsubj"}]}'
             expected = f"a chain like {example} ({type(error).__name__}: {error})"
@@ -62,11 +66,15 @@ def _event(event: Any) -> dict[str, Any]:
         event = dict(zip(("verb", "dep"), event, strict=True))
     if not (event["verb"] and event["dep"]):
         raise ValueError("an event's verb or dep is empty")
-    return _present(event, Event._fields)
+    return _present(event, EVENT_COLUMNS)
 
 
 def _checked(row: dict[str, Any]) -> dict[str, Any]:
     for name, value in row.items():
-        if not isinstance(value, COLUMNS[name]):
+        if name in _NESTED:
+            if not isinstance(value, list):
+                raise TypeError(f"{name} must be a list")
+            pa.scalar(value, SCHEMA.field(name).type)
+        elif not isinstance(value, COLUMNS[name]):
             raise TypeError(f"{name} cannot be {type(value).__name__}")
     return row

@@ -19,11 +19,11 @@ from narrative_spacy.corpus.chain_tables import SCHEMA, chains_of, event_names, 
 from narrative_spacy.corpus.checksums import reserve_checksum, seal_file
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.reprints import document_keys, first_printings
+from narrative_spacy.corpus.shard_folder import SPLIT_MARKER, extractions_of
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import check_folder, new_folder
 
 PARTS = ("train", "dev", "test")
-MARKER = "_split.json"
 _LEFT_OUT = -1
 SHARD = "chains-000000.parquet"
 
@@ -40,11 +40,11 @@ def split_chains(
         raise NarrativeError(f"dev and test must be shares that sum below 1, not {dev} and {test}")
     if any(output.resolve() in file.resolve().parents for file in files):
         raise NarrativeError(f"{output}: holds an input; choose another folder")
-    check_folder(output, MARKER)
+    check_folder(output, SPLIT_MARKER)
     digests, copies = _identify(files, seed)
     parts = np.where(copies, _LEFT_OUT, _assign(digests, dev, test))
     counts = {name: int((parts == number).sum()) for number, name in enumerate(PARTS)}
-    with new_folder(output, MARKER) as folder:
+    with new_folder(output, SPLIT_MARKER) as folder:
         writers = []
         for name in PARTS:
             (folder / name).mkdir()
@@ -59,7 +59,8 @@ def split_chains(
         for name in PARTS:
             seal_file(folder / name / SHARD)
         record = {"dev": dev, "test": test, "seed": seed, "documents": counts}
-        (folder / MARKER).write_text(json.dumps(record) + "\n")
+        record["extractions"] = extractions_of(files)
+        (folder / SPLIT_MARKER).write_text(json.dumps(record) + "\n")
     return counts
 
 

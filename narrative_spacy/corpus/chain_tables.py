@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import starmap
 from pathlib import Path
-from typing import Any, TypeAlias, get_args
+from types import UnionType
+from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ from narrative_spacy.corpus.ragged import owners, places, run_starts
 from narrative_spacy.corpus.schema import COLUMNS, TYPE_FIELDS, WORD_FIELDS
 from narrative_spacy.errors import NarrativeError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VERSION_KEY = b"narrative_spacy.shard_version"
 
 BATCH_ROWS = 1 << 18
@@ -25,8 +26,17 @@ _ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32()}
 
 
 def _field(name: str, hint: Any) -> pa.Field:
-    kind, *optional = get_args(hint) or [hint]
-    return pa.field(name, pa.int64() if name == "document" else _ARROW_TYPES[kind], bool(optional))
+    optional = isinstance(hint, UnionType)
+    kind = get_args(hint)[0] if optional else hint
+    return pa.field(name, pa.int64() if name == "document" else _arrow_type(kind), optional)
+
+
+def _arrow_type(kind: Any) -> pa.DataType:
+    if get_origin(kind) is list:
+        return pa.list_(pa.field("element", _arrow_type(get_args(kind)[0])))  # Parquet's name
+    if kind in _ARROW_TYPES:
+        return _ARROW_TYPES[kind]
+    return pa.struct(_field(*item).with_nullable(True) for item in get_type_hints(kind).items())
 
 
 SCHEMA = pa.schema(starmap(_field, COLUMNS.items()), metadata={VERSION_KEY: str(FORMAT_VERSION)})
@@ -134,8 +144,12 @@ def chains_of(table: pa.Table, words: bool) -> Chains:
     starts, firsts = run_starts(document, chain), run_starts(document)
     events = np.zeros(len(table), np.int64)
     for name in TYPE_FIELDS:
-        codes, values = _codes(table[name])
-        events = _codes(pa.chunked_array([events * len(values) + codes]))[0].astype(np.int64)
+        if table[name].type == pa.bool_():
+            events = events * 3 + table[name].cast(pa.int8()).fill_null(2).to_numpy()
+        else:
+            codes, values = _codes(table[name])
+            events = _codes(pa.chunked_array([events * len(values) + codes]))[0].astype(np.int64)
+    events = _codes(pa.chunked_array([events]))[0]
     examples = np.empty(events.max() + 1, np.int64)
     examples[events] = np.arange(len(events))
     return Chains(

@@ -17,7 +17,7 @@ NO_TOKEN = -1
 class Chains:
     """Chain `i` is `events[offsets[i]:offsets[i + 1]]`. A document's chains lie together.
 
-    types: the distinct events, each (verb, dep) or (verb, dep, form, particle).
+    types: the distinct events, each (verb, dep) or all of `TYPE_FIELDS`.
     events: (events,) int32 indices into `types`.
     documents: (chains,) rising indices into `doc_ids` and `fingerprints` (None where unknown).
     literal_fingerprints: (documents,) as in a shard. None where no document has one.

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
 
@@ -23,18 +24,38 @@ class Event(NamedTuple):
     """The verb as written, in lower case."""
     particle: str | None = None
     negated: bool | None = None
+    realis: bool | None = None
+    """The text states that it happened."""
+    quoted: bool | None = None
+    """It is in a quotation or a letter, not in the narration."""
     subject: str | None = None
     """Like `object` and `oblique`, the head word of another of the verb's arguments."""
     object: str | None = None
     oblique: str | None = None
+    governor: str | None = None
+    """The verb that this one completes or serves: "decide" in "decided to bake"."""
     start: int | None = None
     """With `end`, the verb's character offsets in the document's text."""
     end: int | None = None
 
 
-class ChainKey(NamedTuple):
-    """What the events of one chain share."""
+class EventLinks(NamedTuple):
+    """Where an event stands, and whom it involves. Each number counts from 0 in the document."""
 
+    sentence: int | None
+    section: int | None
+    quote: int | None
+    """The innermost one."""
+    subject_chain: int | None
+    """Like the next two, the chain behind the event's `subject`."""
+    object_chain: int | None
+    oblique_chain: int | None
+    mention_start: int | None
+    """With `mention_end`, the offsets of the words that fill the role."""
+    mention_end: int | None
+
+
+class DocumentKey(NamedTuple):
     document: int
     """Unique in a shard folder, where `doc_id` may repeat."""
     doc_id: str
@@ -44,14 +65,66 @@ class ChainKey(NamedTuple):
     """Shared by reprints."""
     literal_fingerprint: str | None
     """With typography left as it is, where that differs: the `fingerprint` of release 0.1.0."""
-    chain: int
-    """Numbered within the document."""
+
+
+class CharacterRecord(NamedTuple):
+    """What is known of a chain's character."""
+
     character: str | None
+    head: str | None
+    """The word that stands for it as another event's `subject`, `object` or `oblique`."""
+    gender: str | None
+    person: bool | None
+    aliases: list[str] | None
 
 
-COLUMNS: dict[str, Any] = get_type_hints(ChainKey) | {"position": int} | get_type_hints(Event)
+class MentionRecord(NamedTuple):
+    start: int
+    end: int
+    word: str
+    """The head word alone, in lower case, so that a shard holds no running text."""
+    section: int | None
+    quote: int | None
+
+
+class QuoteRecord(NamedTuple):
+    start: int
+    end: int
+    section: int | None
+    speaker_chain: int | None
+    addressee_chain: int | None
+
+
+class SectionRecord(NamedTuple):
+    start: int
+    end: int
+    title: str | None
+    narrator_chain: int | None
+
+
+@dataclass(slots=True)
+class StoryRecord:
+    """All that a shard keeps of one document. The first four lists have an entry a chain."""
+
+    characters: list[CharacterRecord] = field(default_factory=list)
+    events: list[list[Event]] = field(default_factory=list)
+    links: list[list[EventLinks]] = field(default_factory=list)
+    mentions: list[list[MentionRecord]] = field(default_factory=list)
+    quotes: list[QuoteRecord] = field(default_factory=list)
+    sections: list[SectionRecord] = field(default_factory=list)
+
+
+CHAIN_COLUMNS = get_type_hints(DocumentKey) | {"chain": int} | get_type_hints(CharacterRecord)
+EVENT_COLUMNS = get_type_hints(Event) | get_type_hints(EventLinks)
+LIST_COLUMNS = {
+    "mentions": list[MentionRecord] | None,
+    "quotes": list[QuoteRecord] | None,
+    "sections": list[SectionRecord] | None,
+}
+"""A chain's first row has its mentions, and a document's has its quotations and sections."""
+COLUMNS: dict[str, Any] = CHAIN_COLUMNS | {"position": int} | EVENT_COLUMNS | LIST_COLUMNS
 """The columns of a shard, one row an event, with their types. `position` is within the chain."""
-TYPE_FIELDS = Event._fields[:4]
+TYPE_FIELDS = Event._fields[: Event._fields.index("subject")]
 """Events that agree in these are one event to any model."""
 WORD_FIELDS = ("form", "particle", "subject", "object", "oblique")
 """What a ranker that `needs_words` reads of an event."""

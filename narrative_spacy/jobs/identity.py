@@ -45,6 +45,7 @@ def pipeline_identity(parser: str, coref: str, coref_weights: str | None = None)
         "parser": folder.name if is_package else digest(_files([folder])),
         "coref": coref,
         "extraction code": digest(path for path in _files(code) if path.suffix == ".py"),
+        "realis weights": digest([defaults.REALIS_WEIGHTS]),
         "coref weights": digest(_files([*bundled, *own])),
     }
 

@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 from narrative_spacy.corpus.chain_tables import SCHEMA
 from narrative_spacy.corpus.checksums import reserve_checksum, seal
 from narrative_spacy.corpus.ragged import run_starts
-from narrative_spacy.corpus.schema import ChainKey, Event, fingerprints
+from narrative_spacy.corpus.schema import DocumentKey, StoryRecord, fingerprints
+from narrative_spacy.corpus.shard_rows import shard_rows
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.texts.documents import Document, Skipped
 
 _REPORT_KEY = b"narrative_spacy.report"
 _LEDGER_KEY = b"narrative_spacy.ledger"
-NamedChains = list[tuple[str, list[Event]]]
 
 LEDGER = np.dtype([("content", "<u8"), ("place", "<u8")])
 """For each document, a digest of all that decides its chains, and one of its file and id."""
@@ -37,22 +37,21 @@ class ShardBuilder:
 
     def __init__(self, first_document: int, ledger: np.ndarray, kept: pa.Table) -> None:
         self._first, self._ledger, self._kept = first_document, ledger.copy(), kept
-        self._rows: list[tuple] = []
+        self._keys: list[DocumentKey] = []
+        self._stories: list[StoryRecord] = []
         self._failures: list[Skipped] = []
 
-    def add(self, place: int, document: Document, chains: NamedChains) -> None:
-        shared = self._first + place, document.id, document.source, *fingerprints(document.text)
-        for chain, (name, events) in enumerate(chains):
-            key = ChainKey(*shared, chain, name)
-            self._rows += [(*key, position, *event) for position, event in enumerate(events)]
+    def add(self, place: int, document: Document, story: StoryRecord) -> None:
+        names = self._first + place, document.id, document.source
+        self._keys.append(DocumentKey(*names, *fingerprints(document.text)))
+        self._stories.append(story)
 
     def fail(self, place: int, document: Document, cause: str) -> None:
         self._ledger["content"][place] = FAILED
         self._failures.append(Skipped(document.source, document.line, document.id, cause))
 
     def to_bytes(self) -> bytes:
-        columns = zip(*self._rows, strict=True) if self._rows else [()] * len(SCHEMA)
-        table = pa.concat_tables([self._kept, pa.table(list(columns), schema=SCHEMA)])
+        table = pa.concat_tables([self._kept, shard_rows(self._keys, self._stories)])
         table = table.sort_by("document").combine_chunks()
         chains = run_starts(table["document"].to_numpy(), table["chain"].to_numpy())
         report = Report(len(chains), len(table), self._failures)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
+from narrative_spacy.corpus.schema import StoryRecord
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import read_job
-from narrative_spacy.jobs.shards import NamedChains
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
 from narrative_spacy.texts.documents import Document, describe
 
@@ -123,7 +123,7 @@ class Worker:
         return self._nlp
 
 
-def _batched(nlp: "Language", documents: list[Document]) -> Iterator[NamedChains | str]:
+def _batched(nlp: "Language", documents: list[Document]) -> Iterator[StoryRecord | str]:
     batch: list[Document] = []
     size = 0
     for document in documents:
@@ -137,7 +137,7 @@ def _batched(nlp: "Language", documents: list[Document]) -> Iterator[NamedChains
 
 def _watched(
     nlp: "Language", documents: list[Document], log: CrashLog
-) -> Iterator[NamedChains | str]:
+) -> Iterator[StoryRecord | str]:
     for number, document in enumerate(documents):
         if log.was_fatal(number):
             yield "the worker died on this document: it crashed or ran out of memory"
@@ -147,7 +147,7 @@ def _watched(
             yield from results
 
 
-def _attempt(nlp: "Language", batch: list[Document]) -> list[NamedChains | str]:
+def _attempt(nlp: "Language", batch: list[Document]) -> list[StoryRecord | str]:
     """Each document's events, or the cause of its failure. A batch that fails is halved."""
     try:
         return list(_events(nlp, batch))
@@ -158,12 +158,11 @@ def _attempt(nlp: "Language", batch: list[Document]) -> list[NamedChains | str]:
     return _attempt(nlp, batch[:half]) + _attempt(nlp, batch[half:])
 
 
-def _events(nlp: "Language", batch: list[Document]) -> Iterator[NamedChains]:
+def _events(nlp: "Language", batch: list[Document]) -> Iterator[StoryRecord]:
     from spacy.tokens import Doc, DocBin
 
-    from narrative_spacy.components import stored
     from narrative_spacy.components.pipeline import finish
-    from narrative_spacy.components.views import chain_events
+    from narrative_spacy.components.records import story_record
 
     def restore(document: Document) -> Doc | str:
         if document.docbin is None:
@@ -171,5 +170,4 @@ def _events(nlp: "Language", batch: list[Document]) -> Iterator[NamedChains]:
         return next(DocBin(store_user_data=True).from_bytes(document.docbin).get_docs(nlp.vocab))
 
     for document, doc in zip(batch, finish(nlp, map(restore, batch)), strict=True):
-        names = [chain["name"] for chain in stored.read(doc, "chains", "a shard")]
-        yield list(zip(names, chain_events(doc, "a shard", offset=document.offset), strict=True))
+        yield story_record(doc, "a shard", document.offset)

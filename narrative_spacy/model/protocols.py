@@ -8,7 +8,7 @@ import numpy as np
 
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import owners, run_starts
-from narrative_spacy.corpus.schema import EventKey
+from narrative_spacy.corpus.schema import Event, EventKey
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import ALL_ROLES, Selection, Settings
 from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
@@ -22,6 +22,7 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
     """The chains to learn from, as ids in their vocabulary."""
     if chains.tested is not None:
         raise NarrativeError("a file of cloze tests is for evaluation; train on a chain file")
+    _check_marks(chains, settings)
     found = {dep for _, dep, *_ in chains.types}
     chains = _at_least_two(keyed(chains, settings))
     if not len(chains):
@@ -46,6 +47,18 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
     vocabulary = _vocabulary(chains, dropped)
     events = vocabulary.encode(chains.types)[chains.events]
     return replace(chains, types=vocabulary.events, events=events), vocabulary
+
+
+def _check_marks(chains: Chains, settings: Settings) -> None:
+    """Refuse a setting that needs a field which some of the events lack."""
+    for setting, name in (("negation", "negated"), ("realis", "realis"), ("narration", "quoted")):
+        if getattr(settings, setting) and any(
+            getattr(Event(*kind), name) is None for kind in chains.types
+        ):
+            raise NarrativeError(
+                f"the setting {setting} needs each event's `{name}`, which these chains lack; "
+                "extract them from their texts again"
+            )
 
 
 def check_roles(roles: Iterable[str], vocabulary: Vocabulary) -> None:
@@ -73,7 +86,7 @@ def held_out_chains(
 
 
 def keyed(chains: Chains, settings: Settings) -> Chains:
-    """Events as the (verb, dep) that a model counts, without those in other roles."""
+    """Events as the (verb, dep) that a model counts, without those that it passes over."""
     index: dict[EventKey, int] = {}
     keys = (settings.key(*kind) for kind in chains.types)
     ids = [index.setdefault(key, len(index)) if key else UNKNOWN for key in keys]

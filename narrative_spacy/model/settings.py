@@ -16,7 +16,8 @@ Prior = Literal["none", "position", "posterior"]
 WHOLE_CHAIN = -1
 ALL_ROLES = ("all",)
 # These decide the vocabulary and the training chains, so a trained model cannot change them.
-FIXED = ("protocol", "roles", "surface", "particles", "selection", "min_count")
+FIXED: tuple[str, ...] = ("protocol", "roles", "surface", "particles", "selection", "min_count")
+FIXED += ("realis", "narration", "negation")
 
 # These change only how counts are read, so they can differ between training and ranking.
 RANKING: tuple[str, ...] = ("smoothing", "strength", "floor", "prune_support", "prune_interest")
@@ -58,6 +59,9 @@ class Settings:
     )
     surface: bool = _setting(False, "Verbs as written, not lemmas.", CHAINS)
     particles: bool = _setting(False, "Tell give_up from give.", CHAINS)
+    negation: bool = _setting(False, "Tell eat_not, a denial, from eat.", CHAINS)
+    realis: bool = _setting(False, "Only events that the text says happened.", CHAINS)
+    narration: bool = _setting(False, "Only events outside quotations.", CHAINS)
     selection: Selection = _setting(
         "all", "all, long (five events or more) or longest chains.", CHAINS
     )
@@ -106,14 +110,26 @@ class Settings:
         return replace(self, **changes)
 
     def key(
-        self, verb: str, dep: str, form: str | None = None, particle: str | None = None, *_: Any
+        self,
+        verb: str,
+        dep: str,
+        form: str | None = None,
+        particle: str | None = None,
+        negated: bool | None = None,
+        realis: bool | None = None,
+        quoted: bool | None = None,
+        *_: Any,
     ) -> tuple[str, str] | None:
-        """The (verb, dep) under which a model counts an event, or None if it ignores the role."""
+        """The (verb, dep) under which a model counts an `Event`, or None if it passes over it."""
         if dep not in self.roles and self.roles != ALL_ROLES:
+            return None
+        if (self.realis and realis is False) or (self.narration and quoted):
             return None
         if self.surface and form:
             verb = form
-        return (f"{verb}_{particle}" if self.particles and particle else verb), dep
+        if self.particles and particle:
+            verb = f"{verb}_{particle}"
+        return (f"{verb}_not" if self.negation and negated else verb), dep
 
 
 def _either(choices: Any) -> str:

@@ -1,11 +1,14 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from narrative_spacy import NarrativeError
+from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.schema import Event
 from narrative_spacy.model.protocols import training_chains
+from narrative_spacy.model.queries import Queries, Query
 from narrative_spacy.model.settings import Settings
 from tests.naive import chain
 
@@ -67,3 +70,31 @@ def test_min_count_leaves_out_rare_events():
 def test_faults_are_named(lists, settings, message):
     with pytest.raises(NarrativeError, match=message):
         kept(lists, **settings)
+
+
+MARKED = [
+    Event("eat", "nsubj", negated=False, realis=True, quoted=False),
+    Event("pay", "nsubj", negated=True, realis=False, quoted=False),
+    Event("steal", "nsubj", negated=False, realis=True, quoted=True),
+    Event("flee", "nsubj", negated=False, realis=True, quoted=False),
+]
+
+
+@pytest.mark.parametrize(
+    ("setting", "verbs"),
+    [
+        ("realis", "eat flee steal"),
+        ("narration", "eat flee pay"),
+        ("negation", "eat flee pay_not steal"),
+    ],
+)
+def test_settings_for_what_happened(setting, verbs, tmp_path):
+    lines = json.dumps({"events": [event._asdict() for event in MARKED]})
+    (tmp_path / "chains.jsonl").write_text(lines)
+    for source in ([MARKED], tmp_path / "chains.jsonl"):
+        model = ScriptModel.train(source, rankers=["bigram"], **{setting: True})
+        assert [verb for verb, _ in model.vocabulary] == verbs.split()
+    context = Queries.encode([Query(MARKED)], model.settings, model.vocabulary, words=False)
+    assert sorted(model.vocabulary[event][0] for event in context.events) == verbs.split()
+    with pytest.raises(NarrativeError, match=f"the setting {setting} needs"):
+        ScriptModel.train([[event[:2] for event in MARKED]], **{setting: True})

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from narrative_spacy.defaults import BUNDLED
+from narrative_spacy.defaults import REALIS_WEIGHTS
 
-REALIS_FILE = BUNDLED / "realis.npz"
 THRESHOLD = 0.4
 """The probability above which an event counts as realis. It gives the best F1."""
 _REACH = 60
@@ -59,7 +58,7 @@ class RealisClassifier:
 
 @cache
 def bundled_classifier() -> RealisClassifier:
-    return RealisClassifier.load(REALIS_FILE)
+    return RealisClassifier.load(REALIS_WEIGHTS)
 
 
 def scene_shares(verbs: Sequence[int], scores: Sequence[float]) -> list[float]:

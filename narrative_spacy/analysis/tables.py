@@ -1,0 +1,114 @@
+"""`table`: what is known of texts or of a model, for pandas, R or a spreadsheet."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from narrative_spacy.analysis.model_tables import model_table
+from narrative_spacy.analysis.story_tables import STORY_TABLES, StoryTable
+from narrative_spacy.corpus.chain_files import read_tables
+from narrative_spacy.corpus.schema import LIST_COLUMNS, DocumentKey
+from narrative_spacy.corpus.shard_rows import shard_rows
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.storage import MANIFEST
+from narrative_spacy.outputs.spreadsheets import write_csv
+from narrative_spacy.prediction.script_model import ScriptModel
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_READER = "narrative_spacy.table"
+
+
+def table(source: Any, name: str = "events") -> pa.Table:
+    """The table `name` of a `Doc`, of shards or other chain files, or of a model or its folder.
+
+    A list of `Doc`s or of paths gives one table. Texts have "events", "characters", "mentions",
+    "quotes" and "sections"; a model has "events", "skipgrams", "itemsets" and "rules".
+    """
+    return pa.concat_tables(_pieces(source, name))
+
+
+def export_table(source: Any, name: str, output: str | Path) -> int:
+    """Write `table(source, name)` as CSV, a piece at a time, and return the number of rows."""
+    if Path(output).suffix.lower() != ".csv":
+        raise NarrativeError(f"{output}: the name of a table must end in .csv")
+    pieces, count = _pieces(source, name), 0
+    first = next(pieces)
+
+    def rows() -> Iterator[tuple]:
+        nonlocal count
+        for piece in chain([first], pieces):
+            count += len(piece)
+            yield from zip(*map(_cells, piece.columns), strict=True)
+
+    write_csv(Path(output), first.column_names, rows())
+    return count
+
+
+def _cells(column: pa.ChunkedArray) -> list:
+    return (pc.binary_join(column, "; ") if pa.types.is_list(column.type) else column).to_pylist()
+
+
+def _pieces(source: Any, name: str) -> Iterator[pa.Table]:
+    is_one = isinstance(source, str | PathLike) or _is_doc(source)
+    items = [source] if is_one or not isinstance(source, Iterable) else list(source)
+    are_paths = all(isinstance(item, str | PathLike) for item in items)
+    if isinstance(source, ScriptModel):
+        yield model_table(source, name)
+    elif are_paths and len(items) == 1 and (Path(items[0]) / MANIFEST).is_file():
+        yield model_table(ScriptModel.load(items[0]), name)
+    elif name not in STORY_TABLES:
+        raise NarrativeError(f"texts have the tables {', '.join(STORY_TABLES)}, not {name!r}")
+    elif are_paths:
+        yield from _of_files(items, name, STORY_TABLES[name])
+    elif all(map(_is_doc, items)):
+        yield _of_docs(items, name, STORY_TABLES[name])
+    else:
+        kind = type(source).__name__
+        raise NarrativeError(f"{_READER} needs Docs, paths of shards or a model, not {kind}")
+
+
+def _is_doc(item: object) -> bool:
+    """Without importing spaCy, which the tables of shards do not need."""
+    return hasattr(item, "user_data")
+
+
+def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Table]:
+    marker = "mentions" if name == "mentions" else "sections"  # every extracted text has some
+    for rows in read_tables(paths, kind.reads):
+        if name in LIST_COLUMNS:
+            documents = rows.filter(rows[marker].is_valid())["document"].unique()
+            if len(documents) < len(rows["document"].unique()):
+                raise NarrativeError(
+                    f"{', '.join(map(str, paths))}: some of these chains were stored without their "
+                    f"{name}; extract them from their texts again"
+                )
+        yield kind.make(rows)
+
+
+def _of_docs(docs: list["Doc"], name: str, kind: StoryTable) -> pa.Table:
+    """As for shards, with what only a `Doc` has: its text, and its model's measures."""
+    from narrative_spacy.components.records import story_record
+    from narrative_spacy.components.views import MEASURES, event_chains
+
+    keys = [DocumentKey(number, str(number), None, None, None) for number in range(len(docs))]
+    found = kind.make(shard_rows(keys, [story_record(doc, _READER) for doc in docs]))
+    if name == "events":
+        events = [event for doc in docs for each in event_chains(doc) for event in each.events]
+        for measure in MEASURES:
+            values = pa.array([getattr(event, measure) for event in events], pa.float64())
+            found = found.append_column(measure, values)
+    elif name in ("mentions", "quotes"):
+        texts = [doc.text for doc in docs]
+        places = zip(*found.select(["document", "start", "end"]).to_pydict().values(), strict=True)
+        passages = pa.array(
+            [texts[number][start:end] for number, start, end in places], pa.string()
+        )
+        found = found.append_column("text", passages)
+    return found

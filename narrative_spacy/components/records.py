@@ -1,0 +1,83 @@
+"""A processed `Doc` as plain values, with character offsets: what models and shards take of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from spacy.attrs import IDX, LENGTH, LOWER
+from spacy.tokens import Doc
+
+from narrative_spacy.components import stored
+from narrative_spacy.corpus.schema import (
+    CharacterRecord,
+    Event,
+    EventLinks,
+    MentionRecord,
+    QuoteRecord,
+    SectionRecord,
+    StoryRecord,
+)
+
+STORED_FIELDS = Event._fields[: Event._fields.index("start")]
+_NO_CHAINS = (None, None, None)
+
+
+def chain_events(
+    doc: Doc, reader: str, kind: type[Event] = Event, offset: int = 0
+) -> list[list[Any]]:
+    """Each chain's events, for a `Doc` that starts at `offset` in its file."""
+    spans = _token_offsets(doc, offset)
+    return [
+        [kind(*map(event.get, STORED_FIELDS), *spans[event["token"]]) for event in chain["events"]]
+        for chain in stored.read(doc, "chains", reader)
+    ]
+
+
+def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
+    """All that a shard keeps of `doc`. What release 0.1.0 did not store on a `Doc` is None."""
+    spans, lower, strings = _token_offsets(doc, offset), doc.to_array(LOWER), doc.vocab.strings
+    quotes, sections = (
+        stored.read(doc, part, reader) if stored.has(doc, part) and len(doc) else ()
+        for part in ("quotes", "sections")
+    )
+    quote_at, section_at = innermost(quotes, len(doc)), innermost(sections, len(doc))
+
+    def extent(start: int, end: int) -> tuple[int, int]:
+        start = min(start, len(spans) - 1)
+        return spans[start][0], spans[end - 1][1] if end > start else spans[start][0]
+
+    def links(event: dict[str, Any]) -> EventLinks:
+        token = event["token"]
+        mention = extent(*event["mention"]) if "mention" in event else (None, None)
+        place = event.get("sentence"), section_at[token], quote_at[token]
+        return EventLinks(*place, *event.get("others", _NO_CHAINS), *mention)
+
+    record = StoryRecord(
+        quotes=[QuoteRecord(*extent(a, b), section_at[a], *people) for a, b, *people in quotes],
+        sections=[SectionRecord(*extent(a, b), *rest) for a, b, *rest in sections],
+    )
+    record.events = chain_events(doc, reader, offset=offset)
+    for chain in stored.read(doc, "chains", reader):
+        heads = chain.get("heads") or [end - 1 for _, end in chain["mentions"]]
+        record.characters.append(
+            CharacterRecord(chain["name"], *map(chain.get, CharacterRecord._fields[1:]))
+        )
+        record.links.append([links(event) for event in chain["events"]])
+        record.mentions.append(
+            [
+                MentionRecord(*extent(a, b), strings[lower[head]], section_at[a], quote_at[head])
+                for (a, b), head in zip(chain["mentions"], heads, strict=True)
+            ]
+        )
+    return record
+
+
+def _token_offsets(doc: Doc, offset: int) -> list[list[int]]:
+    return (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).tolist()
+
+
+def innermost(ranges: Sequence[Sequence], tokens: int) -> list[int | None]:
+    """For each token, the last of the `ranges` that holds it. An outer one must come first."""
+    found: list[int | None] = [None] * (tokens + 1)
+    for number, (start, end, *_) in enumerate(ranges):
+        found[start:end] = [number] * (end - start)
+    return found

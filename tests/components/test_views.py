@@ -1,0 +1,29 @@
+from spacy.tokens import DocBin
+
+TEXT = 'Hans and Greta gave the old witch a cake. "I hope to eat you," she said. They fled.'
+
+
+def events_of(doc):
+    return {
+        (chain.name, event.verb): event for chain in doc._.event_chains for event in chain.events
+    }
+
+
+def test_an_event_knows_its_mention_and_participants(nlp):
+    events = events_of(nlp(TEXT))
+    gift = events["Greta", "give"]
+    names = {dep: chain.name for dep, chain in gift.participants.items()}
+    assert names == {"nsubj": "Greta", "dative": "old witch", "dobj": "cake"}
+    assert any(event is gift for event in gift.participants["nsubj"].events)
+    assert events["cake", "give"].participants["nsubj"].name == "Hans"
+    assert events["old witch", "give"].mention.text == "the old witch"
+    assert [events[name, "flee"].mention.text for name in ("Hans", "Greta")] == ["They", "They"]
+
+
+def test_an_event_knows_its_quote_after_storage(nlp):
+    [doc] = DocBin(docs=[nlp(TEXT)], store_user_data=True).get_docs(nlp.vocab)
+    events = events_of(doc)
+    spoken, told = events["old witch", "eat"], events["old witch", "say"]
+    assert spoken.quote == doc._.quotes[0] and spoken.quote.speaker.name == "old witch"
+    assert (spoken.realis, spoken.quoted, spoken.governor) == (False, True, "hope")
+    assert (told.realis, told.quoted, told.quote) == (True, False, None)
