@@ -32,6 +32,30 @@ def document_keys(chains: Chains) -> np.ndarray:
     return np.column_stack([*texts, events])
 
 
+def training_keys(chains: Chains) -> np.ndarray:
+    """The distinct keys by which `is_among` knows these documents again."""
+    texts, names, bare = _identities(chains)
+    return distinct_keys(np.column_stack([*texts, np.where(bare, names, names * _ODD)]))
+
+
+def is_among(chains: Chains, keys: np.ndarray) -> np.ndarray:
+    """A mask of the documents whose `training_keys` are among `keys`.
+
+    A document is known by its fingerprint or, where either side has none, by its id together with
+    its events. Events alone are no match, so that a published split is scored as published.
+    """
+    texts, names, bare = _identities(chains)
+    return has_key(np.column_stack([*texts, names, names * _ODD * bare]), keys)
+
+
+def _identities(chains: Chains) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """Each document's two fingerprints, a key of its id and events, and whether it is bare."""
+    texts = [_digests(chains.fingerprints), _digests(chains.literal_fingerprints_or_blanks())]
+    events, sizes = _event_digests(chains)
+    names = (events + _digests(chains.doc_ids)) * ((sizes > 0) & chains.named)
+    return texts, names, texts[0] == NO_KEY
+
+
 def _digests(strings: np.ndarray) -> np.ndarray:
     keys, present = np.zeros(len(strings), np.uint64), strings.astype(bool)
     keys[present] = _hashed(strings[present].tolist())

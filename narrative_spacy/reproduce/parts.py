@@ -12,7 +12,7 @@ import numpy as np
 from narrative_spacy.corpus.chain_files import read_chains
 from narrative_spacy.corpus.chain_split import PARTS, split_chains
 from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.reprints import distinct_keys, document_keys, has_key
+from narrative_spacy.corpus.reprints import is_among, training_keys
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.evaluation.bootstrap import Estimate, Figure, Resamples
 from narrative_spacy.evaluation.cloze import evaluate
@@ -128,9 +128,9 @@ def read_parts(files: dict[str, list[Path]], *, words: bool, sample: int, seed: 
     for name, part in chains.items():
         if not len(part):
             raise NarrativeError(f"{files[name][0]}: holds no chains")
-    trained_on, left_out = distinct_keys(document_keys(chains["train"])), 0
+    trained_on, left_out = training_keys(chains["train"]), 0
     for name in ("dev", "test"):
-        seen = has_key(document_keys(chains[name]), trained_on)
+        seen = is_among(chains[name], trained_on)
         chains[name], left_out = chains[name].keep_documents(~seen), left_out + int(seen.sum())
         if not len(chains[name]):
             raise NarrativeError(f"{files[name][0]}: every document is in the training chains too")

@@ -13,7 +13,7 @@ from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.corpus.chain_files import read_chains
 from narrative_spacy.corpus.chain_split import PARTS, split_chains
 from narrative_spacy.corpus.chain_tables import SCHEMA
-from narrative_spacy.corpus.reprints import first_printings
+from narrative_spacy.corpus.reprints import first_printings, is_among, training_keys
 from narrative_spacy.corpus.schema import fingerprint, fingerprints
 from tests.naive import chain
 
@@ -56,13 +56,21 @@ def test_a_model_knows_its_documents_in_old_and_new_shards(tmp_path, old_model, 
     assert known.tolist() == [True, False]
 
 
-def test_without_fingerprints_few_events_need_the_same_id(tmp_path):
+def test_without_fingerprints_a_document_is_its_id_and_events(tmp_path):
     many, few = [f"v{n}->nsubj" for n in range(20)], "a->nsubj b->nsubj"
     (tmp_path / "train").write_text(f"<DOCNAME>1\n{few}\n<DOCNAME>2\n{' '.join(many)}\n")
     tests = [(1, few), (3, few), (4, " ".join(many)), (2, " ".join(many[::-1]))]
     (tmp_path / "test").write_text("".join(f"<DOCNAME>{n}\n{line}\n" for n, line in tests))
-    model = ScriptModel.train(tmp_path / "train", rankers=[])
-    assert model.was_trained_on(read_chains(tmp_path / "test")).tolist() == [1, 0, 1, 0]
+    keys = training_keys(read_chains(tmp_path / "train"))
+    assert is_among(read_chains(tmp_path / "test"), keys).tolist() == [1, 0, 0, 0]
+
+
+def test_a_shard_and_its_export_know_each_other(tmp_path):
+    shards = read_chains(shard(tmp_path / "a.parquet", [("1", "A", "a b"), ("2", "B", "c d")]))
+    (tmp_path / "b.txt").write_text("<DOCNAME>1\na->nsubj b->nsubj\n<DOCNAME>2\nc->nsubj\n")
+    export = read_chains(tmp_path / "b.txt")
+    assert is_among(export, training_keys(shards)).tolist() == [True, False]
+    assert is_among(shards, training_keys(export)).tolist() == [True, False]
 
 
 def test_two_extractions_count_once_and_a_corpus_keeps_its_own_reprints(tmp_path, caplog):
