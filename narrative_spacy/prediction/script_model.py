@@ -11,7 +11,7 @@ import numpy as np
 from narrative_spacy import defaults
 from narrative_spacy.corpus.chain_sources import as_chains
 from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.reprints import distinct_keys, document_keys, has_key
+from narrative_spacy.corpus.reprints import distinct_keys, is_among, training_keys
 from narrative_spacy.corpus.schema import Event, EventKey, as_event
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import Itemsets, Rules, interesting_rules
@@ -59,7 +59,7 @@ class ScriptModel:
         names = BUILT_IN if rankers is None else [rankers] if isinstance(rankers, str) else rankers
         classes = {name: ranker_class(name) for name in ("unigram", *names)}
         chains = as_chains(chains, words=any(ranker.needs_words for ranker in classes.values()))
-        keys = np.append(document_keys(chains), cls._inherited_keys(options or {}))
+        keys = np.append(training_keys(chains), cls._inherited_keys(options or {}))
         chains, vocabulary = training_chains(chains, chosen)
         statistics = Statistics(vocabulary, {}, chains, distinct_keys(keys))
         fitted = {
@@ -84,7 +84,7 @@ class ScriptModel:
 
     def was_trained_on(self, chains: Chains) -> np.ndarray:
         """A mask of the documents of `chains` that the model learned from, or their reprints."""
-        return has_key(document_keys(chains), self.statistics.document_keys)
+        return is_among(chains, self.statistics.document_keys)
 
     def save(self, path: str | Path) -> None:
         """Write the model as a folder of JSON and arrays, whole or not at all."""
