@@ -141,6 +141,7 @@ def extract(
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
     coref_weights: CorefWeights = None,
+    cast: CastFile = None,
     format: Format = None,
     text_field: TextField = "text",
     id_field: Annotated[

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from narrative_spacy import defaults
+from narrative_spacy.coref.cast.cast_table import read_cast
 from narrative_spacy.coref.registry import find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import pipeline_identity
@@ -28,6 +29,7 @@ def extract(
     parser: str = defaults.PARSER,
     coref: str = defaults.COREF,
     coref_weights: str | PathLike[str] | None = None,
+    cast: str | PathLike[str] | None = None,
     format: str | None = None,
     text_field: str = "text",
     id_field: str | None = None,
@@ -52,6 +54,7 @@ def extract(
         _engine(engine, workers, gpu, address),
         ReadOptions(format, text_field, id_field, narrative_only, encoding),
         overwrite,
+        read_cast(cast) if cast else None,
     )
 
 

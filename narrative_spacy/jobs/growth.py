@@ -20,7 +20,7 @@ from narrative_spacy.corpus.chain_tables import SCHEMA
 from narrative_spacy.corpus.checksums import verify
 from narrative_spacy.corpus.ragged import offsets_of, owners, ranges
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.jobs.shards import FAILED, LEDGER, read_ledger
+from narrative_spacy.jobs.shards import FAILED, LEDGER, AliasesMet, read_aliases, read_ledger
 from narrative_spacy.texts.documents import Document
 
 _NAMES = ("source", "line", "id")  # of a document; they do not change its chains
@@ -45,6 +45,7 @@ class EarlierShards:
         self._numbers = ranges(np.array([first for first, _ in ledgers], np.int64), sizes)
         self._order = np.argsort(self._ledger["content"], kind="stable")
         self._contents = self._ledger["content"][self._order]
+        self._aliases = read_aliases(shards)
         self._read = lru_cache(_SHARDS_IN_MEMORY)(self._read_shard)
 
     def ledger_of(self, documents: Sequence[Document]) -> np.ndarray:
@@ -80,6 +81,11 @@ class EarlierShards:
                 table = table.set_column(SCHEMA.names.index(name), SCHEMA.field(name), column)
             tables.append(table)
         return known, pa.concat_tables(tables)
+
+    def aliases(self, ledger: np.ndarray) -> AliasesMet:
+        """The cast's rows that were met in the known documents of `ledger`."""
+        contents = map(str, ledger["content"].tolist())
+        return {content: self._aliases[content] for content in contents if content in self._aliases}
 
     def gone(self, ledger: np.ndarray) -> list[str]:
         """The names of the documents with chains that have no successor in today's `ledger`.

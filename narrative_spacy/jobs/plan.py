@@ -11,10 +11,12 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
+from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.corpus.shard_folder import ShardFolder, write_durably
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.casts import with_cast
 from narrative_spacy.jobs.growth import EarlierShards
-from narrative_spacy.jobs.shards import LEDGER, ShardBuilder
+from narrative_spacy.jobs.shards import LEDGER, AliasesMet, ShardBuilder
 from narrative_spacy.texts.documents import Document, ReadOptions, Skipped
 from narrative_spacy.texts.formats import read_file
 from narrative_spacy.texts.inputs import InputFile
@@ -45,18 +47,25 @@ class Plan:
 
 
 def make_plan(
-    files: list[InputFile], options: ReadOptions, folder: ShardFolder, earlier: EarlierShards
+    files: list[InputFile],
+    options: ReadOptions,
+    cast: Cast,
+    folder: ShardFolder,
+    earlier: EarlierShards,
 ) -> Plan:
     """Fill `folder.pending`. The cuts depend on the documents alone, never on the machine."""
     plan, first = Plan(), 0
     folder.pending.mkdir()
-    for number, documents in enumerate(_cut(_documents(files, options, folder, plan.dropped))):
+    corpus = with_cast(_documents(files, options, folder, plan.dropped), cast)
+    for number, documents in enumerate(_cut(corpus)):
         ledger = earlier.ledger_of(documents)
         known, kept = earlier.rows(documents, ledger, first)
+        aliases = earlier.aliases(ledger)
         if known.all():
-            write_durably(folder.ready(number), ShardBuilder(first, ledger, kept).to_bytes())
+            shard = ShardBuilder(first, ledger, kept, aliases)
+            write_durably(folder.ready(number), shard.to_bytes())
         else:
-            _write_job(folder.job(number), documents, ledger, known, kept)
+            _write_job(folder.job(number), documents, ledger, known, kept, aliases)
         plan.ledgers.append(ledger)
         plan.known += int(known.sum())
         texts = [document.text for document in documents]
@@ -101,12 +110,18 @@ def _cut(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 def _write_job(
-    path: Path, documents: list[Document], ledger: np.ndarray, known: np.ndarray, kept: pa.Table
+    path: Path,
+    documents: list[Document],
+    ledger: np.ndarray,
+    known: np.ndarray,
+    kept: pa.Table,
+    aliases: AliasesMet,
 ) -> None:
     """Two Arrow streams: the documents to parse, and the rows of the job's other documents."""
     places = np.flatnonzero(~known).tolist()
     columns = {name: [getattr(documents[place], name) for place in places] for name in _COLUMNS}
-    new = pa.table({"place": places, **columns}, metadata={"ledger": b64encode(ledger.tobytes())})
+    notes = {"ledger": b64encode(ledger.tobytes()), "aliases": json.dumps(aliases)}
+    new = pa.table({"place": places, **columns}, metadata=notes)
     sink = pa.BufferOutputStream()
     options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
     for table in (new, kept):
@@ -123,7 +138,8 @@ def read_job(path: Path, first_document: int) -> tuple[dict[int, Document], Shar
     places = [row.pop("place") for row in rows]
     documents = {place: Document(**row) for place, row in zip(places, rows, strict=True)}
     ledger = np.frombuffer(b64decode(new.schema.metadata[b"ledger"]), LEDGER)
-    return documents, ShardBuilder(first_document, ledger, kept)
+    aliases = json.loads(new.schema.metadata[b"aliases"])
+    return documents, ShardBuilder(first_document, ledger, kept, aliases)
 
 
 def skipped_line(skipped: Skipped) -> str:

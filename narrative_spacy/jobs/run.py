@@ -1,10 +1,12 @@
 """One extraction from start to end: plan it or take it up, run what is missing, sum up."""
 
+import json
 import logging
 import shutil
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,13 +14,14 @@ from typing import Any, Protocol
 import numpy as np
 from tqdm import tqdm
 
+from narrative_spacy.coref.cast.cast_table import Cast, describe_unused
 from narrative_spacy.corpus.chain_tables import FORMAT_VERSION
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.growth import EarlierShards
 from narrative_spacy.jobs.identity import difference, input_identity
 from narrative_spacy.jobs.plan import Job, make_plan, read_skipped, skipped_line
-from narrative_spacy.jobs.shards import read_report
+from narrative_spacy.jobs.shards import read_aliases, read_report
 from narrative_spacy.jobs.worker import Pipeline
 from narrative_spacy.outputs.text import counted, printable
 from narrative_spacy.texts.documents import ReadOptions
@@ -60,13 +63,14 @@ def run_extraction(
     engine: Engine,
     options: ReadOptions,
     overwrite: bool = False,
+    cast: Cast | None = None,
 ) -> Summary:
     if options.format not in (None, *READERS):
         raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
     files = find_inputs(inputs, output)
     folder = ShardFolder(output)
     with folder.locked():
-        manifest = _take_up(files, folder, pipeline, engine, options, overwrite)
+        manifest = _take_up(files, folder, pipeline, engine, options, overwrite, cast or [])
         jobs = [Job(**job) for job in manifest["jobs"]]
         for job in jobs:
             if folder.ready(job.number).exists():
@@ -77,6 +81,8 @@ def run_extraction(
         if not folder.summary.exists():
             write_json(folder.summary, asdict(_sum_up(jobs, folder, manifest["dropped"])))
         folder.tidy()
+        if cast:
+            _report_unused(cast, folder)
         return Summary(**read_json(folder.summary, "shards"))
 
 
@@ -87,11 +93,17 @@ def _take_up(
     engine: Engine,
     options: ReadOptions,
     overwrite: bool,
+    cast: Cast,
 ) -> dict[str, Any]:
     """The manifest of this extraction, once every job without a shard is pending."""
     settings = {"shard format": FORMAT_VERSION} | pipeline.identity | asdict(options)
     settings["folder format"] = FOLDER_FORMAT
-    identity = {"settings": settings, "inputs": [input_identity(file) for file in files]}
+    settings["use of a cast"] = bool(cast)
+    identity: dict[str, Any] = {
+        "settings": settings,
+        "inputs": [input_identity(file) for file in files],
+    }
+    identity["cast"] = sha256(json.dumps(cast).encode()).hexdigest()[:32]
     old = read_json(folder.manifest, "settings") if folder.manifest.exists() else {}
     change = difference(old["settings"], settings) if old else f"{folder.manifest.name} is missing"
     foreign = bool(change and (folder.reusable() if old else folder.shards()))
@@ -100,7 +112,7 @@ def _take_up(
             f"{folder.path}: holds another extraction ({change}); "
             "choose a new folder, or replace it with --overwrite"
         )
-    same = not change and old["inputs"] == identity["inputs"]
+    same = not change and all(old[part] == identity[part] for part in ("inputs", "cast"))
     if same:
         done, total = len(folder.shards()), len(old["jobs"])
         if 0 < done < total:
@@ -111,7 +123,7 @@ def _take_up(
         folder.tidy()  # what a run left that was killed at its very end
     earlier = EarlierShards([] if foreign else folder.reusable(), settings)
     with folder.draft() as draft:
-        plan = make_plan(files, options, draft, earlier)
+        plan = make_plan(files, options, cast, draft, earlier)
         if not (same or overwrite):
             _refuse_loss(earlier.gone(np.concatenate(plan.ledgers)), folder)
         if plan.known and not same:
@@ -139,6 +151,12 @@ def _refuse_loss(gone: list[str], folder: ShardFolder) -> None:
             f"the inputs, such as {gone[0]}; name all the inputs, or drop those chains with "
             "--overwrite"
         )
+
+
+def _report_unused(cast: Cast, folder: ShardFolder) -> None:
+    met = {tuple(row) for rows in read_aliases(folder.shards()).values() for row in rows}
+    if unused := [row for row in cast if row not in met]:
+        logger.warning("%s", printable(describe_unused(unused)))
 
 
 def _can_resume(folder: ShardFolder, jobs: int) -> bool:

@@ -4,13 +4,16 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
+from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.corpus.schema import StoryRecord
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.jobs.casts import resolve_with_cast
 from narrative_spacy.jobs.plan import read_job
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
 from narrative_spacy.texts.documents import Document, describe
@@ -27,6 +30,9 @@ CANNOT_LOAD = "workers die while loading the pipeline; try --workers 1"
 _BYTES_A_CHARACTER = 500
 _BATCH_CHARACTERS = 100_000
 _NEW_STRINGS = 200_000
+
+Extracted = tuple[StoryRecord, Cast]
+"""A document's story, and the rows of its cast that were met."""
 
 
 class CrashLog:
@@ -106,7 +112,7 @@ class Worker:
                 if isinstance(result, str):
                     shard.fail(place, document, result)
                 else:
-                    shard.add(place, document, result)
+                    shard.add(place, document, *result)
         return shard.to_bytes()
 
     def _pipeline(self) -> "Language":
@@ -123,7 +129,7 @@ class Worker:
         return self._nlp
 
 
-def _batched(nlp: "Language", documents: list[Document]) -> Iterator[StoryRecord | str]:
+def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted | str]:
     batch: list[Document] = []
     size = 0
     for document in documents:
@@ -137,7 +143,7 @@ def _batched(nlp: "Language", documents: list[Document]) -> Iterator[StoryRecord
 
 def _watched(
     nlp: "Language", documents: list[Document], log: CrashLog
-) -> Iterator[StoryRecord | str]:
+) -> Iterator[Extracted | str]:
     for number, document in enumerate(documents):
         if log.was_fatal(number):
             yield "the worker died on this document: it crashed or ran out of memory"
@@ -147,7 +153,7 @@ def _watched(
             yield from results
 
 
-def _attempt(nlp: "Language", batch: list[Document]) -> list[StoryRecord | str]:
+def _attempt(nlp: "Language", batch: list[Document]) -> list[Extracted | str]:
     """Each document's events, or the cause of its failure. A batch that fails is halved."""
     try:
         return list(_events(nlp, batch))
@@ -158,7 +164,7 @@ def _attempt(nlp: "Language", batch: list[Document]) -> list[StoryRecord | str]:
     return _attempt(nlp, batch[:half]) + _attempt(nlp, batch[half:])
 
 
-def _events(nlp: "Language", batch: list[Document]) -> Iterator[StoryRecord]:
+def _events(nlp: "Language", batch: list[Document]) -> Iterator[Extracted]:
     from spacy.tokens import Doc, DocBin
 
     from narrative_spacy.components.pipeline import finish
@@ -169,5 +175,9 @@ def _events(nlp: "Language", batch: list[Document]) -> Iterator[StoryRecord]:
             return document.text
         return next(DocBin(store_user_data=True).from_bytes(document.docbin).get_docs(nlp.vocab))
 
-    for document, doc in zip(batch, finish(nlp, map(restore, batch)), strict=True):
-        yield story_record(doc, "a shard", document.offset)
+    for has_cast, group in groupby(batch, lambda document: bool(document.cast)):
+        documents = list(group)
+        docs = finish(nlp, map(restore, documents), skip=nlp.pipe_names[1:] if has_cast else ())
+        for document, doc in zip(documents, docs, strict=True):
+            doc, aliases = resolve_with_cast(nlp, doc, document) if has_cast else (doc, [])
+            yield story_record(doc, "a shard", document.offset), aliases

@@ -1,6 +1,6 @@
 """What every reader takes and gives: an open file, its lines, and documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -54,6 +54,8 @@ class Document:
     headline: str | None = None
     kind: str | None = None
     """Gigaword's type: story, multi, advis or other."""
+    cast: Sequence[Sequence[str]] = ()
+    """The rows of a cast file that apply to it."""
 
 
 @dataclass(frozen=True, slots=True)
