@@ -26,3 +26,8 @@ HABITUAL_ADVERBS = word_set("""
     always commonly frequently generally invariably normally occasionally often rarely regularly
     seldom sometimes usually whenever
 """)
+# "prevented his marrying her", "thought of leaving": the gerund need not have happened.
+NON_IMPLICATIVES_OF_GERUNDS = word_set("""
+    avoid consider despair dread dream forbear forbid hinder insist intend plan prevent propose
+    recommend refrain risk suggest think
+""")

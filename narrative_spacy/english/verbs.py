@@ -96,6 +96,7 @@ STATE_PARTICIPLES = word_set("""
     seated shocked situated startled stressed stuck stunned supposed surprised surprized terrified
     thrilled tired troubled upset vexed wearied worried
 """)
+DIRECTIONS = word_set("along away back down in off out up")
 DEGREE_ADVERBS = word_set("very too rather extremely somewhat")
 # Participles that serve as prepositions, and those that do so only before a clause.
 PARTICIPIAL_PREPOSITIONS = word_set("""

@@ -6,6 +6,7 @@ from narrative_spacy.english.nouns import ADVERBIAL_NOUNS, EFFORTS
 from narrative_spacy.english.verbs import (
     AIMS,
     CONTROL_NOUNS,
+    DIRECTIONS,
     INTRANSITIVE,
     LIGHT_VERBS,
     NEVER_PASSIVE,
@@ -89,6 +90,8 @@ def inverted_subjects(tree: Tree, verb: int) -> list[int]:
         quoted = tree.lower[verb - 1] != "," or tree.dep[verb] != "conj"
         return after[:1] if quoted else []
     fronted = tree.dep[verb] == "ROOT" and tree.children[verb][0] < verb  # "Then came the wolf"
+    if tree.lower[verb - 1] in DIRECTIONS and tree.lower[verb - 2] in _COORDINATORS:
+        fronted = True  # "and in stepped a man"
     return after[:1] if fronted and tree.lemma[verb] in INTRANSITIVE else []
 
 

@@ -71,6 +71,7 @@ CASES = {
     "any verb as a speech tag": ("No/UH/intj/3 ,/,/punct/3 \"/''/punct/3 drawled=drawl/VBD/ROOT/3 Al/NNP/dobj/3", "drawl nsubj=Al"),
     "a speaker in another role": ("No/UH/intj/3 ,/,/punct/3 \"/''/punct/3 said=say/VBD/ROOT/3 Rose/JJ/oprd/3", "say nsubj=Rose"),
     "verbs joined by a comma": ("He/PRP/nsubj/1 rose=rise/VBD/ccomp/3 ,/,/punct/3 took=take/VBD/ROOT/3 it/PRP/dobj/3", "rise nsubj=He; take nsubj=He dobj=it"),
+    "a direction first": ("I/PRP/nsubj/1 ring/VBP/ROOT/1 and/CC/cc/1 in/RP/advmod/4 steps=step/VBZ/conj/1 Al/NNP/dobj/4", "ring nsubj=I; step nsubj=Al"),
     "an aim": ("His/PRP$/poss/1 aim/NN/nsubj/2 was=be/VBD/ROOT/2 to/TO/aux/4 win/VB/xcomp/2", "win nsubj=His"),
     "a gerund after a noun": ("I/PRP/nsubj/1 have/VBP/ROOT/1 hopes/NNS/dobj/1 of/IN/prep/2 winning=win/VBG/pcomp/3", "have nsubj=I dobj=hopes; win nsubj=I"),
     "without": ("I/PRP/nsubj/1 go/VBP/ROOT/1 without/IN/prep/1 paying=pay/VBG/pcomp/2", "go nsubj=I; not pay nsubj=I"),

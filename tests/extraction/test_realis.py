@@ -23,6 +23,7 @@ CAUSES = [
     ("condition", "Go/VB/ROOT/0 had/VBD/aux/3 I/PRP/nsubj/3 known/VBN/advcl/0"),
     ("intention", "I/PRP/nsubj/1 refuse/VBP/ROOT/1 to/TO/aux/3 speak/VB/xcomp/1"),
     (None, "I/PRP/nsubj/1 manage/VBP/ROOT/1 to/TO/aux/3 speak/VB/xcomp/1"),
+    ("intention", "I/PRP/nsubj/1 insist/VBP/ROOT/1 on/IN/prep/1 going/VBG/pcomp/2"),
     ("question", "Did/VBD/aux/2 I/PRP/nsubj/2 speak/VB/ROOT/2 ?/./punct/2"),
     ("supposition", "I/PRP/nsubj/1 dream/VBP/ROOT/1 I/PRP/nsubj/3 flew/VBD/ccomp/1"),
     ("habit", "I/PRP/nsubj/2 often/RB/advmod/2 sang/VBD/ROOT/2"),

@@ -6,9 +6,11 @@ from narrative_spacy.english.modality import (
     HABITUAL_ADVERBS,
     NON_FACTIVES,
     NON_IMPLICATIVES,
+    NON_IMPLICATIVES_OF_GERUNDS,
 )
 from narrative_spacy.parsing.tree import Tree
 
+_BEFORE_FUTURE = frozenset({"going", "gon", "ought", "about", "have", "has"})
 _LONGEST_QUESTION = 40
 
 
@@ -44,6 +46,12 @@ def _own_cause(tree: Tree, verb: int) -> str | None:
                 return "habit"
         elif role == "npadvmod" and lower[child - 1] in ("every", "each"):
             return "habit"
+    if tree.tag[verb] == "VBG" and auxiliary is None and dep in ("pcomp", "xcomp", "ccomp"):
+        governor = tree.head[head] if dep == "pcomp" else head
+        if tree.lemma[governor] in NON_IMPLICATIVES_OF_GERUNDS or lower[head - 1] == "instead":
+            return "intention"
+    if tree.tag[verb] == "VB" and head < verb and tree.lemma[head] == "bid":  # "bade her spin"
+        return "intention"
     if dep == "ccomp" and head < verb and tree.lemma[head] in NON_FACTIVES:
         return None if tree.pos[head + 1] == "PUNCT" else "supposition"
     return None
@@ -61,7 +69,7 @@ def _shares_mood(tree: Tree, verb: int) -> bool:
 def _is_only_intended(tree: Tree, verb: int) -> bool:
     head = tree.head[verb]
     governs = tree.lemma[head] in NON_IMPLICATIVES and tree.pos[head] == "VERB"
-    return governs or tree.lower[head] in ("going", "gon", "ought", "about")
+    return governs or tree.lower[head] in _BEFORE_FUTURE
 
 
 def _is_asked(tree: Tree, verb: int) -> bool:
