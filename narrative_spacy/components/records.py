@@ -1,6 +1,6 @@
 """A processed `Doc` as plain values, with character offsets: what models and shards take of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.attrs import IDX, LENGTH, LOWER
@@ -22,19 +22,23 @@ _NO_CHAINS = (None, None, None)
 
 
 def chain_events(
-    doc: Doc, reader: str, kind: type[Event] = Event, offset: int = 0
+    doc: Doc, reader: str, kind: Callable[..., Event] = Event, offset: int = 0
 ) -> list[list[Any]]:
     """Each chain's events, for a `Doc` that starts at `offset` in its file."""
-    spans = _token_offsets(doc, offset)
+    starts, ends = _token_offsets(doc, offset)
     return [
-        [kind(*map(event.get, STORED_FIELDS), *spans[event["token"]]) for event in chain["events"]]
+        [
+            kind(*map(event.get, STORED_FIELDS), starts[event["token"]], ends[event["token"]])
+            for event in chain["events"]
+        ]
         for chain in stored.read(doc, "chains", reader)
     ]
 
 
 def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     """All that a shard keeps of `doc`. What release 0.1.0 did not store on a `Doc` is None."""
-    spans, lower, strings = _token_offsets(doc, offset), doc.to_array(LOWER), doc.vocab.strings
+    starts, ends = _token_offsets(doc, offset)
+    lower, strings = doc.to_array(LOWER), doc.vocab.strings
     quotes, sections = (
         stored.read(doc, part, reader) if stored.has(doc, part) and len(doc) else ()
         for part in ("quotes", "sections")
@@ -42,8 +46,8 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     quote_at, section_at = innermost(quotes, len(doc)), innermost(sections, len(doc))
 
     def extent(start: int, end: int) -> tuple[int, int]:
-        start = min(start, len(spans) - 1)
-        return spans[start][0], spans[end - 1][1] if end > start else spans[start][0]
+        first = starts[min(start, len(starts) - 1)]
+        return first, ends[end - 1] if end > start else first
 
     def links(event: dict[str, Any]) -> EventLinks:
         token = event["token"]
@@ -72,7 +76,8 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
 
 
 def _token_offsets(doc: Doc, offset: int) -> list[list[int]]:
-    return (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).tolist()
+    """The first character of each token, and the one after its last."""
+    return (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).T.tolist()
 
 
 def innermost(ranges: Sequence[Sequence], tokens: int) -> list[int | None]:

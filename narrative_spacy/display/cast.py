@@ -19,6 +19,8 @@ Step = views.DocEvent | views.Cloze
 class Part:
     """A chain with its predictions."""
 
+    number: int
+    """In `doc._.event_chains`."""
     chain: views.Chain
     clozes: list[views.Cloze]
 
@@ -59,15 +61,16 @@ def cast(doc: Doc, *, everything: bool = False) -> tuple[list[Part], list[Part]]
     """The chains to show in full, and the rest, each with the most active first.
 
     Shown in full are those with a typed gap, then up to LEADS in all of those that act or have
-    several events. Most chains of a long text are things that are acted on once.
+    several events, people before things. Most chains of a long text are things with one event.
     """
     clozes = defaultdict(list)
     for cloze in views.cloze_predictions(doc) if stored.has(doc, "predictions") else ():
         clozes[_identity(cloze.chain)].append(cloze)
-    parts = [Part(chain, clozes[_identity(chain)]) for chain in views.event_chains(doc)]
+    chains = enumerate(views.event_chains(doc))
+    parts = [Part(number, chain, clozes[_identity(chain)]) for number, chain in chains]
     parts.sort(key=_prominence, reverse=True)
     gapped = sum(bool(part.gaps) for part in parts)
-    active = sum(_prominence(part) > (False, 1) for part in parts)
+    active = sum(any(_prominence(part)[:2]) for part in parts)
     shown = len(parts) if everything else max(gapped, min(active or len(parts), LEADS))
     return parts[:shown], parts[shown:]
 
@@ -76,11 +79,11 @@ def _identity(chain: views.Chain) -> tuple[int, int]:
     return chain.mentions[0].start, chain.mentions[0].end
 
 
-def _prominence(part: Part) -> tuple[bool, int]:
+def _prominence(part: Part) -> tuple[bool, bool, bool, int]:
     """Characters act, where things are acted on, so an event as the subject counts twice."""
     events = part.chain.events
-    acts = sum(event.dep == "nsubj" for event in events)
-    return bool(part.gaps), len(events) + acts
+    activity = len(events) + sum(event.dep == "nsubj" for event in events)
+    return bool(part.gaps), activity > 1, bool(part.chain.person), activity
 
 
 def verb_phrase(event: views.DocEvent) -> str:
@@ -94,5 +97,5 @@ def score(candidate: Candidate) -> str:
 
 
 def antecedent(evidence: Evidence) -> str:
-    """Such as "order/nsubj + eat/nsubj"."""
-    return " + ".join(map("/".join, evidence.events))
+    """Such as "order/nsubj + eat/nsubj". The words around a typed gap are no event."""
+    return " + ".join(map("/".join, evidence.events)) or "the words"

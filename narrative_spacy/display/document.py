@@ -1,32 +1,30 @@
-"""The document view: the text in colour, each chain as a timeline, and the predictions."""
+"""The document view: the cast, the text in its colours, and each character's events."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple
 from zlib import crc32
 
+from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
+from narrative_spacy.components import stored
+from narrative_spacy.components.base import collector_paused
 from narrative_spacy.display.cast import Part, Step, antecedent, cast, score, verb_phrase
 from narrative_spacy.display.pages import COLOURS, Html, fill
+from narrative_spacy.display.passages import Passage, outline_rows, passages
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.text import counted
 
 SHORT = 150  # tokens: a text this short stands above its chains, not beside them
-
-_BLANK_LINE = re.compile(r"\n\s*\n")
-
-
-class Run(NamedTuple):
-    """Text with one look: a mention of chain `owner`, a verb with its `roles`, or neither."""
-
-    text: str
-    token: int = 0
-    owner: int | None = None
-    roles: tuple[tuple[int, Step], ...] = ()
+_NEARBY = 10  # events that stay unfolded on each side of a gap
+_LONG_TIMELINE = 40
+_STRIP = 200  # as wide as the drawing in document.html
+_GOLDEN_ANGLE = 137.5
 
 
+@collector_paused()
 def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html:
     """`doc` as self-contained HTML with no scripts: a string, which Jupyter shows inline.
 
@@ -34,51 +32,59 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
     """
     if not isinstance(doc, Doc):
         raise NarrativeError(f"render needs a Doc, such as nlp(text), not {type(doc).__name__}")
-    leads, rest = cast(doc)
+    leads, others = cast(doc)
+    speakers = {speaker for _, _, speaker, _ in outline_rows(doc, "quotes")}
+    supporting = [part for part in others if _is_character(part) or part.number in speakers]
+    shown = [*leads, *supporting]
+    ranks = {part.number: rank for rank, part in enumerate(shown)}
+    rest = [part for part in others if part.number not in ranks]
+    recurring = [part for part in rest if len(part.chain.events) > 1]
+    sections = passages(doc, [*shown, *recurring], shown)
     return fill(
         "document-page.html" if page else "document.html",
         title=title,
-        key=f"ns{crc32(doc.text.encode()):x}",
-        runs=_runs(doc, leads, rest),
+        key=f"ns{crc32(doc.to_array(ORTH).tobytes()):x}",
+        sections=sections,
         short=len(doc) <= SHORT,
-        size=len(doc),
-        leads=leads,
+        measured=stored.has(doc, "predictions"),
+        shown=shown,
+        leads=len(leads),
         rest=rest,
-        colours=COLOURS,
+        ranks=ranks,
+        names={part.number: part.chain.name for part in (*leads, *others)},
+        colours=list(map(_colour, range(len(shown)))),
+        places=partial(_places, len(doc)),
+        folds=partial(_folds, sections),
         verb_phrase=verb_phrase,
         antecedent=antecedent,
         score=score,
     )
 
 
-def _runs(doc: Doc, leads: list[Part], rest: list[Part]) -> Iterator[Run]:
-    roles, owners = defaultdict(list), {}
-    mentions = [
-        (span, number)
-        for number, part in enumerate([*leads, *rest])
-        if number < len(leads) or len(part.chain.events) > 1
-        for span in part.chain.mentions
-    ]
-    # Mentions nest, as in "her father", and the inner one shows.
-    for span, number in sorted(mentions, key=lambda mention: -len(mention[0])):
-        owners.update(dict.fromkeys(range(span.start, span.end), (number, span.start)))
-    for number, part in enumerate(leads):
-        for step in part.timeline:
-            if step.token is not None:
-                roles[step.token.i].append((number, step))
-    # Where blank lines part the paragraphs, any other line end is a hard wrap.
-    wrapped = bool(_BLANK_LINE.search(doc.text.strip()))
-    for look, tokens in groupby(doc, lambda t: t.i if t.i in roles else owners.get(t.i)):
-        run = list(tokens)
-        first, text = run[0].i, "".join(token.text_with_ws for token in run)
-        if wrapped:
-            text = "\n".join(part.replace("\n", " ") for part in _BLANK_LINE.split(text))
-        if look is None:
-            yield Run(text)
-            continue
-        words = text.rstrip()
-        if first in roles:
-            yield Run(words, first, roles=tuple(roles[first]))
-        else:
-            yield Run(words, first, owner=owners[first][0])
-        yield Run(text[len(words) :])
+def _is_character(part: Part) -> bool:
+    """Not every "a man" is one: a character has a name, or is mentioned again."""
+    chain = part.chain
+    return bool(chain.person) and (len(chain.mentions) > 1 or chain.name[:1].isupper())
+
+
+def _colour(rank: int) -> str:
+    """After the palette come hues that each lie far from the last few."""
+    return (
+        COLOURS[rank] if rank < len(COLOURS) else f"hsl({rank * _GOLDEN_ANGLE % 360:.0f} 65% 42%)"
+    )
+
+
+def _places(tokens: int, part: Part) -> list[int]:
+    """Which of the strip's equal parts of the text hold a mention."""
+    return sorted({_STRIP * span.start // tokens for span in part.chain.mentions})
+
+
+def _folds(sections: Sequence[Passage], part: Part) -> list[tuple[str | None, Sequence[Step]]]:
+    """A timeline in runs, with a label for each that is folded: by section, or far from a gap."""
+    if len(sections) == 1 or part.gaps or len(part.chain.events) < _LONG_TIMELINE:
+        stretches = part.stretches(_NEARBY)
+        return [(counted(len(steps), "event") if far else None, steps) for far, steps in stretches]
+    starts = [section.token for section in sections]
+    groups = groupby(part.chain.events, lambda event: bisect_right(starts, event.token.i) - 1)
+    found = [(sections[number].title or "Opening", list(events)) for number, events in groups]
+    return [(f"{title} ({len(events)})", events) for title, events in found]

@@ -31,7 +31,7 @@ def test_the_gap_stands_in_its_place_with_its_candidates(meal):
 
 def test_a_long_text_folds_but_keeps_every_chain(crowd):
     view = render(crowd)
-    assert view.count("<section") == 7 and "<summary>20 events</summary>" in view
+    assert view.count('<section class="ns-chain') == 7 and "<summary>20 events</summary>" in view
     assert "23 minor chains" in view and view.count('<mark class="ns-minor"') == 22
     assert all(f"<b>p{number}</b>" in view for number in range(30))
 
@@ -44,8 +44,8 @@ def test_jupyter_gets_a_fragment_and_a_file_gets_a_page(meal):
 
 
 def test_hard_wraps_fold_and_paragraphs_stay(make_doc):
-    assert render(make_doc(["a", "\n", "b", "\n\n", "c"])).count('class="ns-break"') == 1
-    assert render(make_doc(["a", "\n", "b", "\n", "c"])).count('class="ns-break"') == 2
+    assert text_panel(render(make_doc(["a", "\n", "b", "\n\n", "c"]))).count("<p>") == 2
+    assert text_panel(render(make_doc(["a", "\n", "b", "\n", "c"]))).count("<p>") == 3
 
 
 @given(st.lists(st.text("ab<>&\"'{}% \n", min_size=1), min_size=3))
@@ -58,3 +58,28 @@ def test_any_text_comes_back_out(make_doc, words):
 def test_a_string_is_refused():
     with pytest.raises(NarrativeError, match="needs a Doc"):
         render("Nina ate.")
+
+
+def test_speakers_sections_and_what_did_not_happen(nlp):
+    text = 'CHAPTER I\n\n"I sold it, Tom," said Mary. Tom wept.\n\nCHAPTER II\n\nHe would flee.'
+    doc = nlp(text)
+    view = render(doc)
+    assert re.findall(r'data-voices="(.*?)"', view) == ["Mary → Tom"]
+    assert re.findall(r'class="ns-verb[^"]* ns-unreal" title.*?>(\w+)', view) == ["flee"]
+    contents = re.search(r'ns-contents">(.*?)</div>', view, re.DOTALL)[1]
+    links = re.findall(r'href="#(.*?)">(.*?)<', contents)
+    assert [title for _, title in links] == ["CHAPTER I", "CHAPTER II"]
+    assert all(f'<section id="{target}">' in view for target, _ in links)
+    sale = next(chain for chain in doc._.event_chains if chain.name == "Mary").events[-1]
+    assert f">{sale.expectedness:+.1f}</small>" in view
+
+
+def test_every_character_has_a_colour_and_comes_before_things(crowd):
+    for number, chain in enumerate(crowd._.narrative["chains"][:25]):
+        chain |= {"person": True, "name": f"P{number}", "aliases": [f"P{number}", f"a{number}"]}
+    view = render(crowd)
+    assert re.findall(r'class="ns-pick" aria-label="(\w+)"', view) == [
+        f"P{number}" for number in reversed(range(25))
+    ]
+    assert len(set(re.findall(r"\.ns-\d+ \{ --own: (.*?) \}", view))) == 25
+    assert 'ns-aliases">a24<' in view and "5 more characters" in view and "5 minor chains" in view

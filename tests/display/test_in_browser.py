@@ -24,6 +24,8 @@ READER = """<iframe src="page.html" width="1200" height="800" onload="
     scripts: all('script, [onerror]').length,
     images: all('img').map((image) => image.naturalWidth),
     marks: all('mark').map((mark) => [mark.title, getComputedStyle(mark).backgroundColor]),
+    picked: all('.ns-chain label').slice(0, 1).flatMap((label) => (label.click(), all('mark')))
+      .map((mark) => [mark.title, !getComputedStyle(mark).backgroundColor.endsWith('/ 0)')]),
     lost: all('a').filter((link) => !page.querySelector(link.hash)).length,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
   })"></iframe>"""
@@ -46,11 +48,12 @@ def browse(tmp_path):
 def test_the_document_view(browse, nlp):
     doc = nlp(f"Nina ordered soup, and she ___ it. Tom laughed, and he left.\n\nCafé {MARKUP}")
     seen = browse(render(doc, page=True, title=MARKUP))
-    assert seen["title"] == MARKUP and "Café" in seen["text"]
+    assert seen["title"] == MARKUP and "Café" in seen["text"] and "___1" in seen["text"]
     assert seen["scripts"] == seen["lost"] == seen["overflow"] == 0 and not seen["images"]
     colours = {name: {c for other, c in seen["marks"] if other == name} for name in ("Nina", "Tom")}
     assert len(colours["Nina"]) == len(colours["Tom"]) == 1 and colours["Nina"] != colours["Tom"]
-    assert "order nsubj gap? nsubj" in seen["text"]
+    assert {name for name, tinted in seen["picked"] if tinted} == {"Nina"}
+    assert re.search(r"order nsubj [+-]\d\.\d gap\? nsubj", seen["text"])
     for cloze in doc._.cloze_predictions:
         if cloze.chain.name == "Nina":
             assert f"1\t{cloze.candidates[0].verb} nsubj" in seen["text"]

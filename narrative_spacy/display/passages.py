@@ -1,0 +1,101 @@
+"""A document's text in sections, paragraphs and runs that each have one look."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from spacy.attrs import IDX
+from spacy.tokens import Doc
+
+from narrative_spacy.components import stored
+from narrative_spacy.components.records import innermost
+from narrative_spacy.components.views import Cloze
+from narrative_spacy.display.cast import Part, Step
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_LINE_END = re.compile(r"\n\s*")
+
+
+class Run(NamedTuple):
+    """A mention of chain `owner`, a verb with its `roles`, or other text."""
+
+    text: str
+    token: int = 0
+    quoted: bool = False
+    owner: int | None = None
+    roles: Sequence[tuple[int, Step]] = ()
+    voices: tuple[int | None, int | None] | None = None
+    """The speaker and the addressee of the quotation that starts here."""
+
+
+class Passage(NamedTuple):
+    """A section, from its first token on."""
+
+    token: int
+    title: str | None
+    narrator: int | None
+    paragraphs: list[list[Run]]
+
+
+def outline_rows(doc: Doc, part: str) -> Sequence[Sequence]:
+    """The stored quotations or sections. A `Doc` from release 0.1.0 has none."""
+    return stored.read(doc, part, "render") if stored.has(doc, part) else ()
+
+
+def passages(doc: Doc, mentioned: Sequence[Part], acting: Sequence[Part]) -> list[Passage]:
+    """With the mentions of some chains marked, and the verbs of some."""
+    rows = outline_rows(doc, "sections") or [(0, len(doc), None, None)]
+    found = [Passage(start, title, narrator, [[]]) for start, _, title, narrator in rows]
+    starts = [passage.token for passage in found]
+    whole = doc.text
+    # Where blank lines part the paragraphs, any other line end is a hard wrap.
+    paragraph_end = _BLANK_LINE if _BLANK_LINE.search(whole.strip()) else _LINE_END
+    for run in _runs(doc, whole, mentioned, acting, starts):
+        paragraphs = found[bisect_right(starts, run.token) - 1].paragraphs
+        if "\n" not in run.text:
+            paragraphs[-1].append(run)
+            continue
+        first, *others = paragraph_end.split(run.text)
+        paragraphs[-1].append(run._replace(text=first))
+        paragraphs += [[run._replace(text=text, voices=None)] if text else [] for text in others]
+    for passage in found:
+        passage.paragraphs[:] = filter(None, passage.paragraphs)
+    return found
+
+
+def _runs(
+    doc: Doc, text: str, mentioned: Sequence[Part], acting: Sequence[Part], breaks: Sequence[int]
+) -> Iterator[Run]:
+    quotes = outline_rows(doc, "quotes")
+    voices = {start: (speaker, addressee) for start, _, speaker, addressee in quotes}
+    quote_at = innermost(quotes, len(doc))
+    # Mentions nest, as in "her father", and the inner one shows.
+    mentions = [(s.start, s.end, part.number) for part in mentioned for s in part.chain.mentions]
+    mentions.sort(key=lambda mention: mention[0] - mention[1])
+    mention_at = innermost(mentions, len(doc))
+    roles, verb_at = defaultdict(list), {}
+    for part in acting:
+        for step in part.timeline:
+            if (token := step.token) is not None:
+                roles[token.i].append((part.number, step))
+                verb_at[token.i] = end = token.i
+                # Each underscore of a typed gap is a token.
+                while isinstance(step, Cloze) and doc[end : end + 2].text == "__":
+                    verb_at[end := end + 1] = token.i
+
+    def look(token: int) -> tuple:
+        return verb_at.get(token), mention_at[token], quote_at[token], bisect_right(breaks, token)
+
+    offsets = [*doc.to_array(IDX).tolist(), len(text)]
+    for (verb, mention, quote, _), group in groupby(range(len(doc)), look):
+        tokens = list(group)
+        first, words = tokens[0], text[offsets[tokens[0]] : offsets[tokens[-1] + 1]]
+        marked = words if verb is None and mention is None else words.rstrip()
+        owner = None if mention is None else mentions[mention][2]
+        quoted = quote is not None
+        yield Run(marked, first, quoted, owner, roles.get(first, ()), voices.get(first))
+        if marked != words:
+            yield Run(words[len(marked) :], first, quoted)
