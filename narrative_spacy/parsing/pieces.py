@@ -10,7 +10,7 @@ from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, NORM, ORTH, 
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.tidy import GAP, GOES_WITH, Tidy
+from narrative_spacy.parsing.tidy import GAP, GOES_WITH, Tidy, keep_words
 
 PIECE_WORDS = 96
 """Sentences are packed up to this length, which about fills one window of en_core_web_trf."""
@@ -97,6 +97,7 @@ def copy_back(doc: Doc, words: Tidy, rows: NDArray[np.uint64], *, entities: bool
     """Annotate `doc` from `rows`, the `ANNOTATIONS` of its `words`."""
     if not len(rows):
         return
+    keep_words(doc, words)
     rows[words.is_gap | words.is_blanked_name, _LEMMA] = doc.vocab.strings.add(GAP)
     if len(rows) < len(doc):
         rows = _spread(doc, words, rows)

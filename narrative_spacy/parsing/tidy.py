@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,8 +60,8 @@ class Tidy:
 
 def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
     """With a `dictionary`, broken words are found. Without, they are read from the parse."""
-    text = doc.text
     table: Any = doc.to_array([ORTH, IS_SPACE, SPACY, IDX, DEP]).reshape(-1, 5)
+    text = _text(doc, table[:, :3:2])
     orth, offset = table[:, 0], table[:, 3].astype(np.intp)
     blank, spaced = table[:, 1].astype(bool), table[:, 2].astype(bool)
     dropped = blank.copy()
@@ -127,6 +128,28 @@ def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
         if not dropped[token] and doc[token].text == word.upper():
             cased[int(np.searchsorted(index, token))] = word
     return Tidy(index, end, spaced, opens_paragraph[:-1], gap[index], name[index], mended, cased)
+
+
+_PARSED: WeakKeyDictionary[Doc, tuple[bytes, Tidy]] = WeakKeyDictionary()
+
+
+def keep_words(doc: Doc, words: Tidy) -> None:
+    """Note the `words` that `doc` was parsed as, which spares its first reader from tidying."""
+    _PARSED[doc] = doc.to_array(ORTH).tobytes(), words
+
+
+def parsed_words(doc: Doc) -> Tidy:
+    """`tidy(doc)` for a parsed `doc`."""
+    tokens, words = _PARSED.pop(doc, (None, None))
+    return words if words and tokens == doc.to_array(ORTH).tobytes() else tidy(doc)
+
+
+def _text(doc: Doc, table: NDArray[np.uint64]) -> str:
+    """`doc.text` without making a `Token` for each word, from the columns ORTH and SPACY."""
+    strings = doc.vocab.strings
+    return "".join(
+        [strings[orth] + " " * space for orth, space in zip(*table.T.tolist(), strict=True)]
+    )
 
 
 def _tokens_at(offset: NDArray[np.intp], characters: list[int]) -> list[int]:

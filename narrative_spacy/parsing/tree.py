@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.tidy import tidy
+from narrative_spacy.parsing.tidy import parsed_words
 from narrative_spacy.parsing.typography import plain
 
 ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
@@ -50,8 +50,11 @@ class Tree:
         return len(self.index)
 
     def dependents(self, word: int, deps: Container[str]) -> list[int]:
-        dep = self.dep
-        return [child for child in self.children[word] if dep[child] in deps]
+        dep, found = self.dep, []
+        for child in self.children[word]:  # before Python 3.12, a comprehension is a second call
+            if dep[child] in deps:
+                found.append(child)
+        return found
 
     def span(self, doc: Doc, start: int, end: int) -> Span:
         """The tokens of the words from `start` up to `end`."""
@@ -60,17 +63,16 @@ class Tree:
     @classmethod
     def read(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
         """The parse as it is, from the `ATTRIBUTES` of `doc`. Rules read `repairs.tree_of`."""
-        words = tidy(doc)
+        words = parsed_words(doc)
         count = len(words.index)
         if count and not table[words.index, 2:6].any(axis=0).all():
             raise NarrativeError(
                 f"{reader} needs tags, lemmas and a dependency parse: "
                 "put it after narrative_parser or an English spaCy pipeline"
             )
-        keys, inverse = np.unique(table[words.index, :-1], return_inverse=True)
-        strings = doc.vocab.strings
-        names = np.array([strings[key] for key in keys.tolist()], object)
-        text, lower, lemma, pos, tag, dep = names[inverse.reshape(count, 6).T].tolist()
+        columns, strings = table[words.index, :-1].T.tolist(), doc.vocab.strings
+        name = {key: strings[key] for key in set().union(*columns)}.__getitem__
+        text, lower, lemma, pos, tag, dep = ([*map(name, column)] for column in columns)
         for word, mended in words.mended.items():
             text[word], lower[word] = mended, mended.lower()
             lemma[word] = mended if words.is_blanked_name[word] else plain(lemma[word])
