@@ -1,12 +1,13 @@
 """The `event_tagger` and `chain_extractor` components."""
 
 import warnings
+from collections.abc import Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.components import stored
-from narrative_spacy.components.base import collector_paused
+from narrative_spacy.components.base import Batched, collector_paused
 from narrative_spacy.components.stored import read_clusters
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import outline
@@ -18,16 +19,21 @@ from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 
 
-class EventTagger:
-    """Find each main verb and the roles that words have in it."""
+class EventTagger(Batched):
+    """Find each main verb and the roles that words have in it.
+
+    Taking a batch also lets the components on either side run on many short texts in a row, which
+    keeps their tables in the processor's cache.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     @collector_paused()
-    def __call__(self, doc: Doc) -> Doc:
-        stored.write(doc, "predicates", list(predicates(tree_of(doc, self.name))))
-        return doc
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        for doc in docs:
+            stored.write(doc, "predicates", predicates(tree_of(doc, self.name)))
+        return docs
 
 
 class ChainExtractor:

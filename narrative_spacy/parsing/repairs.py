@@ -2,9 +2,7 @@
 
 from bisect import insort
 from typing import Any
-from weakref import WeakKeyDictionary
 
-import numpy as np
 from spacy.tokens import Doc
 
 from narrative_spacy.english.dependencies import (
@@ -24,26 +22,25 @@ from narrative_spacy.english.verbs import (
     SPEECH_VERBS,
     gerund_lemma,
 )
+from narrative_spacy.parsing.recent_trees import RecentTrees
 from narrative_spacy.parsing.tree import ATTRIBUTES, Tree
 
 _ANY_SUBJECT = SUBJECTS | {"csubj", "csubjpass", "expl"}
 _MISTAKEN_SUBJECTS = frozenset({"compound", "npadvmod", "nmod", "amod", "dep", "appos", "advmod"})
 _SPEAKERS = SUBJECTS | {"dobj"}
 QUOTE_ENDS = frozenset("\"”’'")
-# Three components in a row read the same `Doc`.
-_LATEST: WeakKeyDictionary[Doc, tuple[np.ndarray, Tree]] = WeakKeyDictionary()
+_RECENT = RecentTrees()
 
 
 def tree_of(doc: Doc, reader: str = "this component") -> Tree:
     """The repaired parse of `doc`. `reader` is named in the error for a `Doc` without one."""
     table: Any = doc.to_array(ATTRIBUTES).reshape(-1, len(ATTRIBUTES))
-    latest = _LATEST.get(doc)
-    if latest is None or not np.array_equal(latest[0], table):
-        latest = table, Tree.read(doc, table, reader)
-        _repair(latest[1])
-        _LATEST.clear()
-        _LATEST[doc] = latest
-    return latest[1]
+    parse = table.tobytes()
+    if (tree := _RECENT.get(doc, parse)) is None:
+        tree = Tree.read(doc, table, reader)
+        _repair(tree)
+        _RECENT.add(doc, parse, tree)
+    return tree
 
 
 def follows_speech(tree: Tree, verb: int) -> bool:
