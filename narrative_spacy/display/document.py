@@ -12,8 +12,8 @@ from spacy.tokens import Doc
 from narrative_spacy.components import stored
 from narrative_spacy.components.base import collector_paused
 from narrative_spacy.display.cast import Part, Step, antecedent, cast, score, verb_phrase
+from narrative_spacy.display.marked_text import MarkedSection, marked_sections, outline_rows
 from narrative_spacy.display.pages import COLOURS, Html, fill
-from narrative_spacy.display.passages import Passage, outline_rows, passages
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import counted
 
@@ -39,7 +39,7 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
     ranks = {part.number: rank for rank, part in enumerate(shown)}
     rest = [part for part in others if part.number not in ranks]
     recurring = [part for part in rest if len(part.chain.events) > 1]
-    sections = passages(doc, [*shown, *recurring], shown)
+    sections = marked_sections(doc, [*shown, *recurring], shown)
     return fill(
         "document-page.html" if page else "document.html",
         title=title,
@@ -79,7 +79,9 @@ def _places(tokens: int, part: Part) -> list[int]:
     return sorted({_STRIP * span.start // tokens for span in part.chain.mentions})
 
 
-def _folds(sections: Sequence[Passage], part: Part) -> list[tuple[str | None, Sequence[Step]]]:
+def _folds(
+    sections: Sequence[MarkedSection], part: Part
+) -> list[tuple[str | None, Sequence[Step]]]:
     """A timeline in runs, with a label for each that is folded: by section, or far from a gap."""
     if len(sections) == 1 or part.gaps or len(part.chain.events) < _LONG_TIMELINE:
         stretches = part.stretches(_NEARBY)

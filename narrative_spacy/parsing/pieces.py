@@ -27,7 +27,10 @@ _STRAIGHT = {
     get_string_id(clitic.replace("'", "’")): clitic for clitic in "n't 's 'm 're 've 'd 'll".split()
 }
 
-_BASE_FORM, _PAST_FORM, _NOUN = "watch", "watched", "Smith"
+_WITH_ONE_OBJECT, _WITH_TWO_OBJECTS, _NOUN = ("watch", "watched"), ("send", "sent"), "Smith"
+_ARTICLES = frozenset("a an the some".split())
+_DETERMINERS = _ARTICLES | frozenset("my your his her our their".split())
+_OBJECT_PRONOUNS = frozenset("me you him her us them".split())
 
 _BEFORE_BASE_FORM = frozenset(
     "to will would can could shall should may might must do does did 'll 'd please".split()
@@ -52,7 +55,8 @@ def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
         table[word, :2] = lexeme.orth, lexeme.norm
     for gap in np.flatnonzero(words.is_gap).tolist():
         before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
-        table[gap, :2] = doc.vocab.strings.add(placeholder(before))
+        after = [doc[i].text for i in words.index[gap + 1 : gap + 4].tolist()]
+        table[gap, :2] = doc.vocab.strings.add(placeholder(before, after))
     orths: list[Any] = [
         doc.vocab.strings.add(_STRAIGHT[orth]) if orth in _STRAIGHT else orth
         for orth in table[:, 0].tolist()
@@ -129,9 +133,17 @@ def _spread(doc: Doc, words: Tidy, rows: NDArray[np.uint64]) -> NDArray[np.uint6
     return table
 
 
-def placeholder(before: Sequence[str]) -> str:
-    """A word that fits after the normalised words `before`. A blanked name is not a verb."""
+def placeholder(before: Sequence[str], after: Sequence[str]) -> str:
+    """A word that fits between the normalised words `before` and the words `after`."""
     if before and before[-1] in _BEFORE_NOUN:
         return _NOUN
     last = next((word for word in reversed(before) if word not in _ADVERBS), "")
-    return _BASE_FORM if last in _BEFORE_BASE_FORM else _PAST_FORM
+    base, past = _WITH_TWO_OBJECTS if _opens_two_objects(*after) else _WITH_ONE_OBJECT
+    return base if last in _BEFORE_BASE_FORM else past
+
+
+def _opens_two_objects(first: str = "", second: str = "", third: str = "") -> bool:
+    """ "her a ring", "Ida a ring", "the boy a cake"."""
+    if second in _ARTICLES:
+        return first in _OBJECT_PRONOUNS or first.istitle()
+    return first in _DETERMINERS and second.isalpha() and third in _ARTICLES

@@ -1,3 +1,4 @@
+import pytest
 from spacy.tokens import DocBin
 
 TEXT = 'Hans and Greta gave the old witch a cake. "I hope to eat you," she said. They fled.'
@@ -27,3 +28,9 @@ def test_an_event_knows_its_quote_after_storage(nlp):
     assert spoken.quote == doc._.quotes[0] and spoken.quote.speaker.name == "old witch"
     assert (spoken.realis, spoken.quoted, spoken.governor) == (False, True, "hope")
     assert (told.realis, told.quoted, told.quote) == (True, False, None)
+
+
+@pytest.mark.parametrize("recipient", ["her", "Ida", "the boy"])
+def test_a_typed_gap_keeps_its_dative(nlp, recipient):
+    chains = nlp(f"Tom ___ {recipient} a ring.")._.narrative["chains"]
+    assert [gap["dep"] for chain in chains for gap in chain["gaps"]] == ["nsubj", "dative", "dobj"]

@@ -31,7 +31,7 @@ class Run(NamedTuple):
     """The speaker and the addressee of the quotation that starts here."""
 
 
-class Passage(NamedTuple):
+class MarkedSection(NamedTuple):
     """A section, from its first token on."""
 
     token: int
@@ -45,11 +45,13 @@ def outline_rows(doc: Doc, part: str) -> Sequence[Sequence]:
     return stored.read(doc, part, "render") if stored.has(doc, part) else ()
 
 
-def passages(doc: Doc, mentioned: Sequence[Part], acting: Sequence[Part]) -> list[Passage]:
+def marked_sections(
+    doc: Doc, mentioned: Sequence[Part], acting: Sequence[Part]
+) -> list[MarkedSection]:
     """With the mentions of some chains marked, and the verbs of some."""
     rows = outline_rows(doc, "sections") or [(0, len(doc), None, None)]
-    found = [Passage(start, title, narrator, [[]]) for start, _, title, narrator in rows]
-    starts = [passage.token for passage in found]
+    found = [MarkedSection(start, title, narrator, [[]]) for start, _, title, narrator in rows]
+    starts = [section.token for section in found]
     whole = doc.text
     # Where blank lines part the paragraphs, any other line end is a hard wrap.
     paragraph_end = _BLANK_LINE if _BLANK_LINE.search(whole.strip()) else _LINE_END
@@ -61,8 +63,8 @@ def passages(doc: Doc, mentioned: Sequence[Part], acting: Sequence[Part]) -> lis
         first, *others = paragraph_end.split(run.text)
         paragraphs[-1].append(run._replace(text=first))
         paragraphs += [[run._replace(text=text, voices=None)] if text else [] for text in others]
-    for passage in found:
-        passage.paragraphs[:] = filter(None, passage.paragraphs)
+    for section in found:
+        section.paragraphs[:] = filter(None, section.paragraphs)
     return found
 
 
