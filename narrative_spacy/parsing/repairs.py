@@ -118,7 +118,9 @@ def _find_perceived(tree: Tree, verb: int) -> None:
     if name == verb or doing == len(tree) or tree.dep[name] not in _MISTAKEN_SUBJECTS:
         return
     lemma, phrase = gerund_lemma(tree.lower[doing]), tree.head[name]
-    if not lemma or phrase < doing or tree.head[phrase] != verb or tree.lower[doing] in TIMES:
+    if not lemma or phrase < doing or tree.head[phrase] != verb:
+        return
+    if tree.lower[doing] in TIMES or _governs(tree, doing, verb):
         return
     tree.pos[doing], tree.tag[doing], tree.lemma[doing] = "VERB", "VBG", lemma
     _attach(tree, doing, verb, "ccomp")

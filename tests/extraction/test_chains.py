@@ -75,6 +75,7 @@ def test_nobody_has_no_chain():
 
 
 WORDS = 'they we I it who that and said have to by for the king Tom order see , " not'.split()
+WORDS += "baking without neither true relieved think do aim first ?".split()
 TAGS = "NN NNP PRP WDT VB VBD VBN VBG TO IN DT JJ CC ''".split()
 DEPS = """nsubj nsubjpass dobj dative prep pobj pcomp agent conj cc xcomp ccomp advcl acl relcl
 aux auxpass neg prt det compound appos acomp expl dep""".split()

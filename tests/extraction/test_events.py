@@ -63,6 +63,7 @@ CASES = {
     "the first to": ("Al/NNP/nsubj/1 was=be/VBD/ROOT/1 the/DT/det/3 first/JJ/attr/1 to/TO/aux/5 leave/VB/relcl/3", "leave nsubj=Al"),
     "a name before a participle": ("I/PRP/nsubj/1 see/VBP/ROOT/1 Al/NNP/npadvmod/3 feeding=feed/VBG/ccomp/1 pigs/NNS/dobj/3", "see nsubj=I dobj=Al; feed nsubj=Al dobj=pigs"),
     "a participle taken for a noun": ("I/PRP/nsubj/1 watch/VBP/ROOT/1 Al/NNP/compound/4 baking/NN/compound/4 pies/NNS/dobj/1", "watch nsubj=I dobj=Al; bake nsubj=Al dobj=pies"),
+    "a repair makes no cycle": ("I/PRP/nsubj/1 see/VBP/acl/3 Al/NNP/compound/4 baking/NN/ROOT/3 pies/NNS/dobj/1", "see nsubj=I dobj=pies"),
     "a state": ("She/PRP/nsubjpass/2 was=be/VBD/auxpass/2 relieved=relieve/VBN/ROOT/2", ""),
     "a state with an agent": ("She/PRP/nsubjpass/2 was=be/VBD/auxpass/2 relieved=relieve/VBN/ROOT/2 by/IN/agent/2 Al/NNP/pobj/3", "relieve nsubj=Al dobj=She"),
     "a participle as preposition": ("I/PRP/nsubj/1 get/VBP/ROOT/1 mail/NN/dobj/1 concerning=concern/VBG/acl/2 rent/NN/dobj/3", "get nsubj=I dobj=mail"),
