@@ -23,14 +23,17 @@ NOTE = re.compile(
          )\ ?\]
       | \[(?<=\S\[)[a-z]\](?!\w)
       | \{{\d{{1,4}}\}}
+      | </?(?:a|b|i|u|p|br|em|strong|span|div|font)(?:\s+[\w-]+=[^<>]{{0,500}})?\ ?/?> | &nbsp;
+      | \x1b\[[\d;]{{0,20}}m | \x00+
       | [{_SUPERSCRIPTS}](?<=(?:[^\W\d]{{2}}|\w[.,;:!?]|.["”’)]).)[{_SUPERSCRIPTS}]*""",
     re.VERBOSE | re.IGNORECASE,
 )
-"""Footnote marks, page numbers, and the notes that stand for pictures."""
-MAY_HOLD_NOTE = re.compile(f"[\\[{{{_SUPERSCRIPTS}]")
+"""Footnote marks, page numbers, the notes that stand for pictures, and leftover markup."""
+MAY_HOLD_NOTE = re.compile(f"[\\[{{{_SUPERSCRIPTS}<&\0]")
 
 _SEAMS = re.compile(
     rf"""-(?:-+|(?<=[,;:!?"”’]-)(?=[^\W\d])) | [—―]+ | –(?!\d) | [\u2010\u2011]
+      | \.(?<=[\u0300-\u036f]\.)(?![\w.])
       | [{INVISIBLE}](?:(?<!\w.)|(?![\w{INVISIBLE}]))""",
     re.VERBOSE,
 )
@@ -46,8 +49,8 @@ def plain(word: str) -> str:
 def seams(text: str) -> list[int]:
     """The offsets where a token must end although no space says so.
 
-    They lie on both sides of a dash, a note, an invisible mark at a word's edge, and the full stop
-    of "said I.", which is otherwise an initial.
+    They lie on both sides of a dash, a note, an invisible mark at a word's edge, a full stop after
+    a combining accent, and that of "said I.", which is otherwise an initial.
     """
     found = list(_SEAMS.finditer(text))
     for stop in _STOP_AFTER_I.finditer(text):

@@ -133,3 +133,20 @@ def test_merging_phrases_loses_no_event(nlp):
             retokenizer.merge(phrase)
     assert list(verbs(nlp(doc)).values()) == before
     assert len(before) == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom sang. He left the cafe\u0301.",
+        '<p class="a">Tom <b>sang</b>.<br/>He left the café.</p>&nbsp;',
+        "\x1b[32mTom sang. He left the café.\x1b[0m",
+        "Tom sang. He left the café.\0",
+    ],
+)
+def test_accents_and_leftover_markup_change_no_chain(nlp, text):
+    chains = nlp(text)._.event_chains
+    assert [(chain.name, [event.verb for event in chain.events]) for chain in chains] == [
+        ("Tom", ["sing", "leave"]),
+        ("café", ["leave"]),
+    ]
