@@ -22,6 +22,7 @@ from narrative_spacy.coref.registry import RESOLVERS
 from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.attention import WAITING
 from narrative_spacy.parsing.repairs import tree_of
 
 _CAST = "cast.json"
@@ -121,7 +122,7 @@ class NarrativeCoref(CorefComponent):
         return Weights.from_bytes(content, source)
 
     def _resolve(self, doc: Doc, draft: Draft) -> None:
-        resolve(draft, self.open())
+        resolve(draft, self.open(), WAITING.pop(doc, None))
 
 
 class NarrativeCoreferee(CorefComponent):

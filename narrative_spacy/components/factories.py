@@ -24,18 +24,31 @@ def make_language_callback() -> Callable[[Language], Language]:
     default_config={
         "pipeline": defaults.PARSER,
         "entities": False,
+        "attention": True,
         "precision": "auto",
         "gpu": None,
     },
     assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.dep", "token.head"],
 )
 def make_parser(
-    nlp: Language, name: str, pipeline: str, entities: bool, precision: str, gpu: bool | None
+    nlp: Language,
+    name: str,
+    pipeline: str,
+    entities: bool,
+    attention: bool,
+    precision: str,
+    gpu: bool | None,
 ) -> Any:
     from narrative_spacy.components.parser import NarrativeParser
 
     return NarrativeParser(
-        nlp, name, pipeline=pipeline, entities=entities, precision=precision, gpu=gpu
+        nlp,
+        name,
+        pipeline=pipeline,
+        entities=entities,
+        attention=attention,
+        precision=precision,
+        gpu=gpu,
     )
 
 

@@ -44,6 +44,7 @@ def load(
     for name in sorted(prediction.keys() - known.keys()):
         raise NarrativeError(f"unknown setting {name!r}; script_model has {', '.join(known)}")
     settings = {"entities": resolver.needs_entities, "precision": precision, "gpu": gpu}
+    settings["attention"] = resolver.reads_attention
     nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
     files = {"weights": coref_weights, "cast": cast}
     nlp.add_pipe(resolver.factory, config={key: file and str(file) for key, file in files.items()})

@@ -20,8 +20,10 @@ from narrative_spacy.english.nouns import (
     NEUTER,
     NOUN_GENDERS,
     PLURALS,
+    STYLES,
     SYNONYMS,
     USUALLY_MALE,
+    WRITINGS,
 )
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
 from narrative_spacy.english.verbs import RAISING_VERBS, WEATHER_VERBS
@@ -42,6 +44,7 @@ _FAMILIES = {
 }
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
+_OWNING = (["'s"], ["’s"])
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 
 
@@ -88,9 +91,8 @@ def find_mentions(tree: Tree) -> list[Mention]:
     for word, pos in enumerate(tree.pos):
         family = PRONOUNS.get(lower[word])
         if name := names.get(word):
-            if word != name.head or (
-                dep[word] == "compound" and tree.pos[tree.head[word]] in _NOUNS
-            ):
+            modifies = dep[word] == "compound" and tree.pos[tree.head[word]] in _NOUNS
+            if word != name.head or (modifies and lower[name.end : name.end + 1] not in _OWNING):
                 continue
             mention = _named(tree, name, known)
         elif family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
@@ -163,6 +165,15 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
         elif dep[child] == "poss":
             mention.determiner, mention.possessor = "own", child
     mention.modifiers = tuple(modifiers)
+    if "-" in key and key not in known.rows:  # "step-mother" and "ash-heap", as one token
+        whole = key.replace("-", "")
+        mention.key = key = whole if whole in known.rows else key.rpartition("-")[2] or key
+    elif key in STYLES and mention.possessor >= 0:
+        her = lower[mention.possessor] == "her"
+        mention.key = key = (
+            {"king": "queen", "prince": "princess"}.get(STYLES[key], "lady") if her else STYLES[key]
+        )
+        mention.determiner, mention.possessor = "the", -1
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
     if lower[word] in BIRTH_ORDER:
@@ -200,6 +211,8 @@ def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
         and not (name.title or known.gender[first])
     ):
         return mention  # "Mamma"
+    elif name.parts[-1] in WRITINGS - {"story"}:
+        return mention  # "Ann's Diary"
     mention.kind, mention.proper, mention.title = NAME, name, name.title
     mention.name, mention.key = name.parts, name.parts[-1]
     mention.gender = NOUN_GENDERS.get(name.title, ANY_GENDER)

@@ -51,6 +51,10 @@ class Options(NamedTuple):
     """The same number of lexicon rows for each option."""
     margin: float = 0.0
     """The lead in log odds that an option needs over the first."""
+    inputs: NDArray[np.float32] | None = None
+    """Numbers for each option, which take the place of the words' vectors."""
+    prior: NDArray | None = None
+    """Scores to which the network's are added."""
 
 
 @cache
@@ -80,15 +84,17 @@ class Network:
         if options.words:
             vectors = word_vectors().take(options.words, axis=0)
             layer += vectors.reshape(options.size, -1).dot(self.projection)
+        elif options.inputs is not None:
+            layer += options.inputs.dot(self.projection)
         layer = np.maximum(layer, 0, out=layer).dot(self.hidden)
         layer += self.bias
         return np.maximum(layer, 0, out=layer).dot(self.output)
 
-    def choose(self, options: Options, *about: object, extra: NDArray | None = None) -> int:
-        """The best option's number, given `extra` scores. What it is `about` is for training."""
+    def choose(self, options: Options, *about: object) -> int:
+        """The best option's number. What it is `about` is for training."""
         scores = self.scores(options)
-        if extra is not None:
-            scores += extra
+        if options.prior is not None:
+            scores += options.prior
         if options.margin:
             scores[0] += options.margin
         return int(scores.argmax())

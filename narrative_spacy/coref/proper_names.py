@@ -14,6 +14,9 @@ from narrative_spacy.parsing.tree import Tree
 
 _CONTENT = frozenset({"PROPN", "NOUN", "ADJ", "VERB", "ADV", "INTJ", "X", "AUX"})
 _ENDS_PHRASE = frozenset({"pobj", "dobj", "dative", "npadvmod", "advmod", "intj"})
+_BEFORE_DATE = frozenset({"on", "in", "last", "next", "since", "until", "that", "this"})
+_LONG_TEXT = 5000
+"""Words in which a name would stand in mid-sentence at least once, as "Pouf!" does not."""
 _BRACKETS = {'"': '"', "“": "”", "(": ")", "'": "'", "‘": "’"}
 
 
@@ -75,10 +78,13 @@ def _name_words(tree: Tree) -> set[int]:
     for word in capitals:
         key = lower[word]
         established = midway[key] > spellings[key] and 3 * proper[key] >= uses[key]
-        if key[0] == "_":
+        if lower[word - 1] == "chapter" or key == "chapter":
+            is_name = False
+        elif key[0] == "_":
             is_name = pos[word] == "PROPN" and word not in tree.gaps  # "Mrs. ____"
         elif pos[word] == "PROPN":
-            doubtful = word not in inner and spellings[key] > 1 and not midway[key]
+            exclaimed = text[word + 1 : word + 2] == ["!"] and len(text) > _LONG_TEXT
+            doubtful = word not in inner and not midway[key] and (spellings[key] > 1 or exclaimed)
             is_name = not doubtful or bool(name_gender(key) or _title(tree, word))
         elif established or _title(tree, word):
             is_name = True
@@ -130,7 +136,8 @@ def _are_apart(tree: Tree, word: int, following: int) -> bool:
         return tree.dep[word] in _ENDS_PHRASE and tree.dep[following] == "nsubj"
     known = lexicon()
     is_time = known.category[known.rows.get(tree.text[word], 0)] == TIME
-    return tree.head[following] != word and (tree.dep[word] in _ENDS_PHRASE or is_time)
+    is_date = is_time and tree.lower[word - 1] in _BEFORE_DATE  # but "May Holt" is a name
+    return tree.head[following] != word and (tree.dep[word] in _ENDS_PHRASE or is_date)
 
 
 def _read(tree: Tree, run: list[int], nickname: str) -> Name | None:
@@ -141,7 +148,7 @@ def _read(tree: Tree, run: list[int], nickname: str) -> Name | None:
         office = is_animate(parts[at]) and not name_gender(parts[at]) and name_gender(parts[at + 1])
         if found := _title(tree, word) or (office and parts[at]):
             title, first = found, at + 1
-    if len(run) == 1 and _title(tree, run[0]):
+    if (len(run) == 1 and _title(tree, run[0])) or "".join(parts) in ("ps", "pps", "p.s", "n.b"):
         return None
     start, end = run[0], run[-1] + 1
     outward = [

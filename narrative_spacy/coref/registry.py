@@ -12,13 +12,14 @@ class Resolver(NamedTuple):
     weights: Path
     """The bundled ones."""
     needs_entities: bool
+    reads_attention: bool
     gigabytes: int
     """What it adds to a worker's memory."""
 
 
 RESOLVERS = {
-    "builtin": Resolver("narrative_coref", BUNDLED / "coref.npz", False, 0),
-    "coreferee": Resolver("narrative_coreferee", BUNDLED / "coreferee", True, 1),
+    "builtin": Resolver("narrative_coref", BUNDLED / "coref.npz", False, True, 0),
+    "coreferee": Resolver("narrative_coreferee", BUNDLED / "coreferee", True, False, 1),
 }
 NAMES = " or ".join(RESOLVERS)
 FACTORIES = tuple(resolver.factory for resolver in RESOLVERS.values())

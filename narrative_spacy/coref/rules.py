@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_standing_epithets
 from narrative_spacy.coref.cast.cast_file import apply_cast
 from narrative_spacy.coref.cast.cast_table import Cast
+from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.cast.fragments import FragmentChooser, join_fragments
 from narrative_spacy.coref.cast.names import Names
 from narrative_spacy.coref.cast.narrators import find_sections, link_narrators
@@ -32,6 +33,7 @@ class Draft:
     ) -> None:
         self.tree, self.entities = tree, Entities(find_mentions(tree))
         self.dialogue = Dialogue(tree, self.entities)
+        self.census = Census(tree, self.entities.mentions)
         self.sections = find_sections(tree, headings)
         self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
         self.names = Names(self.dialogue)
@@ -49,7 +51,7 @@ class Draft:
         link_epithets(self.tree, self.entities)
         link_relatives(self.entities)
         link_aliases(self.dialogue, self.names)
-        join_fragments(self.dialogue, choose)
+        join_fragments(self.dialogue, self.census, choose)
 
 
 def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:

@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from narrative_spacy.coref.builtin import features
+from narrative_spacy.coref.builtin import features, reranking
 from narrative_spacy.coref.cast import fragments
 from narrative_spacy.coref.dialogue import scene
 from narrative_spacy.coref.network import VALUES, Network
@@ -26,6 +26,7 @@ FEATURES = {
     "antecedents": features.FEATURES,
     "speakers": scene.FEATURES,
     "fragments": fragments.FEATURES,
+    "attention": reranking.FEATURES,
 }
 _FORMAT_1 = {
     "antecedents": {"use": 10, "noun": 6, "place": 2, "last_use": 10, "last_noun": 6, "pair": 23},
@@ -40,13 +41,15 @@ class Weights:
     antecedents: Network
     speakers: Network
     fragments: Network
+    attention: Network | None = None
 
     def to_bytes(self) -> bytes:
+        names = [name for name in FEATURES if getattr(self, name)]
         arrays: dict[str, Any] = {
-            f"{name}.features": np.array(FEATURES[name]) for name in FEATURES
+            f"{name}.features": np.array(FEATURES[name]) for name in names
         } | {
             f"{name}.{array.name}": getattr(getattr(self, name), array.name)
-            for name in FEATURES
+            for name in names
             for array in fields(Network)
         }
         content = io.BytesIO()
@@ -59,7 +62,8 @@ class Weights:
         try:
             arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content)))
             if (version := int(arrays["format"])) <= FORMAT:
-                return cls(**{name: _network(arrays, name, version) for name in FEATURES})
+                names = (n for n in FEATURES if n != "attention" or f"{n}.output" in arrays)
+                return cls(**{name: _network(arrays, name, version) for name in names})
         except (BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
             raise NarrativeError(
                 f"{source}: is damaged, or is not a file of weights from `train-coref`"

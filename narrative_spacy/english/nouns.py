@@ -100,6 +100,8 @@ SYNONYMS = {
     )
     for word in group.split()
 }
+STYLES = {"ladyship": "lady", "lordship": "lord", "majesty": "king", "highness": "prince"}
+"""The title behind a style such as "her ladyship"."""
 FIRMS = word_set("""
     inc corp co ltd plc ag company corporation group bank industries holdings airways airlines
     systems motors llc
@@ -148,9 +150,10 @@ KIN = {
     for noun in nouns.split()
 }
 """Nouns for relatives. Nobody is two of these relations to one person."""
-WRITINGS = word_set("""
-    journal diary letter telegram memorandum note notebook report narrative log statement testimony
-    confession memoir memoirs account story manuscript email told written narrated
+LETTERS = word_set("letter telegram memorandum note report email")
+WRITINGS = LETTERS | word_set("""
+    journal diary notebook narrative log statement testimony confession memoir memoirs account story
+    manuscript told written narrated
 """)
 """Words by which a heading names its section's writer: "Ann's Diary", "Told by Ann"."""
 CLOSINGS = word_set("""

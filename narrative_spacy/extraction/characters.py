@@ -14,6 +14,7 @@ from narrative_spacy.parsing.tree import Tree
 
 _ARTICLES = frozenset({"a", "an", "the", "this", "that", "these", "those"})
 _BEFORE_NAME = (NAME_FILLERS | DETERMINERS.keys() | PRONOUNS.keys()) - {"the"}
+_APART = frozenset({",", "--", "—", "!", "?", ";", ":"})
 _THIRD_PERSONS, _HUMAN = ("he", "she", "it", "they"), ("he", "she", "i", "we", "you")
 _LONGEST_NAME, _MOST_ALIASES = 6, 20
 _STRAY = 50
@@ -85,9 +86,12 @@ def _phrase(tree: Tree, head: int, first_token: int, end_token: int) -> tuple[st
     bare = lower[last].rstrip(".")
     capital = text[last][0].isupper() and (tree.pos[last] == "PROPN" or end > head + 1)
     is_name = (capital or lower[last][0] == "_") and bare not in TITLES
+    is_name &= len(bare) > 1 or start == last or lower[start].rstrip(".") in TITLES  # not "P. S."
     if is_name and _category(bare) in (PERSON, ANIMAL) and not name_gender(bare):
         is_name = start < last and lower[start] != "the"  # "Mr. Fox", but not "the Fox"
         is_name |= start == last and not tree.dependents(head, ("det",))
+    if is_name:  # "Nonsense, Ida"
+        start = max([start, *(w + 1 for w in range(start, last) if lower[w] in _APART)])
     while start < min(head, last) and (
         lower[start] in _ARTICLES
         or tree.pos[start] == "PUNCT"

@@ -1,5 +1,6 @@
 """Parse texts of any length and layout with an ordinary spaCy pipeline."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +18,13 @@ from spacy.util import get_model_meta, load_config, load_model_from_path
 from spacy.vocab import Vocab
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.attention import (
+    WAITING,
+    Attention,
+    HeadReader,
+    has_known_heads,
+    joined,
+)
 from narrative_spacy.parsing.broken_words import Dictionary
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
@@ -73,7 +81,14 @@ class Parser:
     """The pipeline saved in `folder`, loaded into `vocab` with only the components in use."""
 
     def __init__(
-        self, folder: Path, vocab: Vocab, *, entities: bool, precision: str, gpu: bool | None
+        self,
+        folder: Path,
+        vocab: Vocab,
+        *,
+        entities: bool,
+        precision: str,
+        gpu: bool | None,
+        attention: bool = True,
     ) -> None:
         config = load_config(folder / "config.cfg", interpolate=False)
         factories = {block.get("factory") for block in config["components"].values()}
@@ -96,6 +111,8 @@ class Parser:
             self.pipeline = load_model_from_path(
                 folder, meta=get_model_meta(folder), vocab=vocab, exclude=unused
             )
+        is_read = attention and has_known_heads(self.pipeline)
+        self._heads = HeadReader(self.pipeline) if is_read else None
         self._hardware.tune(self.pipeline)
         stock = self.pipeline.meta["name"].startswith("core_web_")
         self._word_rules = WordRules(self.pipeline) if stock else None
@@ -107,15 +124,24 @@ class Parser:
         docs = [doc for doc in docs if not _has_merged_phrases(doc)]
         words = [tidy(doc, self._dictionary) for doc in docs]
         pieces = (piece for doc, kept in zip(docs, words, strict=True) for piece in cut(doc, kept))
+        heard: deque[Attention] = deque()
         with self._hardware.running(self.pipeline):
-            tables = [self._annotate(group) for group in by_length(pieces, GROUP_WORDS)]
+            tables = [self._annotate(group, heard) for group in by_length(pieces, GROUP_WORDS)]
         if tables:
             ends = np.cumsum([len(kept.index) for kept in words])
             each = np.split(np.concatenate(tables), ends[:-1])
             for doc, kept, rows in zip(docs, words, each, strict=True):
                 copy_back(doc, kept, rows, entities=self._entities)
+                own, left = [], len(rows)
+                while heard and left:
+                    own.append(heard.popleft())
+                    left -= own[-1].length
+                if own:
+                    WAITING[doc] = joined(own)
 
-    def _annotate(self, pieces: list[Doc]) -> NDArray[np.uint64]:
+    def _annotate(self, pieces: list[Doc], heard: deque[Attention]) -> NDArray[np.uint64]:
+        """The pieces' `ANNOTATIONS`. Their attention, if it is read, is added to `heard`."""
+        attention: dict[Doc, Attention] = {}
         skipped = _WORD_COMPONENTS if self._word_rules else ()
         limit = _GPU_BATCH_WORDS if self._hardware.gpu else _BATCH_WORDS[self._hardware.transformer]
         # Pieces of one length need no padding.
@@ -123,8 +149,11 @@ class Parser:
             for _ in self.pipeline.pipe(batch, batch_size=len(batch), disable=skipped):
                 pass
             for piece in batch:  # the networks' outputs are most of a piece's memory
+                if self._heads:
+                    attention[piece] = self._heads(piece)
                 piece.tensor = np.zeros((0,), np.float32)
                 piece.user_data.clear()
+        heard.extend(attention[piece] for piece in pieces if attention)
         if self._word_rules:
             return self._word_rules.annotate(pieces)
         return np.concatenate([piece.to_array(ANNOTATIONS) for piece in pieces])

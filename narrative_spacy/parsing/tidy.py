@@ -27,6 +27,8 @@ _GOES_WITH = np.uint64(get_string_id(GOES_WITH))
 _UNDERSCORE = np.uint64(get_string_id("_"))
 _HYPHEN, _DOUBLE_HYPHEN, _DASH = (np.uint64(get_string_id(mark)) for mark in ("-", "--", "—"))
 _LINE_BREAK = re.compile(r"-?\s+")
+# Some tokenizers cut "king’s" in three.
+_LOOSE_CLITIC = re.compile(r"['’](?:(?<=\w.)|(?<=\w .)) (?:s|ll|ve|re|d|m)(?![\w'’.-])")
 _DETERMINERS = word_set("the a an this that my your his her our their old young")
 # These are whole subjects as often as titles: "Mother ___ the door".
 _TITLES_ALONE = word_set("""
@@ -74,7 +76,8 @@ def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
             spelling[token] = plain(doc[token].text)
             dropped[token] |= not spelling[token]
     if dictionary is not None:
-        for start, stop in broken_words(text, dictionary):
+        clitics = (match.span() for match in _LOOSE_CLITIC.finditer(text))
+        for start, stop in (*broken_words(text, dictionary), *clitics):
             first, last = _tokens_at(offset, [start]) + _tokens_at(offset, [stop - 1])
             joined[first] = last + 1
     else:

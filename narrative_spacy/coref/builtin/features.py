@@ -28,11 +28,19 @@ _NOT_A_PRONOUN = 15
 _INVERSE = {"parent": "child", "child": "parent", "spouse": "spouse", "sibling": "sibling"}
 _ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "pobj": 4, "poss": 5, "appos": 6, "conj": 7}
 _ANCESTORS, _TURNS = 8, 5
+_PRONOUN_MARGIN, _NEW_WORD_MARGIN, _REPEAT_MARGINS = -1.0, 0.25, {True: -0.5, False: -1.0}
+_TALE_SIZED = 10
+"""Counts stop where short texts do, because only those teach the pronouns of narration."""
 
 
 class PlaceFeatures(NamedTuple):
     words_so_far: int
     plural: int
+    naming: int  # see `Census`, as for the next four
+    genre: int
+    uses_in_text: int
+    introductions_in_text: int
+    words_until_next_use: int
 
 
 class PairFeatures(NamedTuple):
@@ -75,6 +83,15 @@ class PairFeatures(NamedTuple):
     other_nouns: int
     tie: int  # see `_tie`
     noun_role: int  # of its latest noun or name, and whether that comes later
+    rivalry: int  # see `Census`, as for the next two
+    words_until_its_noun: int
+    uses_of_its_noun: int
+    size_rank: int  # among the candidates, as for the next three
+    narrated_rank: int
+    interest_share: int
+    viewpoint_share: int
+    beat: int  # the paragraphs since the narration had it, and had it as a subject
+    sentences_since_narrated_subject: int
 
 
 FEATURES = feature_names(
@@ -99,7 +116,16 @@ def antecedent_options(
     voices = _voices(entities, profile) if profile.turn else {}
     nominal, bound = mention.kind >= NAME, 16 * (profile.dep == "poss" or profile.reflexive)
     nouns = memory.by_noun.get(mention.key, {}) if nominal else {}
-    place = PlaceFeatures(words_so_far=MANY[word], plural=mention.plural or 0)
+    census = memory.census
+    place = PlaceFeatures(
+        words_so_far=MANY[word],
+        plural=mention.plural or 0,
+        naming=census.naming + 8 * nominal,
+        genre=census.genre + 12 * nominal,
+        uses_in_text=FEW[len(census.uses.get(mention.key, ()))],
+        introductions_in_text=FEW[census.introductions.get(mention.key, 0)],
+        words_until_next_use=census.next_use(mention.key, word),
+    )
     own_features = profile.use_features + profile.noun_features + bytes(place)
     own_words = [mention.row, profile.predicate_row]
     features = [own_features.ljust(len(FEATURES), ABSENT)]
@@ -108,9 +134,14 @@ def antecedent_options(
     setting, parts = _parts(entities, profile)
     parts_to_come = _parts_to_come(entities, profile)
     owner, paragraph = memory.owner(mention), tree.paragraph
+    sizes = sorted((len(trace.entity.mentions) for trace in candidates), reverse=True)
+    told = sorted((trace.narrated.head for trace in candidates if trace.narrated), reverse=True)
+    fading = [SLOW_FADING ** abs(word - trace.last.head) for trace in candidates]
+    interest = 1 + sum(t.interest * left for t, left in zip(candidates, fading, strict=True))
+    viewpoint = 1 + sum(t.viewpoint * left for t, left in zip(candidates, fading, strict=True))
     for rank, trace in enumerate(candidates):
         entity, last, subject, pronoun = trace.entity, trace.last, trace.subject, trace.pronoun
-        narrated, described = trace.narrated, trace.described
+        narrated, described, leading = trace.narrated, trace.described, trace.narrated_subject
         same_noun, role = nouns.get(trace), commanders.get(entity, 0)
         pair = PairFeatures(
             rank=rank,
@@ -152,8 +183,8 @@ def antecedent_options(
             + 2 * entity.narrator
             + 4 * entity.narrated
             + 8 * bool(entity.sex),
-            size=MANY[len(entity.mentions)],
-            interest=MANY[int(trace.interest * SLOW_FADING ** abs(word - last.head))],
+            size=min(MANY[len(entity.mentions)], _TALE_SIZED),
+            interest=min(MANY[int(trace.interest * fading[rank])], _TALE_SIZED),
             times_subject=FEW[trace.subjects],
             words_since_spoken_of=MANY[word - trace.spoken_of.head] if trace.spoken_of else NEVER,
             words_since_noun=MANY[word - described.head],
@@ -169,24 +200,40 @@ def antecedent_options(
             noun_role=_ROLES.get(described.dep, 0)
             + 8 * (described.head > word)
             + 16 * (described is last),
+            rivalry=census.rivalry(mention.key, described.mention.key) if nominal else 0,
+            words_until_its_noun=census.next_use(described.mention.key, word),
+            uses_of_its_noun=FEW[len(census.uses.get(described.mention.key, ()))],
+            size_rank=min(sizes.index(len(entity.mentions)), 8)
+            + 16 * (len(entity.mentions) > sizes[0] / 4),
+            narrated_rank=min(told.index(narrated.head), 8) + 16 * (not profile.quote)
+            if narrated
+            else 31,
+            interest_share=int(8 * trace.interest * fading[rank] / interest),
+            viewpoint_share=int(8 * trace.viewpoint * fading[rank] / viewpoint),
+            beat=_paragraphs(paragraph, word, narrated) + 5 * _paragraphs(paragraph, word, leading),
+            sentences_since_narrated_subject=FEW[sentence - leading.sentence] if leading else NEVER,
         )
         features += (own_features, last.use_features, described.noun_features, bytes(pair))
         rows += (*own_words, described.mention.row, last.predicate_row)
     return Options(len(candidates) + 1, b"".join(features), rows, _margin(mention, bool(nouns)))
 
 
+def _paragraphs(paragraph: list[int], word: int, earlier: Profile | None) -> int:
+    """From 0 for the same paragraph to 2, then 3 for never and 4 for a text without any."""
+    if not earlier or not paragraph[-1]:
+        return 4 if earlier else 3
+    return min(abs(paragraph[word] - paragraph[earlier.head]), 2)
+
+
 def _margin(mention: Mention, heard: bool) -> float:
-    """A wrong merge harms chains more than a missed one, but "the ring" is seldom a new ring."""
+    """In log odds. A wrong merge harms chains more than a missed one, but a pronoun nearly always
+    has an antecedent, and "the ring" is seldom a new ring.
+    """
     if mention.kind < NAME:
-        return MARGINS[0]
-    if heard:
-        return MARGINS[1] if mention.determiner in ("the", "own") else 0.0
-    return (
-        MARGINS[2] if mention.key in GENERAL_NOUNS else MARGINS[3] if mention.name else MARGINS[4]
-    )
-
-
-MARGINS = [0, -0.5, 0, 1.0, 0.5]
+        return _PRONOUN_MARGIN
+    if not heard:
+        return 0.0 if mention.key in GENERAL_NOUNS else _NEW_WORD_MARGIN
+    return _REPEAT_MARGINS[mention.animate] if mention.determiner in ("the", "own") else 0.0
 
 
 def _surroundings(

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from narrative_spacy.coref.builtin.profiles import Profile
+from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.cast.nouns import contrasted, family_fit
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import ORGANISATION, PLACE, TIME
-from narrative_spacy.coref.mentions import GROUP, IT, NAME, NOUN, SHE, STAND_IN, THEY, Mention
+from narrative_spacy.coref.mentions import GROUP, IT, NAME, NOUN, SHE, STAND_IN, THEY, WE, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import FIRM_NOUNS, FIRMS, GENERAL_NOUNS, KIN, NEUTER
 
@@ -30,6 +31,7 @@ class Trace:
     """Its latest noun or name, if it has one."""
     narrated: Profile | None = None
     """Its latest mention outside quotations."""
+    narrated_subject: Profile | None = None
     subject: Profile | None = None
     pronoun: Profile | None = None
     count: int = 0
@@ -39,6 +41,8 @@ class Trace:
     spoken_of: Profile | None = None
     """Its latest mention in a quotation, where that did not call it."""
     subjects: int = 0
+    viewpoint: float = 0.0
+    """The narration's pronouns for it, fading as `interest` does."""
     nouns: dict[int, int] = field(default_factory=dict)
     """How often it has had each common noun, by the noun's row in the lexicon."""
     ties: dict[Entity, str] = field(default_factory=dict)
@@ -50,8 +54,8 @@ Recent = dict[Trace, Profile]
 
 
 class Memory:
-    def __init__(self, entities: Entities) -> None:
-        self.entities = entities
+    def __init__(self, entities: Entities, census: Census) -> None:
+        self.entities, self.census = entities, census
         self.named = [mention for mention in entities.mentions if mention.kind == NAME]
         self.traces: dict[Entity, Trace] = {}
         self.people: Recent = {}
@@ -72,7 +76,9 @@ class Memory:
         if trace is None:
             trace = Trace(entity, profile, profile)
         self.traces[entity], trace.entity, entity.met = trace, entity, True
-        trace.interest = trace.interest * SLOW_FADING ** abs(profile.head - trace.last.head) + 1
+        left = SLOW_FADING ** abs(profile.head - trace.last.head)
+        trace.interest = trace.interest * left + 1
+        trace.viewpoint = trace.viewpoint * left + (mention.kind < NAME and not profile.quote)
         trace.salience = trace.salience * FADING ** abs(profile.head - trace.last.head) + 1
         trace.last = profile
         trace.count += 1
@@ -85,6 +91,7 @@ class Memory:
         if profile.dep in SUBJECTS or profile.speaks:
             trace.subject = profile
             trace.subjects += 1
+            trace.narrated_subject = trace.narrated_subject if profile.quote else profile
         if kind < NAME:
             trace.pronoun = profile
         elif kind != STAND_IN:
@@ -105,7 +112,7 @@ class Memory:
         if entity.plural:
             return
         category = trace.described.mention.category
-        unknown = not category and kind != IT
+        unknown = not category and kind != IT and (kind == NAME or profile.dep in _CORE)
         if (
             entity.animate
             or unknown
@@ -159,6 +166,12 @@ class Memory:
             if pair := self._pair(profile):
                 return [t for t in found if t.pronoun or t.last.sentence >= pair.sentence]
             return found
+        if kind == WE:
+            found = _agreeing(own, self.plurals, 6, profile.head - _LATELY)
+            return [trace for trace in found if trace.entity.animate or trace.pronoun]
+        if kind == STAND_IN and (mention.determiner == "the" or mention.key == "both"):
+            recent = (self.plurals, self.people, self.things)[: 1 if mention.plural else 3]
+            return list(dict.fromkeys(t for each in recent for t in _agreeing(own, each, 3)))
         counted = not mention.determiner and mention.modifiers and mention.modifiers[0][0].isdigit()
         if kind == STAND_IN or mention.determiner == "another" or counted:
             return []
@@ -255,6 +268,7 @@ class Memory:
             for trace in dict.fromkeys(found)
             if trace not in rivals
             and trace.entity is not owner
+            and (profile.quote or not trace.entity.narrator)
             and not own.differs_in_sex(trace.entity)
         ]
 

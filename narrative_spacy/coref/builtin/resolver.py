@@ -5,39 +5,51 @@ from collections.abc import Callable
 from narrative_spacy.coref.builtin.features import antecedent_options
 from narrative_spacy.coref.builtin.memory import Memory, Trace
 from narrative_spacy.coref.builtin.profiles import Profiler
+from narrative_spacy.coref.builtin.reranking import Reranker
 from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, THEY, WE, YOU, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.parsing.attention import Attention
 
 Chooser = Callable[[Options, list[Trace], Mention], int]
 """Gives the number of the best option, where 0 is a new entity."""
 
 
-def resolve(draft: Draft, weights: Weights, choose: Chooser | None = None) -> None:
-    """Link all that `draft` leaves open. With a `choose` of its own, no case counts as plain."""
-    antecedents = choose or weights.antecedents.choose
-    read(draft.dialogue, antecedents, weights.speakers.choose, always_ask=choose is not None)
+def resolve(draft: Draft, weights: Weights, attention: Attention | None = None) -> None:
+    """Link all that `draft` leaves open, with the transformer's `attention` where there is some."""
+    network = weights.attention
+    if attention and network and attention.length == len(draft.tree) and len(attention.words):
+        second_look = Reranker(attention, weights.antecedents).options
+
+        def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
+            return network.choose(second_look(options, candidates, mention))
+
+        read(draft, choose, weights.speakers.choose)
+    else:
+        read(draft, weights.antecedents.choose, weights.speakers.choose)
     draft.close(weights.fragments.choose)
 
 
 def read(
-    dialogue: Dialogue, choose: Chooser, choose_part: PartChooser, *, always_ask: bool = False
+    draft: Draft, choose: Chooser, choose_part: PartChooser, *, always_ask: bool = False
 ) -> None:
     """Plain cases are settled without `choose`, unless it is to be asked always."""
-    tree, entities = dialogue.tree, dialogue.entities
-    memory, profiler = Memory(entities), Profiler(tree, dialogue)
+    tree, entities, dialogue = draft.tree, draft.entities, draft.dialogue
+    memory, profiler = Memory(entities, draft.census), Profiler(tree, dialogue)
     unread = {mention: profiler(mention) for mention in entities.mentions}
 
     def link(mention: Mention | None) -> None:
         profile = unread.pop(mention, None) if mention else None
-        if not profile or not mention or FIRST <= mention.kind <= YOU:
+        if not profile or not mention or mention.kind in (FIRST, YOU):
             return
-        if profile.calls and not mention.name:
+        if (profile.calls and not mention.name) or (mention.kind == WE and not profile.quote):
             return
+        if mention.key == "god" and mention.name and profile.quote and profile.dep not in SUBJECTS:
+            return  # "Thank God!"
         if mention.kind <= THEY:
             link(_subject_to_come(dialogue, mention))
         own = entities.of[mention]

@@ -29,10 +29,13 @@ def link_aliases(dialogue: Dialogue, names: Names) -> None:
                 if other and close and other.tag and of[other.tag.speaker] is not own:
                     answers[of[turn.vocative]][of[other.tag.speaker]] += 1
     for called, counts in sorted(answers.items(), key=lambda item: -item[1].total()):
-        known = [(e, n) for e, n in counts.most_common() if len(e.mentions) > 1] + [(called, 0)]
+        known = [(e, n) for e, n in counts.most_common() if len(e.mentions) > 1 and e is not called]
+        known.append((called, 0))
         (speaker, count), rival = known[0], max(n for _, n in known[1:] or known)
         least = _LEAST_ANSWERS - speaker.narrator
-        if speaker is not called and count >= max(least, 1.5 * rival, 3 * counts[called]):
+        # A heading may name a narrator who began as a plain "I".
+        own_answers = 0 if speaker.narrator and not speaker.name else counts[called]
+        if speaker is not called and count >= max(least, 1.5 * rival, 3 * own_answers):
             _join(names, called.current, speaker.current)
 
 

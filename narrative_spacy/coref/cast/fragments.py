@@ -8,9 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import NOUN, SHE, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, NOUN, SHE, YOU, Mention
 from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names, likeness
 from narrative_spacy.english.nouns import GENERAL_NOUNS
 
@@ -18,7 +19,7 @@ FragmentChooser = Callable[[Options, list[Entity], Entity], int]
 
 _WINDOW, _LONGEST = 50, 150
 """Mentions of people that are read on either side of a fragment, and within it."""
-_CANDIDATES = 5
+_CANDIDATES, _NAMESAKES = 5, 2
 _DETERMINERS = ("", "the", "a", "this", "every", "own", "another")
 
 
@@ -31,6 +32,9 @@ class FragmentFeatures(NamedTuple):
     determiner: int
     narrated_talking_and_sexed: int
     first_role: int
+    naming: int  # see `Census`
+    nouns_and_voice: int  # its nouns, and whether it is mostly "I" and "you"
+    share_of_noun: int  # of the uses in the whole text
 
 
 class HostFeatures(NamedTuple):
@@ -53,12 +57,14 @@ class HostFeatures(NamedTuple):
     callings: int  # whether each has a telling noun such as "miller", and they share one
     likeness: int  # of their nouns
     standing: int
+    rivalry: int  # of their commonest nouns or names; see `Census`
+    same_main_noun: int  # and whether the stretch has just one mention of it
 
 
 FEATURES = feature_names(fragment=FragmentFeatures, pair=HostFeatures)
 
 
-def join_fragments(dialogue: Dialogue, choose: FragmentChooser) -> None:
+def join_fragments(dialogue: Dialogue, census: Census, choose: FragmentChooser) -> None:
     entities = dialogue.entities
     of = entities.of
     people = [m for m in entities.mentions if of[m].animate and not of[m].plural]
@@ -69,19 +75,41 @@ def join_fragments(dialogue: Dialogue, choose: FragmentChooser) -> None:
     for turn in dialogue.turns:
         partners[turn.speaker.current].append(turn.hearer)
         partners[turn.hearer.current].append(turn.speaker)
+    nouns = {entity: _main_noun(entity) for entity in places}
+    namesakes: dict[str, list[Entity]] = defaultdict(list)
     for entity, own in places.items():
-        fragment = entity.current
+        fragment, earlier = entity.current, namesakes[nouns[entity]]
+        far = [each.current for each in earlier[-_NAMESAKES:]] if nouns[entity] else []
+        if len(own) > 1:
+            earlier.append(entity)
         if fragment.name or fragment.narrator or len(own) < 2:
             continue
         talks = Counter(partner.current for partner in partners[entity])
-        candidates, options = _options(dialogue, people, fragment, own, talks)
+        surroundings = _Surroundings(people, own, talks, far, nouns)
+        candidates, options = _options(dialogue, census, fragment, surroundings)
         if candidates and (choice := choose(options, candidates, fragment)):
             entities.merge(candidates[choice - 1], fragment)
 
 
+class _Surroundings(NamedTuple):
+    people: list[Mention]
+    own: list[int]
+    """The fragment's places among them."""
+    talks: Counter[Entity]
+    namesakes: list[Entity]
+    """Earlier characters with the same main noun, however far off."""
+    nouns: dict[Entity, str]
+
+
+def _main_noun(entity: Entity) -> str:
+    keys = [m.key for m in entity.mentions[:_LONGEST] if m.kind == NOUN or m.kind == NAME]
+    return max(dict.fromkeys(keys), key=keys.count, default="")
+
+
 def _options(
-    dialogue: Dialogue, people: list[Mention], fragment: Entity, own: list[int], talks: Counter
+    dialogue: Dialogue, census: Census, fragment: Entity, surroundings: _Surroundings
 ) -> tuple[list[Entity], Options]:
+    people, own, talks, namesakes, main_nouns = surroundings
     tree, of = dialogue.tree, dialogue.entities.of
     own = [place for place in own if place < own[0] + _LONGEST]
     mentions = [people[place] for place in own]
@@ -89,6 +117,8 @@ def _options(
     around: dict[Entity, list[Mention]] = defaultdict(list)
     for mention in people[max(0, own[0] - _WINDOW) : own[-1] + _WINDOW]:
         around[of[mention]].append(mention)
+    for namesake in namesakes:
+        around[namesake] = around[namesake] or namesake.mentions[-1:]
     candidates = [other for other in around if other is not fragment and fragment.agrees(other)]
     candidates = [other for other in candidates if not fragment.differs_in_sex(other)]
     if first.determiner in ("a", "another"):
@@ -96,7 +126,7 @@ def _options(
     else:
         candidates = [o for o in candidates if not _is_introduced(around[o][0], first)]
     callings = _callings(mentions)
-    candidates.sort(key=lambda other: -len(around[other]))
+    candidates.sort(key=lambda other: (other not in namesakes, -len(around[other])))
     del candidates[_CANDIDATES:]
 
     noun = next((mention for mention in mentions if mention.kind == NOUN), first)
@@ -106,6 +136,8 @@ def _options(
         _clause(dialogue, mention) for mention in mentions if tree.dep[mention.head] != "poss"
     }
     third = sum(mention.kind <= SHE for mention in mentions)
+    main = _main_noun(fragment)
+    voiced = 2 * sum(FIRST <= mention.kind <= YOU for mention in mentions) > len(mentions)
     own_features = bytes(
         FragmentFeatures(
             mentions=FEW[len(mentions)],
@@ -114,6 +146,11 @@ def _options(
             determiner=_DETERMINERS.index(noun.determiner) + 8 * (noun.key in GENERAL_NOUNS),
             narrated_talking_and_sexed=fragment.narrated + 2 * bool(talks) + 4 * bool(fragment.sex),
             first_role=(tree.dep[first.head] == "nsubj") + 2 * bool(noun.modifiers),
+            naming=census.naming,
+            nouns_and_voice=FEW[sum(m.kind == NOUN for m in mentions)] + 10 * voiced,
+            share_of_noun=1 + 4 * sum(m.key == main for m in mentions) // len(census.uses[main]) % 5
+            if main in census.uses
+            else 0,
         )
     )
     features = [own_features.ljust(len(FEATURES), ABSENT)]
@@ -147,6 +184,8 @@ def _options(
             standing=other.is_person
             + 2 * (not before)
             + 4 * min(MANY[len(fragment.mentions)] // 2, 7),
+            rivalry=census.rivalry(main, main_nouns.get(other, "")),
+            same_main_noun=bool(main and main == main_nouns.get(other)) + 2 * (len(theirs) == 1),
         )
         features += (own_features, bytes(pair))
     return candidates, Options(len(candidates) + 1, b"".join(features), [])

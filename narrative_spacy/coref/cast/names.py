@@ -1,9 +1,10 @@
 """The forms of one character's name: "Ida Brandt", "Ida", "Miss Brandt" and "Idy"."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations, groupby
+from itertools import combinations, groupby, product
 
 from nicknames import NickNamer
 
@@ -20,6 +21,11 @@ _CROWD = 6
 """The most names of one sentence that count as meeting."""
 _LEAST_MEETINGS, _MEETING_SHARE = 8, 0.1
 """Meetings count 1 in speech, where one person has many names, and 3 in narration."""
+_TOLERANCE = {"": 4} | dict.fromkeys(MAIDEN_TITLES, 2)
+"""The rivalry that a matching name outweighs, by its title. "Mr. Holt" may be the father."""
+_LEAST_FOR_MARRIAGE = 3
+_SLIP = 20
+"""A form that is rarer than one in this many of a character's names rules nothing out."""
 _CONTRASTED = 20
 """Uses of "Mr. John Holt" that show a much commoner "Mr. Holt" to be someone else."""
 _SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "dr", "professor", "madame", *RANKS}) - {"sir"}
@@ -119,6 +125,7 @@ class Names:
     def link(self) -> None:
         """Full names come first, then first names, then surnames, each by how common it is."""
         _tell_given_names_from_surnames(self.forms)
+        self._maidens = {form.surname for form in self.forms if form.title in MAIDEN_TITLES} - {""}
         bearers: dict[str, list[Form]] = defaultdict(list)
         for form in sorted(self.forms, key=_order):
             words = dict.fromkeys((form.parts[0], form.parts[-1]))
@@ -130,24 +137,43 @@ class Names:
         for form in sorted(self.forms, key=lambda form: len(form.mentions)):
             others = [other for word in _other_first_names(form) for other in bearers.get(word, ())]
             self._attach(form, [other for other in others if self._is_nickname(form, other)], True)
+        self._link_maiden_names(bearers)
         for entity in dict.fromkeys(map(self.entity, self.forms)):
             self.traits.settle(entity, final=True)
-            surnames = [form for form in self.forms_of(entity) if form.surname]
-            if surnames:
-                entity.family = max(surnames, key=lambda form: len(form.mentions)).surname
+            entity.family = _family(self.forms_of(entity))
+
+    def _link_maiden_names(self, bearers: dict[str, list[Form]]) -> None:
+        """ "Ida Brandt" gives way to "Ida Holt", who is also "Mrs. Holt"."""
+        wives = {form.surname for form in self.forms if form.title in WIFE_TITLES}
+        for wife in self.forms:
+            if wife.given and wife.surname in wives and self.entity(wife).sex == FEMALE:
+                for maiden in bearers[wife.given]:
+                    one, other = self.entity(maiden), self.entity(wife)
+                    unmarried = maiden.surname and WIFE_TITLES.isdisjoint(one.titles - {"madame"})
+                    middle = maiden.mentions[len(maiden.mentions) // 2]
+                    earlier = middle.head < wife.mentions[len(wife.mentions) // 4].head
+                    attested = min(len(maiden.mentions), len(wife.mentions)) >= _LEAST_FOR_MARRIAGE
+                    same = maiden.given == wife.given and one is not other
+                    if same and unmarried and earlier and attested and self.rivalry(one, other) < 1:
+                        self.join(one, other)
 
     def _attach(self, form: Form, matches: list[Form], nickname: bool = False) -> None:
         """Join `form` to the likeliest of the characters whose names match it."""
         own = self.entity(form)
         scores = {}
         for other in dict.fromkeys(map(self.entity, matches)):
-            rivalry = self.rivalry(own, other) if other is not own else 1
+            rivalry = self.rivalry(own, other) if other is not own else math.inf
             if form.title in WIFE_TITLES and form.title not in other.titles:
-                rivalry *= 4  # more often she is the other's mother
+                # More often she is the other's mother, and surely so if the family has a "Miss".
+                rivalry = math.inf if form.surname in self._maidens else 4 * rivalry
+            elif not nickname:
+                rivalry /= _TOLERANCE.get(form.title, 1)
             if rivalry < 1 and self.are_compatible(own, other, nickname=nickname):
                 scores[other] = len(other.mentions) * (1 - rivalry) * self._seniority(form, other)
         for other in sorted(scores, key=scores.__getitem__, reverse=True):
-            if self.join(own, other):
+            # "Long John Silver" is both "Long John" and "John Silver".
+            fits = scores[other] and self.are_compatible(own.current, other, nickname=nickname)
+            if fits and self.join(own.current, other) and len(form.parts) < 3:
                 return
 
     def _seniority(self, form: Form, entity: Entity) -> float:
@@ -155,16 +181,33 @@ class Names:
         forms = self.forms_of(entity)
         if form.title and form.surname and not form.given:
             junior = sum(len(f.mentions) for f in forms if f.title == form.title and f.given)
-            return 1 / (1 + junior) if form.title in MAIDEN_TITLES else 1.0
-        if not form.title and form.surname and not form.given and entity.sex == FEMALE:
-            return 0.01  # a bare surname is a man's, where there is one
+            if form.title in MAIDEN_TITLES or form.title == "mr":
+                is_junior = 3 <= junior < len(form.mentions) / 3 and form.meetings.keys() & forms
+                return 0.0 if is_junior else 1 / (1 + junior * (form.title != "mr"))
+        bare = not form.title and form.surname and not form.given
+        if bare and (entity.sex == FEMALE or "sir" in entity.titles):
+            return 0.01  # a bare surname is a man's, where there is one, and no knight's
         return 1.0
 
     def are_compatible(self, one: Entity, other: Entity, *, nickname: bool = False) -> bool:
         """Whether no form of the one name rules out a form of the other."""
+        forms = self.forms_of(one) + self.forms_of(other)
+        full = [set(form.parts) for form in forms if len(form.parts) > 2]
         return not one.differs_in_sex(other) and not any(
-            _clash(a, b, nickname) for a in self.forms_of(one) for b in self.forms_of(other)
+            _clash(a, b, nickname)
+            for a, b in product(self._usual_forms(one), self._usual_forms(other))
+            if a.title or b.title or not any(parts >= {*a.parts, *b.parts} for parts in full)
         )
+
+    def _usual_forms(self, entity: Entity) -> list[Form]:
+        forms = self.forms_of(entity)
+        least = sum(len(form.mentions) for form in forms) / _SLIP
+        return [
+            f
+            for f in forms
+            if len(f.mentions) >= least
+            or (f.given and f.surname and not f.title and f.surname == _family(forms))
+        ]
 
     def _is_nickname(self, form: Form, other: Form) -> bool:
         """The table is generous, so it needs a shared surname or a form that is only spoken."""
@@ -178,13 +221,18 @@ class Names:
         return stated or (spoken and not form.surname and other.narrated > 0)
 
 
+def _family(forms: list[Form]) -> str:
+    surnames = [form for form in forms if form.surname]
+    return max(surnames, key=lambda form: len(form.mentions)).surname if surnames else ""
+
+
 def _order(form: Form) -> tuple[int, int]:
     stage = 0 if len(form.parts) > 1 else 1 if form.given else 2 if form.title else 4
     return stage + (stage == 2 and form.title in WIFE_TITLES), -len(form.mentions)
 
 
 def _tell_given_names_from_surnames(forms: list[Form]) -> None:
-    lean: Counter[str] = Counter()
+    lean: dict[str, float] = defaultdict(float)
     men = {form.parts for form in forms if form.sex == MALE}
     for form in forms:
         if len(form.parts) > 1:
@@ -194,10 +242,10 @@ def _tell_given_names_from_surnames(forms: list[Form]) -> None:
                 form.husband = first
             else:
                 form.given = first
-                lean[first] += 1
-            lean[form.surname] -= 1
+                lean[first] += len(form.mentions) ** 0.5
+            lean[form.surname] -= len(form.mentions) ** 0.5
         elif form.title in _SURNAME_TITLES:
-            lean[form.parts[0]] -= 0.6  # type: ignore[assignment]
+            lean[form.parts[0]] -= 0.6 * len(form.mentions) ** 0.5
     for form in forms:
         if len(form.parts) == 1:
             [word] = form.parts
@@ -253,7 +301,8 @@ def _clash(one: Form, other: Form, nickname: bool) -> bool:
     if one.given and other.given and not nickname and not _spells(one.given, other.given):
         return one.given not in other.parts and other.given not in one.parts
     different = one.surname not in other.parts and other.surname not in one.parts
-    return bool(one.surname and other.surname and different)
+    is_peerage = "lord" in (one.title, other.title) and not (one.given and other.given)
+    return bool(one.surname and other.surname and different and not is_peerage)
 
 
 @cache

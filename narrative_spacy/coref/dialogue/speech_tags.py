@@ -16,7 +16,7 @@ _TAKES_HEARER = frozenset("ask tell answer beg warn assure order urge address in
 _BEFORE_VOCATIVE = PAUSES | STOPS | {"o", "oh", "dear", "hello", "hi", "hey"}
 _ENDEARMENTS = frozenset("my dear dearest poor good little old darling".split())
 _AFTER_VOCATIVE = PAUSES | STOPS
-_SOUNDS = frozenset({"voice", "answer", "reply", "response", "retort", "cry", "word"})
+_SOUNDS = frozenset({"voice", "answer", "reply", "response", "retort", "cry", "word", "statement"})
 _ABBREVIATED = frozenset({"mr", "mrs", "dr", *SHORT_TITLES}) - {"madam", "mister", "doctor"}
 _REACH = 9
 

@@ -17,6 +17,7 @@ from narrative_spacy.coref.proper_names import find_names
 from narrative_spacy.coref.training.corpora import Annotated, read_folder
 from narrative_spacy.coref.training.gold import Coverage, Gold
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.attention import WAITING
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.language import NarrativeEnglish, narrative_english
 from narrative_spacy.parsing.parser import Parser
@@ -24,7 +25,8 @@ from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
 
-_GAP_WEIGHT = 3
+_GAP_WEIGHT, _TALE_WEIGHT, _THINGS_WEIGHT = 3, 2, 3
+"""How many times their examples are shown, so that the novels do not drown them."""
 
 
 @dataclass
@@ -89,7 +91,9 @@ def _record(record: dict[str, Any], sources: dict[str, str], path: Path) -> Labe
         for start, _ in quote["spans"]
         if not quote["speaker"].startswith("_")
     ]
-    return Labelled(text, spans, "some" if parts else "everything", parts, record.get("cast", {}))
+    if parts:
+        return Labelled(text, spans, "some", parts, record.get("cast", {}))
+    return Labelled(text, spans, "everything", weight=_TALE_WEIGHT)
 
 
 def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> Iterator[Gold]:
@@ -103,7 +107,8 @@ def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> It
             doc = Doc(nlp.vocab, each.words, each.spaces, sent_starts=[*each.sent_starts])
         loaded.parse([doc])
         tree = tree_of(doc)
-        yield gold_text(each, tree, doc.to_array("IDX")[tree.index].tolist())
+        text = gold_text(each, tree, doc.to_array("IDX")[tree.index].tolist())
+        yield replace(text, attention=WAITING.pop(doc, None))
 
 
 def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) -> Gold:
@@ -113,7 +118,9 @@ def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) ->
             (range(bisect_left(tree.index, first), bisect_right(tree.index, last)), entity)
             for first, last, entity in document.spans
         ]
-        return Gold(tree, spans, "everything" if document.things_marked else "people")
+        if document.things_marked:
+            return Gold(tree, spans, "everything", weight=_THINGS_WEIGHT)
+        return Gold(tree, spans, "people")
     spans = [
         (range(bisect_right(offsets, start) - 1, bisect_left(offsets, end)), entity)
         for start, end, entity in document.spans

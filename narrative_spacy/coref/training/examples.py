@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from narrative_spacy.coref.builtin.memory import Trace
+from narrative_spacy.coref.builtin.reranking import Reranker
 from narrative_spacy.coref.builtin.resolver import Chooser, read
 from narrative_spacy.coref.cast.nouns import descriptions
 from narrative_spacy.coref.dialogue.turns import Turn
@@ -15,6 +16,7 @@ from narrative_spacy.coref.network import Network, Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.fit import Example
 from narrative_spacy.coref.training.gold import Gold, likeliest
+from narrative_spacy.coref.weights import Weights
 
 
 @dataclass
@@ -116,7 +118,7 @@ def record(
         return note(choices.fragments, options, oracle.host(candidates, fragment))
 
     read(
-        oracle.draft.dialogue,
+        oracle.draft,
         choose,
         choose_part,
         always_ask=text.coverage != "some" or not text.parts,
@@ -125,10 +127,25 @@ def record(
         oracle.draft.close(choose_host)
 
 
+def attention_examples(text: Gold, weights: Weights) -> list[Example]:
+    """The choices of antecedent in a text that the transformer has parsed, for a second look."""
+    assert text.attention
+    oracle, reranker = Oracle(text), Reranker(text.attention, weights.antecedents)
+    examples = []
+
+    def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
+        if right := oracle.antecedent(candidates, mention):
+            examples.append(Example(reranker.options(options, candidates, mention), right))
+        return weights.antecedents.choose(options)
+
+    read(oracle.draft, choose, weights.speakers.choose, always_ask=True)
+    return examples * text.weight
+
+
 def wavering(network: Network, random: np.random.Generator, noise: float) -> Chooser:
     """A network's choices with some noise, so that it slips on known texts as on new ones."""
 
     def choose(options: Options, *about: object) -> int:
-        return network.choose(options, extra=random.gumbel(0, noise, options.size))
+        return network.choose(options._replace(prior=random.gumbel(0, noise, options.size)))
 
     return choose

@@ -1,22 +1,24 @@
 """From parsed, labelled texts to weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from narrative_spacy.coref.network import Network
 from narrative_spacy.coref.training.datasets import without_paragraphs
-from narrative_spacy.coref.training.examples import Choices, record, wavering
-from narrative_spacy.coref.training.fit import LEAST_EXAMPLES, Example, Hyperparameters, fit
+from narrative_spacy.coref.training.examples import Choices, attention_examples, record, wavering
+from narrative_spacy.coref.training.fit import LEAST_EXAMPLES, Hyperparameters, fit
 from narrative_spacy.coref.training.gold import Gold
 from narrative_spacy.coref.weights import Weights, bundled_weights
 
-ANTECEDENTS = Hyperparameters(width=96, epochs=4, batch=256, decay=0.2, word_dropout=0.4)
-SPEAKERS = Hyperparameters(width=48, second_width=24, epochs=6, feature_dropout=0.1, decay=0.5)
+ANTECEDENTS = Hyperparameters(
+    width=96, epochs=6, batch=256, decay=0.8, feature_dropout=0.25, word_dropout=0.5
+)
+SPEAKERS = Hyperparameters(width=64, second_width=24, epochs=8, feature_dropout=0.15, decay=0.7)
 FRAGMENTS = Hyperparameters(
     width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.3, decay=1
 )
+ATTENTION = Hyperparameters(width=64, second_width=16, epochs=4, word_dropout=0.1, decay=0.3)
 _NOISE = 0.3
 
 
@@ -25,24 +27,33 @@ def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
 
     Where the texts hold too few examples of speakers or fragments, the bundled network stays.
     """
-    random, choices, bundled = np.random.default_rng(seed), Choices(), bundled_weights()
-
-    def refit(examples: list[Example], settings: Hyperparameters, otherwise: Network) -> Network:
-        return fit(examples, settings, seed) if len(examples) >= LEAST_EXAMPLES else otherwise
-
+    choices, weights = Choices(), bundled_weights()
     for text in texts:
         if text.coverage != "some":
             record(without_paragraphs(text), None, None, choices)
-    antecedents = fit(choices.antecedents, replace(ANTECEDENTS, epochs=2), seed)
-    speakers = refit(choices.speakers, SPEAKERS, bundled.speakers)
-    # A novel's first reading teaches the speakers' network its layout, and the second its slips.
-    for novel in (text for text in texts[::3] if text.parts):
-        record(novel, antecedents.choose, None, choices)
-    speakers = refit(choices.speakers, SPEAKERS, speakers)
+    right_history = len(choices.antecedents)
+    weights = _refit(weights, choices, seed, epochs=2)
+    # A first reading of some novels teaches their layout, so that the second slips less.
+    for novel in (text for text in texts[::2] if text.parts):
+        record(novel, weights.antecedents.choose, None, choices)
+    weights = _refit(weights, choices, seed, epochs=2)
+    del choices.antecedents[right_history:], choices.fragments[:]
+    random = np.random.default_rng(seed)
     for text in texts:
-        record(text, wavering(antecedents, random, _NOISE * (not text.parts)), speakers, choices)
-    return Weights(
-        fit(choices.antecedents, ANTECEDENTS, seed),
-        refit(choices.speakers, SPEAKERS, speakers),
-        refit(choices.fragments, FRAGMENTS, bundled.fragments),
-    )
+        policy = wavering(weights.antecedents, random, _NOISE * (not text.parts))
+        record(text, policy, weights.speakers, choices)
+    return _refit(weights, choices, seed, ANTECEDENTS.epochs)
+
+
+def _refit(weights: Weights, choices: Choices, seed: int, epochs: int) -> Weights:
+    networks = {"antecedents": fit(choices.antecedents, replace(ANTECEDENTS, epochs=epochs), seed)}
+    for name, settings in (("speakers", SPEAKERS), ("fragments", FRAGMENTS)):
+        if len(examples := getattr(choices, name)) >= LEAST_EXAMPLES:
+            networks[name] = fit(examples, settings, seed)
+    return replace(weights, **networks)
+
+
+def train_attention(weights: Weights, texts: Iterable[Gold], seed: int = 0) -> Weights:
+    """`weights` with a network for the second look, from texts that en_core_web_trf has parsed."""
+    examples = [e for text in texts if text.attention for e in attention_examples(text, weights)]
+    return replace(weights, attention=fit(examples, ATTENTION, seed))
