@@ -5,10 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import PAD, Rules
 from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.rankers.filters import STOP_VERBS
+
+# The prior count of the order "telling": this many chains, and this share of the best support.
+PRIOR_SUPPORT, PRIOR_SHARE = 5, 0.005
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +38,13 @@ def search_rules(
     given: Iterable[str] = (),
     then: str | None = None,
     size: int | None = None,
-    order: str = "association",
+    order: str = "telling",
     top: int | None = None,
 ) -> list[Rule]:
     """The rules with each of `about` on either side, each of `given` in S, and `then` as e.
 
-    Events are written "verb/dep", or "verb" for any role. `size` is the size of S. The order
-    "association" is by support times ln lift: neither rare nor merely common events win.
+    Events are written "verb/dep", or "verb" for any role. `size` is the size of S. The order is
+    "telling" (see `_telling`), "association" (support times ln lift), "support" or "interest".
     """
     kept = np.ones(len(rules.support), bool) if size is None else rules.sizes == size
     both = np.column_stack([rules.antecedents, rules.consequents])
@@ -48,14 +53,12 @@ def search_rules(
         for name in [names] if isinstance(names, str) else names:
             kept &= np.isin(side, matching(name, vocabulary)).any(axis=1)
     rules = rules.take(kept)
-    # The chance of drawing the set S, in any order, from the unigram distribution.
-    orderings = np.arange(1, rules.antecedents.shape[1] + 1)
-    factors = vocabulary.probabilities[rules.antecedents] * orderings
-    lift = rules.interest / factors.prod(axis=1, where=rules.antecedents != PAD)
+    lift = rules.lifts(vocabulary.probabilities)
     keys = {
-        "association": rules.support * np.log(lift),
-        "support": rules.support,
-        "interest": rules.interest,
+        "telling": lambda: _telling(rules, lift, vocabulary),
+        "association": lambda: rules.support * np.log(lift),
+        "support": lambda: rules.support,
+        "interest": lambda: rules.interest,
     }
     if order not in keys:
         raise NarrativeError(f"order must be {' or '.join(keys)}, not {order!r}")
@@ -67,8 +70,29 @@ def search_rules(
             float(rules.interest[row]),
             float(lift[row]),
         )
-        for row in np.argsort(-keys[order], kind="stable")[:top]
+        for row in np.argsort(-keys[order](), kind="stable")[:top]
     ]
+
+
+def _telling(rules: Rules, lift: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+    """(rules,) higher for a rule that is worth reading.
+
+    The measure is ln lift for each event of S, with a prior count added to both the support and
+    the support that chance would give. After all others come the rules with a light or reporting
+    verb, then those that only turn another round, then those with one verb in two roles.
+    """
+    prior = PRIOR_SUPPORT + PRIOR_SHARE * rules.support.max(initial=0)
+    strength = np.log((rules.support + prior) / (rules.support / lift + prior)) / rules.sizes
+    events = np.sort(np.column_stack([rules.antecedents, rules.consequents]))
+    verbs = np.sort(np.where(events == PAD, PAD, vocabulary.same_verb[events, 0]))
+    has_twins = ((verbs[:, 1:] == verbs[:, :-1]) & (verbs[:, 1:] != PAD)).any(axis=1)
+    light = [event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())]
+    # Of one itemset's rules, the surest leads to its commonest event, which has the lowest id.
+    by_itemset = np.lexsort([rules.consequents, *events.T])
+    is_repeat = np.ones(len(rules), bool)
+    is_repeat[by_itemset[run_starts(*events[by_itemset].T)]] = False
+    is_light = np.isin(events, light).any(axis=1)
+    return -np.argsort(np.lexsort([-strength, is_light, is_repeat, has_twins]))
 
 
 def matching(name: str, vocabulary: Vocabulary) -> list[int]:
