@@ -19,7 +19,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROJECT := $(BIN)/python -m spacy project
 absolute = $(if $(filter /%,$(firstword $($1))),,$$PWD/)$$$1
 
-.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate reproduce benchmark
+.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate scripts reproduce benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
@@ -65,7 +65,7 @@ train: split ## OUT/chains to a model in OUT/model, under PROTOCOL
 
 # With a CORPUS on the command line, a step first does the steps before it.
 ifeq ($(origin CORPUS),command line)
-split: extract
+split scripts: extract
 evaluate: train
 endif
 
@@ -80,6 +80,9 @@ $(foreach name,CORPUS OUT TEXT BOOKS,$(if $(filter ~/%,$($(name))),\
 
 evaluate: setup ## The cloze test of OUT/model on the test chains
 	$(CLI) evaluate "$$OUT/model" "$$OUT/split/test"
+
+scripts: setup ## The scripts of OUT/chains, with their passages in OUT/scripts.html
+	$(CLI) scripts "$$OUT/chains" --html "$$OUT/scripts.html"
 
 reproduce: setup ## The papers' tables in OUT/lang/report, from Lang's books (fetched, or in BOOKS)
 	$(if $(BOOKS),,$(PROJECT) assets pipelines)

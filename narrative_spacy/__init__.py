@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from narrative_spacy.errors import NarrativeError
 
 if TYPE_CHECKING:
-    from narrative_spacy.analysis.scripts import induce_scripts
+    from narrative_spacy.analysis.rows import read_events
+    from narrative_spacy.analysis.scripts.induce import induce_scripts
+    from narrative_spacy.analysis.search import search
     from narrative_spacy.analysis.tables import table
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.display.document import render
-    from narrative_spacy.display.graphs import draw_scripts
+    from narrative_spacy.display.script_graphs import draw_scripts
     from narrative_spacy.jobs.extract import extract
     from narrative_spacy.prediction.script_model import ScriptModel
 
@@ -21,14 +23,18 @@ __all__ = [
     "extract",
     "induce_scripts",
     "load",
+    "read_events",
     "render",
+    "search",
     "table",
 ]
 
 # spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
 _HOMES = {
-    "draw_scripts": "narrative_spacy.display.graphs",
-    "induce_scripts": "narrative_spacy.analysis.scripts",
+    "draw_scripts": "narrative_spacy.display.script_graphs",
+    "induce_scripts": "narrative_spacy.analysis.scripts.induce",
+    "read_events": "narrative_spacy.analysis.rows",
+    "search": "narrative_spacy.analysis.search",
     "extract": "narrative_spacy.jobs.extract",
     "load": "narrative_spacy.components.pipeline",
     "render": "narrative_spacy.display.document",

@@ -14,6 +14,7 @@ vars:
   litbank: "../data/litbank"
   litbank_events: "../data/litbank-events"
   gum: "../data/gum"
+  wordnet: "/usr/share/wordnet"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
   bundled_model: "../narrative_spacy/bundled/model"
@@ -91,6 +92,17 @@ commands:
     script:
       - python -m narrative_spacy evaluate "${vars.out}/model" "${vars.out}/split/test"
     no_skip: true
+
+  - name: scripts
+    help: "The scripts of the chains, with their passages in scripts.html"
+    script:
+      - python -m narrative_spacy scripts "${vars.out}/chains" --html "${vars.out}/scripts.html"
+    no_skip: true
+
+  - name: build-senses
+    help: "The verbs' senses that scripts use to find paraphrases, from WordNet 3.0"
+    script:
+      - python -m narrative_spacy.analysis.scripts.senses "${vars.wordnet}"
 
   - name: split-tales
     help: "Lang's books to one tale a line"

@@ -11,7 +11,7 @@ from pathlib import Path
 import narrative_spacy
 from narrative_spacy import ScriptModel
 
-HEAVY = {"spacy", "numba", "scipy", "torch", "matplotlib", "pyarrow", "ray"}
+HEAVY = {"spacy", "numba", "scipy", "torch", "matplotlib", "pyarrow", "ray", "sklearn", "networkx"}
 
 
 def loaded(code):
@@ -32,6 +32,12 @@ def test_evaluate_needs_no_spacy(tmp_path):
     ScriptModel.train([[("a", "nsubj"), ("b", "nsubj")]], rankers=["bigram"]).save(tmp_path / "m")
     (tmp_path / "test.txt").write_text("a->nsubj b->nsubj\n")
     assert "spacy" not in command("evaluate", tmp_path / "m", tmp_path / "test.txt")
+
+
+def test_search_and_a_models_scripts_load_only_their_own_libraries(tmp_path):
+    (tmp_path / "c.txt").write_text("a->nsubj b->nsubj\n")
+    assert command("search", tmp_path / "c.txt", "a > b") & HEAVY == {"pyarrow"}
+    assert command("scripts", "--top", 1) & HEAVY == {"scipy", "networkx"}
 
 
 def test_predict_needs_no_compiler(root):

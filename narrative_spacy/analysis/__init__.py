@@ -1,1 +1,1 @@
-"""What a model has learned, for people to read: scripts and rules."""
+"""What a corpus or a model holds, for people to read: scripts, search, rules and tables."""

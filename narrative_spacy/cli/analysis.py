@@ -1,4 +1,4 @@
-"""The commands that show what was learned: `rules`, `scripts` and `grid`."""
+"""The commands that show what was learned: `rules`, `scripts`, `search` and `grid`."""
 
 import json
 from dataclasses import asdict
@@ -11,10 +11,18 @@ from narrative_spacy import defaults
 from narrative_spacy.cli.options import ChainFiles, Json
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import check_file, output_file
-from narrative_spacy.outputs.kinds import DRAWING
-from narrative_spacy.outputs.text import printable
+from narrative_spacy.outputs.kinds import DRAWING, PAGE
+from narrative_spacy.outputs.text import counted, printable
 
 Model = Annotated[Path, typer.Argument(metavar="[MODEL]", show_default="the bundled model")]
+Texts = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A file, folder or glob with the documents, for their passages.",
+        show_default="where extract read them",
+    ),
+]
+NO_TEXT = "some passages are missing: their files have moved or changed; name them with --texts"
 
 
 def rules(
@@ -25,7 +33,9 @@ def rules(
     given: Annotated[list[str] | None, typer.Option(help="An event of the antecedent.")] = None,
     then: Annotated[str | None, typer.Option(help="The consequent.")] = None,
     size: Annotated[int | None, typer.Option(min=1, help="The antecedent's size.")] = None,
-    order: Annotated[str, typer.Option(help="association, support or interest.")] = "association",
+    order: Annotated[
+        str, typer.Option(help="telling, association, support or interest.")
+    ] = "telling",
     top: Annotated[int, typer.Option(min=0, help="How many rules to show; 0 for all.")] = 20,
     as_json: Json = False,
 ) -> None:
@@ -51,7 +61,7 @@ def rules(
         typer.echo(json.dumps([asdict(rule) for rule in found]))
     elif found:
         rows = [
-            [str(rule), f"{rule.support:,}", f"{rule.interest:.2g}", f"{rule.lift:.1f}"]
+            [str(rule), f"{rule.support:,}", f"{rule.interest:.2g}", _lift(rule.lift)]
             for rule in found
         ]
         typer.echo(aligned([["rule", "support", "interest", "lift"], *rows]))
@@ -59,35 +69,95 @@ def rules(
         typer.echo("no rule matches", err=True)
 
 
+def _lift(lift: float) -> str:
+    return f"{lift:.1f}" if lift < 1e5 else f"{lift:.1e}"
+
+
 def scripts(
-    model: Model = defaults.BUNDLED_MODEL,
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[CHAINS... | MODEL]", show_default="the bundled model"),
+    ] = None,
     about: Annotated[
         list[str] | None,
         typer.Option(help="An event that each script holds, as verb or verb/dep. Up to four."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many scripts to show.")] = 30,
-    size: Annotated[int, typer.Option(help="The most events in a script, from 3 to 20.")] = 7,
+    size: Annotated[
+        int | None,
+        typer.Option(help="The most steps in a script.", show_default="25, or 7 from a model"),
+    ] = None,
     as_json: Json = False,
     svg: Annotated[Path | None, typer.Option(help="Also draw the graphs in this file.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(help="Also write a page of the graphs and their passages.")
+    ] = None,
+    texts: Texts = None,
 ) -> None:
-    """Induce scripts: sets of events that belong together, partially ordered."""
-    from narrative_spacy.analysis.scripts import induce_scripts
+    """Induce scripts: the situations that recur, with their roles and their steps in order."""
+    from narrative_spacy.analysis.scripts.induce import induce_scripts, is_model
+    from narrative_spacy.display.findings import script_lines, script_record
+    from narrative_spacy.display.script_graphs import draw_scripts, scripts_page
 
-    if svg:
-        check_file(svg, DRAWING)
-    found = induce_scripts(model, about=about or (), top=top, size=size)
+    for target, kind in (svg, DRAWING), (html, PAGE):
+        if target:
+            check_file(target, kind)
+    if svg and html and svg.resolve() == html.resolve():
+        raise NarrativeError(f"{svg}: --svg and --html need two files")
+    paths = inputs or [defaults.BUNDLED_MODEL]
+    source: Any = next(filter(is_model, paths), None)
+    if source and (len(paths) > 1 or texts):
+        raise NarrativeError(f"{source}: is a model, which takes no other input and no --texts")
+    if source is None:
+        from narrative_spacy.analysis.rows import read_events
+
+        source = read_events(paths, texts=texts)
+    found = induce_scripts(source, about=about or (), top=top, size=size)
     if svg and found:
-        from narrative_spacy.display.graphs import draw_scripts
-
         with output_file(svg, DRAWING) as path:
             path.write_text(draw_scripts(found), encoding="utf-8")
-    if as_json:
-        typer.echo(json.dumps([asdict(script) for script in found]))
-    else:
-        for rank, script in enumerate(found, 1):
-            typer.echo(printable(f"{rank:>2}. {script.score:.2f}  {script}"))
+    if html and found:
+        title = f"Scripts of {', '.join(map(str, inputs)) if inputs else 'the bundled model'}"
+        with output_file(html, PAGE) as path:
+            path.write_text(scripts_page(found, printable(title)), "utf-8", errors="replace")
+        if any(at.passage is None for s in found for step in s.steps for at in step.instances):
+            typer.echo(NO_TEXT, err=True)
+    for line in [json.dumps(list(map(script_record, found)))] if as_json else script_lines(found):
+        typer.echo(line)
     if not found:
         typer.echo("no script found: no three such events meet more often than by chance", err=True)
+
+
+def search(
+    chains: ChainFiles,
+    pattern: Annotated[str, typer.Argument(help="Such as 'steal > (catch|arrest)/dobj'.")],
+    within: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            help="Each event is among this many of the character's next verbs.",
+            show_default="any distance",
+        ),
+    ] = None,
+    top: Annotated[int, typer.Option(min=0, help="How many hits to show; 0 for all.")] = 0,
+    as_json: Json = False,
+    texts: Texts = None,
+) -> None:
+    """Find the characters who go through a pattern of events, and the passages that tell it."""
+    from narrative_spacy.analysis.patterns import parse_pattern
+    from narrative_spacy.analysis.rows import read_events
+    from narrative_spacy.analysis.search import search as find_hits
+    from narrative_spacy.display.findings import hit_line, hit_record
+
+    parse_pattern(pattern)  # so that a slip is found before the reading
+    hits = find_hits(read_events(chains, texts=texts), pattern, within=within)
+    shown = hits[: top or None]
+    for line in [json.dumps(list(map(hit_record, shown)))] if as_json else map(hit_line, shown):
+        typer.echo(line)
+    if any(hit.starts and hit.passage is None for hit in shown):
+        typer.echo(NO_TEXT, err=True)
+    documents = counted(len({(hit.source, hit.doc_id) for hit in hits}), "document")
+    typer.echo(f"{counted(len(hits), 'hit')} in {documents}", err=True)
 
 
 HELD_OUT = "a tenth of the documents of CHAINS"

@@ -22,7 +22,7 @@ app = typer.Typer(
 _GROUPS: dict[str, list[Callable[..., None]]] = {
     "Texts": [texts.predict, texts.cast, texts.extract],
     "Models": [models.split, models.train, models.evaluate, models.export],
-    "Analysis": [analysis.rules, analysis.scripts, analysis.grid],
+    "Analysis": [analysis.rules, analysis.scripts, analysis.search, analysis.grid],
     "Data and weights": [
         data.split_tales,
         data.train_coref,

@@ -73,6 +73,7 @@ WRITERS = [
     ("export chains.txt -o out.txt.gz", "out.txt.gz", "Once upon a time"),
     ("export chains.txt -o out.jsonl", "out.jsonl", '{"id": 1, "text": "Once"}\n'),
     ("scripts --top 1 --svg out.svg", "out.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>'),
+    ("scripts --top 1 --html out.html", "out.html", "<!DOCTYPE html>\n<p>Mine"),
     ("predict story.txt --html out.html", "out.html", "<!DOCTYPE html>\n<p>Mine"),
     ("split-tales book.txt -o out.jsonl", "out.jsonl", '{"id": 1, "text": "Once"}\n'),
 ]
@@ -95,6 +96,7 @@ def test_a_command_replaces_its_own_output_and_no_other(status, tmp_path, comman
         ("grid chains.txt -o .", "report.json"),
         ("train-coref no-such-folder -o weights.npz", "weights.npz"),
         ("scripts no-such-model --svg a.svg", "a.svg"),
+        ("scripts no-such-chains --html a.html", "a.html"),
     ],
 )
 def test_another_file_is_refused_before_the_work(status, tmp_path, command, name):

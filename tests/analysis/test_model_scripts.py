@@ -5,8 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from typer.testing import CliRunner
 
-from narrative_spacy import NarrativeError, ScriptModel
-from narrative_spacy.analysis.scripts import induce_scripts
+from narrative_spacy import NarrativeError, ScriptModel, induce_scripts
 from narrative_spacy.cli.app import app
 
 ODD = "<b>&$x$"
@@ -90,8 +89,10 @@ def test_the_command_gives_text_json_and_a_graph(model, tmp_path):
     [script] = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
     assert script["stages"] == [[[verb, "nsubj"]] for verb in PLANTED[1]]
     labels = ElementTree.parse(tmp_path / "g.svg").iterfind(".//{*}text")
-    places = {label.text: float(label.get("x")) for label in labels}
-    assert sorted(PLANTED[1], key=places.__getitem__) == PLANTED[1]
+    places = {label.text: float(label.get("y")) for label in labels}
+    steps = [step["label"] for step in script["steps"]]
+    assert steps[:3] == ["X peels", "X chops", "X fries"]
+    assert sorted(steps, key=places.__getitem__) == steps
 
 
 @pytest.mark.parametrize(

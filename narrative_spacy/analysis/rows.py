@@ -1,0 +1,112 @@
+"""The events of a corpus as arrays, read once for any number of searches and inductions."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from narrative_spacy.analysis.sources import Origin, Sources
+from narrative_spacy.corpus.chain_files import (
+    Paths,
+    chain_files,
+    find_copies,
+    input_of,
+    read_tables,
+)
+from narrative_spacy.corpus.ragged import run_starts
+from narrative_spacy.corpus.schema import WORD_FIELDS
+
+ABSENT = -1
+_ORIGIN = ("doc_id", "source", "fingerprint", "literal_fingerprint")
+_WORDS = ("character", "verb", "dep", "governor", *WORD_FIELDS)
+_NUMBERS = ("document", "chain", "start", "end", "negated", "realis", "quoted", "person")
+
+
+class Words:
+    """A column of strings: `values[codes[row]]`, where a value may be None."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
+        self.codes: np.ndarray = encoded.indices.to_numpy()
+        self.values = np.array(encoded.dictionary.to_pylist(), object)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.values[self.codes[rows]]
+
+    def is_present(self) -> np.ndarray:
+        return self.values.astype(bool)[self.codes]
+
+    def among(self, wanted: Collection[str]) -> np.ndarray:
+        """A mask of the rows whose value, in lower case, is wanted."""
+        return np.array([bool(v) and v.lower() in wanted for v in self.values], bool)[self.codes]
+
+
+class EventRows:
+    """Shard columns by name, in order of document, chain and position.
+
+    `words` holds the strings, with "complement" for the object or else the oblique. `numbers`
+    holds the integers and flags, with ABSENT for null.
+    """
+
+    def __init__(self, table: pa.Table, folders: Collection[Path], texts: Paths | None) -> None:
+        self.words = {name: Words(table[name]) for name in _WORDS}
+        self.words["complement"] = Words(pc.coalesce(table["object"], table["oblique"]))
+        self.numbers: dict[str, np.ndarray] = {
+            name: table[name].cast(pa.int32()).fill_null(ABSENT).to_numpy() for name in _NUMBERS
+        }
+        firsts = run_starts(self.numbers["document"])
+        self._origins = table.select(_ORIGIN).take(firsts)
+        self.numbers["document"] = np.searchsorted(firsts, np.arange(len(table)), "right") - 1
+        self._folders, self._texts = folders, texts
+
+    def __len__(self) -> int:
+        return len(self.numbers["document"])
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} events of {len(self._origins):,} documents>"
+
+    @cached_property
+    def fingerprints(self) -> Words:
+        """Of each document."""
+        return Words(self._origins["fingerprint"])
+
+    @cached_property
+    def moments(self) -> np.ndarray:
+        """Each row's verb, counted along the chains. Two roles in one verb share a number."""
+        document, chain, start = (self.numbers[name] for name in ("document", "chain", "start"))
+        is_new = start == ABSENT
+        is_new[run_starts(document, chain, start)] = True
+        return np.cumsum(is_new)
+
+    def origins(self, documents: np.ndarray) -> dict[int, Origin]:
+        """These documents by number. A file is read when a passage from it is first asked for."""
+        numbers = np.unique(documents)
+        sources = Sources(self._folders, self._texts)
+        columns = (column.to_pylist() for column in self._origins.take(numbers).columns)
+        return dict(zip(numbers.tolist(), map(sources.origin, *columns), strict=True))
+
+
+def read_events(chains: Paths | EventRows, *, texts: Paths | None = None) -> EventRows:
+    """The events of shard folders and chain files, for `search` and `induce_scripts`.
+
+    `texts` are the files, folders or globs that hold the documents now, if they have moved.
+    """
+    if isinstance(chains, EventRows):
+        return chains
+    files = chain_files(chains)
+    needed = [*_ORIGIN, *_WORDS, *_NUMBERS]
+    table = pa.concat_tables(part.select(needed) for part in read_tables(files, needed))
+    return EventRows(_without_copies(table), list(dict.fromkeys(map(input_of, files))), texts)
+
+
+def _without_copies(table: pa.Table) -> pa.Table:
+    """A document that is there twice, with one id and one text, counts once."""
+    firsts = run_starts(table["document"].to_numpy())
+    documents = table.select(["doc_id", "fingerprint"]).take(firsts)
+    texts = Words(documents["fingerprint"])
+    keys = np.where(texts.is_present(), texts.codes + 1, 0)
+    copies = find_copies(keys[:, None], np.zeros(len(keys)), documents["doc_id"].to_numpy())
+    return table.filter(np.repeat(~copies, np.diff(firsts, append=len(table))))

@@ -1,0 +1,52 @@
+"""Scripts from a model's counts, which know one participant's verbs and nothing else."""
+
+from collections.abc import Sequence
+
+from scipy.sparse import csr_array
+
+from narrative_spacy.analysis.rules import matching
+from narrative_spacy.analysis.scripts import grouping
+from narrative_spacy.analysis.scripts.labels import SOMEONE, preposition, sentence
+from narrative_spacy.analysis.scripts.ordering import in_order
+from narrative_spacy.analysis.scripts.script import Script, ScriptRole, Step
+from narrative_spacy.corpus.schema import EventKey
+from narrative_spacy.errors import NarrativeError
+from narrative_spacy.model.vocabulary import Vocabulary
+from narrative_spacy.prediction.script_model import ScriptModel
+from narrative_spacy.rankers.filters import STOP_VERBS
+
+PARTICIPANT = "X"
+
+
+def scripts_from_model(
+    model: ScriptModel, about: Sequence[str], top: int, size: int
+) -> list[Script]:
+    """Besides `about`, a script shares at most a third of its events with the better ones."""
+    vocabulary = model.vocabulary
+    wanted = [matching(name, vocabulary) for name in about]
+    try:
+        counts, itemsets = model.statistics.pairs(model.settings), model.itemsets
+    except NarrativeError as error:
+        raise NarrativeError(
+            "scripts need itemsets and ordered counts: train with the rankers arm and bigram"
+        ) from error
+    light = {event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())}
+    links = grouping.associations(counts, vocabulary, light.difference(*wanted))
+    groups = grouping.groups(links, itemsets, vocabulary, about=wanted, size=size, top=top)
+    return [_script(members, score, counts, vocabulary) for members, score in groups]
+
+
+def _script(members: list[int], score: float, counts: csr_array, vocabulary: Vocabulary) -> Script:
+    steps = [_step(vocabulary[member]) for member in members]
+    ordered, edges = in_order(steps, counts[members][:, members].toarray())
+    name = ", ".join(step.event[0] for step in steps[:3])
+    return Script(name, score, (ScriptRole(PARTICIPANT),), ordered, edges)
+
+
+def _step(event: EventKey) -> Step:
+    verb, dep = event
+    if dep == "nsubj":
+        label = sentence(PARTICIPANT, verb)
+    else:
+        label = sentence(SOMEONE, verb, preposition(dep), PARTICIPANT)
+    return Step(label, event, None, ((dep, PARTICIPANT),))

@@ -1,0 +1,122 @@
+"""A script and its parts, whether it comes from shards or from a model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
+from narrative_spacy.corpus.schema import EventKey
+
+Counted = tuple[tuple[str, int], ...]
+"""Strings with their counts, commonest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A verb that tells a step, with its character offsets in the document."""
+
+    doc_id: str
+    start: int
+    end: int
+    wording: str
+    _form: str | None = field(repr=False)
+    _origin: Origin = field(repr=False)
+
+    @property
+    def source(self) -> str | None:
+        return self._origin.source
+
+    @property
+    def passage(self) -> Excerpt | None:
+        """The verb's sentence, if the source file is still there and unchanged."""
+        return self._origin.excerpt([VerbToken(self.start, self.end, self._form)])
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptRole:
+    """A participant. `counts` says how many episodes call it by each of its usual `words`."""
+
+    name: str
+    words: tuple[str, ...] = ()
+    counts: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One thing that happens, however it is worded.
+
+    Attributes:
+        event: Its commonest verb, and the part that the script's first role has in that.
+        stage: Its row in the graph, or None if it comes neither before nor after another step.
+        roles: Each argument, such as "dobj", with the name of the role that fills it.
+        episodes: How many of the script's episodes tell it.
+    """
+
+    label: str
+    event: EventKey
+    stage: int | None
+    roles: tuple[tuple[str, str], ...]
+    episodes: int = 0
+    wordings: Counted = ()
+    instances: tuple[Instance, ...] = field(default=(), repr=False)
+
+    @property
+    def other_wordings(self) -> list[str]:
+        """The commonest wording with each other verb that tells it more than once."""
+        by_verb = {words.split()[0]: words for words, count in reversed(self.wordings) if count > 1}
+        others = set(by_verb.values()) - {by_verb.get(self.event[0])}
+        return [words for words, _ in self.wordings if words in others]
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """`before` came first `count` times, and second `reverse_count` times.
+
+    `steps` are the two steps' places in the script.
+    """
+
+    before: EventKey
+    after: EventKey
+    count: int
+    reverse_count: int
+    steps: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """Steps in their usual order. `edges` are that order, less what other edges imply.
+
+    `episodes` counts the stories, or stretches of long ones, that tell it: none for a model's.
+    """
+
+    name: str
+    score: float
+    roles: tuple[ScriptRole, ...]
+    steps: tuple[Step, ...]
+    edges: tuple[Edge, ...]
+    episodes: int = 0
+
+    @property
+    def events(self) -> tuple[EventKey, ...]:
+        return tuple(step.event for step in self.steps)
+
+    @property
+    def stages(self) -> tuple[tuple[EventKey, ...], ...]:
+        """The ordered events in groups, from first to last."""
+        return tuple(tuple(step.event for step in stage) for stage in self._stages())
+
+    @property
+    def unordered(self) -> tuple[EventKey, ...]:
+        return tuple(step.event for step in self.steps if step.stage is None)
+
+    def _stages(self) -> list[list[Step]]:
+        stages = sorted({step.stage for step in self.steps if step.stage is not None})
+        return [[step for step in self.steps if step.stage == stage] for stage in stages]
+
+    def __str__(self) -> str:
+        stages = " > ".join(map(_listed, self._stages()))
+        loose = _listed(step for step in self.steps if step.stage is None)
+        return "; ".join(filter(None, [stages, loose and f"any time: {loose}"]))
+
+
+def _listed(steps: Iterable[Step]) -> str:
+    return ", ".join(step.label if step.instances else "/".join(step.event) for step in steps)
