@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from narrative_spacy import NarrativeError, induce_scripts
 from narrative_spacy.analysis.scripts import senses, situations, steps
 from narrative_spacy.analysis.scripts.clauses import Clause
-from narrative_spacy.analysis.scripts.labels import sentence
+from narrative_spacy.analysis.scripts.phrases import sentence
 from narrative_spacy.cli.app import app
 from tests.analysis.stories import tell, write_corpus
 
@@ -113,6 +113,14 @@ def test_the_title_names_the_script_and_is_no_step(tmp_path):
     }
     [script] = induce_scripts(write_corpus(tmp_path, stories))
     assert script.name == "ride bus" and "ride" not in dict(script.events)
+
+
+def test_a_capitalised_title_is_a_roles_word_and_a_name_is_not(tmp_path):
+    rng = random.Random(0)
+    heroes = ["Prince", "Prince", "prince", "Ida"] * 4
+    stories = {str(n): tell("meal", rng, hero) for n, hero in enumerate(heroes)}
+    [script] = induce_scripts(write_corpus(tmp_path, stories))
+    assert (script.roles[0].words, script.roles[0].counts) == (("prince",), (12,))
 
 
 def test_reprints_make_no_script(tmp_path):

@@ -42,7 +42,7 @@ class Filler(NamedTuple):
     """Who or what fills a role, as its chain's name describes it."""
 
     word: str
-    """The name's last word in lower case, or "I"."""
+    """The name's last word, in lower case unless it is a proper name or "I"."""
     noun: str | None
     """That word in the singular, if it is a common noun that stands for a participant."""
     modifiers: tuple[str, ...]
@@ -177,7 +177,8 @@ def _filler(words: list[str], nouns: set[str]) -> Filler:
     if word in PRONOUNS or word in STAND_INS:
         is_person = word != "it" and not word.endswith("thing")
         return Filler("I" if word == "i" else word, None, (), is_person)
-    if not last.islower():
+    # "The Prince" is a description where the corpus also has "the prince".
+    if not last.islower() and not (word in nouns and is_animate(word)):
         return Filler(last, None, (), True)
     noun = _singular(word, nouns)
     modifiers = tuple(w for w in before if w.islower() and w not in _NO_MODIFIERS)

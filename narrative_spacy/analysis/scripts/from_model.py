@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 
 from narrative_spacy.analysis.rules import matching
 from narrative_spacy.analysis.scripts import grouping
-from narrative_spacy.analysis.scripts.labels import SOMEONE, preposition, sentence
 from narrative_spacy.analysis.scripts.ordering import in_order
+from narrative_spacy.analysis.scripts.phrases import SOMEONE, preposition, sentence
 from narrative_spacy.analysis.scripts.script import Script, ScriptRole, Step
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError

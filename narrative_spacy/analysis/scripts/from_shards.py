@@ -41,7 +41,7 @@ VerbCounts = Counter[tuple[str, str | None]]
 
 
 @dataclass(frozen=True)
-class Outline:
+class Sketch:
     """A situation with the step of each of its clauses, and a mask of its titles."""
 
     tellings: Tellings
@@ -53,12 +53,12 @@ def scripts_from_shards(rows: EventRows, about: Sequence[str], top: int, size: i
     wanted = [_event(name, rows) for name in about]
     documents = list(documents_of(rows))
     verbs = Counter((c.verb, c.phrasal_part) for document in documents for c in document)
-    outlines = filter(None, (_fitted(outline, wanted, size) for outline in _outlines(documents)))
-    scored = [(_score(outline, verbs), outline) for outline in outlines]
+    sketchs = filter(None, (_fitted(sketch, wanted, size) for sketch in _sketchs(documents)))
+    scored = [(_score(sketch, verbs), sketch) for sketch in sketchs]
     chosen = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:top]
-    cited = [outline.tellings.documents[outline.labels != NONE] for _, outline in chosen]
+    cited = [sketch.tellings.documents[sketch.labels != NONE] for _, sketch in chosen]
     origins = rows.origins(np.concatenate(cited)) if chosen else {}
-    return [_script(outline, score, rows, origins) for score, outline in chosen]
+    return [_script(sketch, score, rows, origins) for score, sketch in chosen]
 
 
 def _event(name: str, rows: EventRows) -> EventKey:
@@ -68,82 +68,80 @@ def _event(name: str, rows: EventRows) -> EventKey:
     return verb, dep
 
 
-def _outlines(documents: list[Episode]) -> Iterator[Outline]:
+def _sketchs(documents: list[Episode]) -> Iterator[Sketch]:
     """First the routines that whole documents tell, then the scenes within all the others."""
     told: set[int] = set()
     for episodes in situations(documents):
         tellings = Tellings(episodes, are_whole=True)
         if tellings.regularity() >= REGULARITY and _fills_its_documents(
-            outline := _outline(tellings)
+            sketch := _sketch(tellings)
         ):
-            told.update(outline.tellings.documents.tolist())
-            yield outline
+            told.update(sketch.tellings.documents.tolist())
+            yield sketch
     others = [document for document in documents if document[0].document not in told]
-    yield from (_outline(Tellings(episodes, are_whole=False)) for episodes in scenes(others))
+    yield from (_sketch(Tellings(episodes, are_whole=False)) for episodes in scenes(others))
 
 
-def _outline(tellings: Tellings) -> Outline:
+def _sketch(tellings: Tellings) -> Sketch:
     barred = titles(tellings)
-    return Outline(tellings, find_steps(tellings, barred), barred)
+    return Sketch(tellings, find_steps(tellings, barred), barred)
 
 
-def _fitted(outline: Outline, events: list[EventKey], size: int) -> Outline | None:
-    """The outline cut to `size` steps, if it is a script and has all the `events`."""
-    wanted = np.zeros(outline.labels.max() + 1, bool)
+def _fitted(sketch: Sketch, events: list[EventKey], size: int) -> Sketch | None:
+    """The sketch cut to `size` steps, if it is a script and has all the `events`."""
+    wanted = np.zeros(sketch.labels.max() + 1, bool)
     for verb, dep in events:
         tells = [
             clause.verb == verb and any(dep in ("", a.dep) for a in clause.arguments)
-            for clause in outline.tellings.clauses
+            for clause in sketch.tellings.clauses
         ]
-        steps = np.where(tells, outline.labels, NONE)
-        documents = spread(steps, outline.tellings.documents)
+        steps = np.where(tells, sketch.labels, NONE)
+        documents = spread(steps, sketch.tellings.documents)
         if documents.max(initial=0) >= LEAST_DOCUMENTS:
             wanted[documents.argmax()] = True
-        elif not outline.titles[tells].any():
+        elif not sketch.titles[tells].any():
             return None
     if len(wanted) > size:
-        outline = replace(
-            outline, labels=commonest_steps(outline.tellings, outline.labels, size, wanted)
+        sketch = replace(
+            sketch, labels=commonest_steps(sketch.tellings, sketch.labels, size, wanted)
         )
-    return outline if outline.labels.max() + 1 >= LEAST_EVENTS else None
+    return sketch if sketch.labels.max() + 1 >= LEAST_EVENTS else None
 
 
-def _fills_its_documents(outline: Outline) -> bool:
-    steps = spread(outline.labels, outline.tellings.episodes).sum() / outline.tellings.size
-    return steps >= ROUTINE_STEPS and (outline.labels != NONE).mean() >= ROUTINE_CLAUSES
+def _fills_its_documents(sketch: Sketch) -> bool:
+    steps = spread(sketch.labels, sketch.tellings.episodes).sum() / sketch.tellings.size
+    return steps >= ROUTINE_STEPS and (sketch.labels != NONE).mean() >= ROUTINE_CLAUSES
 
 
-def _score(outline: Outline, verbs: VerbCounts) -> float:
+def _score(sketch: Sketch, verbs: VerbCounts) -> float:
     """An episode's mean evidence, times the root of their number and the share of ordered steps.
 
     A step's evidence is the log of its lift over the corpus. An episode has the sum of its
     steps' without the strongest, which may be all that drew it in.
     """
-    groups = grouped(outline.tellings.clauses, outline.labels)
+    groups = grouped(sketch.tellings.clauses, sketch.labels)
     here = np.array(list(map(len, groups)))
     anywhere = np.array([np.mean([verbs[c.verb, c.phrasal_part] for c in own]) for own in groups])
     lifts = here / here.sum() / (anywhere / verbs.total())
-    told = presence(outline.labels, outline.tellings.episodes).toarray()
+    told = presence(sketch.labels, sketch.tellings.episodes).toarray()
     evidence = told[:, told.any(axis=0)] * np.log1p(lifts / PLAIN_LIFT)[:, None]
     each = evidence.sum(axis=0) - evidence.max(axis=0)
-    ordered = sum(degree > 0 for _, degree in precedes(_precedence(outline)[0]).degree) / len(
-        groups
-    )
+    ordered = sum(degree > 0 for _, degree in precedes(_precedence(sketch)[0]).degree) / len(groups)
     return float(each.mean() * np.sqrt(len(each)) * ordered)
 
 
-def _precedence(outline: Outline) -> tuple[np.ndarray, np.ndarray]:
+def _precedence(sketch: Sketch) -> tuple[np.ndarray, np.ndarray]:
     """(steps, steps) how many episodes tell one before another, and each step's usual position."""
-    tellings, inside = outline.tellings, outline.labels != NONE
-    firsts = np.full((outline.labels.max() + 1, tellings.size), np.nan)
+    tellings, inside = sketch.tellings, sketch.labels != NONE
+    firsts = np.full((sketch.labels.max() + 1, tellings.size), np.nan)
     np.fmin.at(
-        firsts, (outline.labels[inside], tellings.episodes[inside]), tellings.positions[inside]
+        firsts, (sketch.labels[inside], tellings.episodes[inside]), tellings.positions[inside]
     )
     return (firsts[:, None] < firsts).sum(axis=2), np.nanmedian(firsts, axis=1)
 
 
-def _script(outline: Outline, score: float, rows: EventRows, origins: dict[int, Origin]) -> Script:
-    tellings, labels = outline.tellings, outline.labels
+def _script(sketch: Sketch, score: float, rows: EventRows, origins: dict[int, Origin]) -> Script:
+    tellings, labels = sketch.tellings, sketch.labels
     roles, names = find_roles(tellings, labels)
     told = spread(labels, tellings.episodes).tolist()
     steps = []
@@ -159,9 +157,9 @@ def _script(outline: Outline, score: float, rows: EventRows, origins: dict[int, 
             Step(label(usual, own), event, None, filled, told[number], wordings, instances)
         )
     inside = labels != NONE
-    ordered, edges = in_order(steps, *_precedence(outline))
-    if outline.titles.any():
-        name = title(list(compress(tellings.clauses, outline.titles)))
+    ordered, edges = in_order(steps, *_precedence(sketch))
+    if sketch.titles.any():
+        name = title(list(compress(tellings.clauses, sketch.titles)))
     else:
         name = keywords(list(compress(tellings.clauses, inside)))
     episodes = len(np.unique(tellings.episodes[inside]))

@@ -1,39 +1,22 @@
 """Steps in words, such as "customer pays bill"."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from narrative_spacy.analysis.scripts.clauses import Clause, Filler
-from narrative_spacy.english.nouns import PLURALS
+from narrative_spacy.analysis.scripts.phrases import SOMEONE, SOMETHING, preposition, sentence
 from narrative_spacy.english.routines import DIRECTIONS, LIGHT_VERBS
 
 # A label has an argument that this share of the clauses have, by a noun that this share use.
 ARGUMENT_SHARE, NOUN_SHARE = 0.45, 0.25
 COMPOUND_SHARE, KEYWORDS = 0.6, 3
-SOMEONE, SOMETHING = "someone", "something"
 
 T = TypeVar("T")
 
 
 def commonest(items: Iterable[T]) -> T:
     return Counter(items).most_common(1)[0][0]
-
-
-def sentence(subject: str, verb: str, *rest: str | None) -> str:
-    """In the present tense, with the verb in agreement."""
-    if subject not in PLURALS and not re.search(r"[^sui]s$|\b(?:wo)?men$|children$", subject):
-        stem = re.sub("(?<=[^aeiou])y$", "ie", re.sub("([sxz]|[cs]h|[^o]o)$", r"\1e", verb))
-        verb = "has" if verb == "have" else f"{stem}s"
-    return " ".join(filter(None, [subject, verb, *rest]))
-
-
-def preposition(dep: str) -> str | None:
-    """The role in words: "out of" for prep_out_of, and "to" for a dative."""
-    if dep.startswith("prep_"):
-        return dep.removeprefix("prep_").replace("_", " ")
-    return "to" if dep == "dative" else None
 
 
 def wording(clause: Clause) -> str:

@@ -5,7 +5,6 @@ This is the narrative schema of Chambers and Jurafsky (2009).
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from narrative_spacy.analysis.scripts.tellings import Tellings
 SLOT_SHARE, NAME_SHARE = 0.3, 0.3
 SAME_ROLE = 0.4
 # Beforehand, two slots for people count as told together this often, and as coreferent in this
-# share, unless both have nouns to go by.
+# share, unless both have a usual noun to go by.
 PRIOR_EPISODES, PRIOR_COREFERENCE = 2, 0.5
 MOST_WORDS, WORD_SHARE = 8, 0.06  # of the commonest word's count
 NARRATOR, UNNAMED_PEOPLE = "narrator", "XYZW"
@@ -94,14 +93,11 @@ def _similarity(filled: dict[Slot, Fillers]) -> np.ndarray:
 
     fillers = list(filled.values())
     people = np.array([are_people(own.values()) for own in fillers])
-    described = np.array([fmean(bool(f.noun) for f in own.values()) for own in fillers])
+    nouns = [Counter(f.noun for f in own.values() if f.noun) for own in fillers]
+    described = np.array([max(own.values(), default=0) for own in nouns]) / list(map(len, fillers))
+    may_be_one = np.outer(people, people) * (1 - np.outer(described, described))
     coreferent = products(dict.fromkeys(own, 1) for own in fillers)
-    coreferent += (
-        PRIOR_EPISODES
-        * PRIOR_COREFERENCE
-        * np.outer(people, people)
-        * (1 - np.outer(described, described))
-    )
+    coreferent += PRIOR_EPISODES * PRIOR_COREFERENCE * may_be_one
     coreferent /= products(map(_episodes, fillers)) + PRIOR_EPISODES
     words = products(Counter(filter(None, map(_noun, own.values()))) for own in fillers)
     # A few nouns among many names and pronouns say little.

@@ -45,12 +45,9 @@ def scenes(documents: Sequence[Episode]) -> list[list[Episode]]:
     # Any clause may show that two acts belong together, but only those that happened are cited.
     surer = np.sort(np.array([clause.certainty for clause in clauses])[meetings])
     meetings = meetings[(surer >= [Certainty.LIKELY, Certainty.REALIS]).all(axis=1)]
-    within = [
-        graph.has_edge(a, b) and scene_of[a] == scene_of[b] for a, b in acts[meetings].tolist()
-    ]
-    joins = coo_array(
-        (np.ones(sum(within)), meetings[np.array(within, bool)].T), (len(clauses),) * 2
-    )
+    pairs = acts[meetings].tolist()
+    within = np.array([graph.has_edge(a, b) and scene_of[a] == scene_of[b] for a, b in pairs], bool)
+    joins = coo_array((np.ones(within.sum()), meetings[within].T), (len(clauses),) * 2)
     runs = connected_components(joins, directed=False)[1]
     found: list[list[Episode]] = [[] for _ in communities]
     for run in grouped(range(len(clauses)), keeping(runs, np.bincount(runs) > 1)):
