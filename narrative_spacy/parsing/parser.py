@@ -1,23 +1,20 @@
 """Parse texts of any length and layout with an ordinary spaCy pipeline."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import DEP, LEMMA, LOWER, MORPH, ORTH, POS, TAG
-from spacy.language import Language
+from spacy.attrs import DEP, LEMMA, POS, TAG
 from spacy.lookups import Lookups
-from spacy.pipeline import AttributeRuler
-from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import get_model_meta, load_config, load_model_from_path
 from spacy.vocab import Vocab
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.arc_eager import ArcEager, has_known_parser
 from narrative_spacy.parsing.attention import (
     WAITING,
     Attention,
@@ -26,50 +23,11 @@ from narrative_spacy.parsing.attention import (
     joined,
 )
 from narrative_spacy.parsing.broken_words import Dictionary
+from narrative_spacy.parsing.encoder import Encoder, has_known_encoder
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
 from narrative_spacy.parsing.tidy import tidy
-
-_WORD_COMPONENTS = ("attribute_ruler", "lemmatizer")
-_READ = [ANNOTATIONS.index(name) for name in (TAG, DEP)]
-_WRITTEN = [POS, MORPH, LEMMA]
-_WRITTEN_COLUMNS = [ANNOTATIONS.index(name) for name in _WRITTEN]
-
-
-class WordRules:
-    """In spaCy's own pipelines these two cost as much as the network, yet nearly all their rules
-    read only a token's text, tag and dependency. The few that span two tokens run on the pieces.
-    """
-
-    def __init__(self, pipeline: Language) -> None:
-        ruler, self._lemmatizer = (pipeline.get_pipe(name) for name in _WORD_COMPONENTS)
-        self._vocab = pipeline.vocab
-        self._single, self._several = AttributeRuler(self._vocab), AttributeRuler(self._vocab)
-        self._triggers: set[int] = set()
-        for rule in ruler.patterns:  # type: ignore[attr-defined]
-            if all(len(pattern) == 1 for pattern in rule["patterns"]):
-                self._single.add(**rule)
-                continue
-            self._several.add(**rule)
-            # Each of these patterns names a word or a dependency outright.
-            named = (t.get(key) for p in rule["patterns"] for t in p for key in ("LOWER", "DEP"))
-            self._triggers |= {get_string_id(name) for name in named if isinstance(name, str)}
-
-    def annotate(self, pieces: Sequence[Doc]) -> NDArray[np.uint64]:
-        """The `ANNOTATIONS` of all the words of tagged and parsed `pieces`."""
-        for piece in pieces:
-            if not self._triggers.isdisjoint(piece.to_array([LOWER, DEP]).ravel().tolist()):
-                self._several(piece)
-        table: Any = np.concatenate([piece.to_array([*ANNOTATIONS, ORTH]) for piece in pieces])
-        rows, keys = table[:, :-1], np.ascontiguousarray(table[:, [-1, *_READ]])
-        _, first, kind = np.unique(keys.view("V24"), return_index=True, return_inverse=True)
-        distinct = Doc(self._vocab, keys[first, 0].tolist())
-        distinct.from_array([TAG, DEP], table[first][:, _READ])
-        found = self._lemmatizer(self._single(distinct)).to_array(_WRITTEN)[kind.ravel()]
-        already = rows[:, _WRITTEN_COLUMNS]
-        rows[:, _WRITTEN_COLUMNS] = np.where(already, already, found)
-        return rows
-
+from narrative_spacy.parsing.word_rules import WORD_COMPONENTS, WordRules
 
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
@@ -104,6 +62,8 @@ class Parser:
             precision=precision,
             gpu=gpu,
         )
+        on_cpu = _BATCH_WORDS[self._hardware.transformer]
+        self._batch_words = _GPU_BATCH_WORDS if self._hardware.gpu else on_cpu
         unused = ["senter", "tokenizer"] + ([] if entities else ["ner"])
         if not (folder / "vocab").exists():  # saved inside one of our pipelines, which holds it
             unused.append("vocab")
@@ -116,6 +76,12 @@ class Parser:
         self._hardware.tune(self.pipeline)
         stock = self.pipeline.meta["name"].startswith("core_web_")
         self._word_rules = WordRules(self.pipeline) if stock else None
+        self._quicker: dict[str, Callable[[Sequence[Doc]], None]] = {}
+        """What runs in place of the components with these names."""
+        if not self._hardware.gpu and has_known_encoder(self.pipeline):
+            self._quicker["tok2vec"] = Encoder(self.pipeline)
+            if has_known_parser(self.pipeline):
+                self._quicker["parser"] = ArcEager(self.pipeline)
         lemmatizer = dict(self.pipeline.pipeline).get("lemmatizer")
         self._dictionary = Dictionary(getattr(lemmatizer, "lookups", Lookups()))
 
@@ -142,12 +108,10 @@ class Parser:
     def _annotate(self, pieces: list[Doc], heard: deque[Attention]) -> NDArray[np.uint64]:
         """The pieces' `ANNOTATIONS`. Their attention, if it is read, is added to `heard`."""
         attention: dict[Doc, Attention] = {}
-        skipped = _WORD_COMPONENTS if self._word_rules else ()
-        limit = _GPU_BATCH_WORDS if self._hardware.gpu else _BATCH_WORDS[self._hardware.transformer]
         # Pieces of one length need no padding.
-        for batch in by_length(iter(sorted(pieces, key=len)), limit):
-            for _ in self.pipeline.pipe(batch, batch_size=len(batch), disable=skipped):
-                pass
+        ordered = sorted(pieces, key=len)
+        for batch in [ordered] if self._quicker else by_length(iter(ordered), self._batch_words):
+            self._run(batch)
             for piece in batch:  # the networks' outputs are most of a piece's memory
                 if self._heads:
                     attention[piece] = self._heads(piece)
@@ -157,6 +121,20 @@ class Parser:
         if self._word_rules:
             return self._word_rules.annotate(pieces)
         return np.concatenate([piece.to_array(ANNOTATIONS) for piece in pieces])
+
+    def _run(self, pieces: list[Doc]) -> None:
+        names = [
+            name
+            for name in self.pipeline.pipe_names
+            if not (self._word_rules and name in WORD_COMPONENTS)
+        ]
+        for name in names:
+            if name in self._quicker:
+                self._quicker[name](pieces)
+                continue
+            others = [other for other in self.pipeline.pipe_names if other != name]
+            for batch in by_length(iter(pieces), self._batch_words):
+                deque(self.pipeline.pipe(batch, batch_size=len(batch), disable=others), maxlen=0)
 
 
 def _has_merged_phrases(doc: Doc) -> bool:

@@ -36,8 +36,9 @@ def test_tidy_text_gets_the_stock_annotations(nlp, root):
     assert list(map(annotations, nlp.pipe(texts))) == list(map(annotations, stock.pipe(texts)))
 
 
+# From a width of 77, each line is a whole sentence, which is how unwrapped paragraphs look.
 @settings(max_examples=20)
-@given(width=st.integers(12, 80), newline=st.sampled_from(["\n", "\r\n", "\r", "\n  "]))
+@given(width=st.integers(12, 76), newline=st.sampled_from(["\n", "\r\n", "\r", "\n  "]))
 def test_wrapping_changes_no_chain(nlp, width, newline):
     text = newline.join(textwrap.wrap(STORY, width, break_long_words=False))
     doc = nlp(text)
