@@ -1,7 +1,12 @@
 import json
 import random
+import tempfile
+import warnings
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from narrative_spacy import NarrativeError, induce_scripts
@@ -229,3 +234,32 @@ def test_senses_are_built_from_wordnet(tmp_path, monkeypatch):
     verbs = [("board", None), ("get", "on"), ("enter", None), ("eat", None), ("zap", None)]
     vectors = senses.sense_vectors(Clause(0, 0, *verb, (), 0) for verb in verbs).toarray()
     assert vectors @ vectors[0] == pytest.approx([1, 1, 0.51, 0, 0], abs=0.01)
+
+
+clause = st.tuples(
+    st.sampled_from(["I", "Ida", "waiter", "bus", "it"]),
+    st.sampled_from(["", "", "", "?", "!"]),
+    st.sampled_from(["get", "get+on", "eat", "pay", "take", "come", "say"]),
+    st.sampled_from(["", "bus", "Ida", "soup on:bus", "to:stop", "time"]),
+).map(lambda parts: "{} {}{} {}".format(*parts))
+
+
+@given(
+    st.lists(st.lists(clause, min_size=1, max_size=9), min_size=1, max_size=3),
+    st.randoms(use_true_random=True),
+)
+def test_any_corpus_gives_whole_scripts_or_none(plots, rng):
+    stories = {
+        str(n): ", ".join([*(c for c in rng.choice(plots) if rng.random() < 0.9), f"P{n} !sing"])
+        for n in range(rng.randint(1, 14))
+    }
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("error", RuntimeWarning)
+        found = induce_scripts(write_corpus(Path(folder), stories))
+    places = [(at.doc_id, at.start) for s in found for step in s.steps for at in step.instances]
+    assert len(places) == len(set(places))
+    for script in found:
+        assert len(script.steps) >= 3 and script.edges and script.name
+        assert all(3 <= step.episodes <= script.episodes for step in script.steps)
+        names = {name for step in script.steps for _, name in step.roles}
+        assert names == {role.name for role in script.roles}
