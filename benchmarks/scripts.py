@@ -53,7 +53,7 @@ def main(stories: Path, chains: Path) -> None:
         ours = min(cpu_seconds(partial(narrative_spacy.search, rows, pattern)) for _ in range(3))
         theirs = min(cpu_seconds(partial(joined, events, *pair)) for _ in range(3))
         row(f"search `{pattern}`", ours, "s", "pandas", theirs)
-    for pattern in "not X:X > real X:X", "* > *":
+    for pattern in "not X:X > real X:X", "X > X", "* > *":
         row(f"search `{pattern}`", cpu_seconds(partial(narrative_spacy.search, rows, pattern)), "s")
 
 

@@ -1,8 +1,9 @@
 """`search`: the characters whose chains hold a pattern of events."""
 
 import logging
-from dataclasses import dataclass, field
-from functools import reduce
+from collections.abc import Iterator
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,8 +29,7 @@ MARKED_COLUMNS = {"real": "realis", "quoted": "quoted"}
 _LANE = 1 << 32
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     """One character's events that fit a pattern, with their verbs' character offsets.
 
     A chain file without offsets gives no `starts` and no `ends`.
@@ -40,18 +40,18 @@ class Hit:
     events: tuple[EventKey, ...]
     starts: tuple[int, ...]
     ends: tuple[int, ...]
-    _forms: tuple[str | None, ...] = field(repr=False)
-    _origin: Origin = field(repr=False)
+    forms: tuple[str | None, ...]
+    origin: Origin
 
     @property
     def source(self) -> str | None:
-        return self._origin.source
+        return self.origin.source
 
     @property
     def passage(self) -> Excerpt | None:
         """The verbs' sentences, if the source file is still there and unchanged."""
-        verbs = list(map(VerbToken, self.starts, self.ends, self._forms))
-        return self._origin.excerpt(verbs) if verbs else None
+        verbs = list(map(VerbToken, self.starts, self.ends, self.forms))
+        return self.origin.excerpt(verbs) if verbs else None
 
 
 def search(chains: Paths | EventRows, pattern: str, *, within: int | None = None) -> list[Hit]:
@@ -148,7 +148,8 @@ def _in_lanes(
     }
     if not bound:
         return chains, candidates
-    keys = reduce(np.intersect1d, map(np.unique, bound.values()))
+    distinct = (values[run_starts(values)] for values in map(np.sort, bound.values()))
+    keys = reduce(partial(np.intersect1d, assume_unique=True), distinct)
     lanes, members = [], []
     for place, own in enumerate(candidates):
         # An event of any other term belongs to every lane of its chain.
@@ -164,23 +165,34 @@ def _in_lanes(
 
 
 def _hits(rows: EventRows, paths: np.ndarray) -> list[Hit]:
+    def tuples(values: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        return zip(*values.T.tolist(), strict=True)
+
+    def offsets(name: str) -> list[tuple[int, ...]]:
+        found = rows.numbers[name][paths]
+        are_known = (found != ABSENT).all(axis=1).tolist()
+        return [
+            own if is_known else () for own, is_known in zip(tuples(found), are_known, strict=True)
+        ]
+
     documents = rows.numbers["document"][paths[:, 0]]
-    origins = rows.origins(documents)
-    columns = (
-        map(origins.__getitem__, documents.tolist()),
-        rows.words["character"][paths[:, 0]],
-        *(rows.words[name][paths].tolist() for name in ("verb", "dep", "form")),
-        *(rows.numbers[name][paths].tolist() for name in ("start", "end")),
+    origins = list(map(rows.origins(documents).__getitem__, documents.tolist()))
+    # Hits share one tuple for each event, since a loose pattern has very many.
+    verbs, deps = rows.words["verb"], rows.words["dep"]
+    codes = verbs.codes[paths] * np.int64(len(deps.values)) + deps.codes[paths]
+    _, examples, kinds = np.unique(codes, return_index=True, return_inverse=True)
+    events = np.fromiter(
+        zip(verbs[paths.flat[examples]], deps[paths.flat[examples]], strict=True), object
     )
-    return [
-        Hit(
-            origin.doc_id,
-            character,
-            tuple(zip(verbs, deps, strict=True)),
-            () if ABSENT in starts else tuple(starts),
-            () if ABSENT in ends else tuple(ends),
-            tuple(forms),
-            origin,
+    return list(
+        map(
+            Hit,
+            (origin.doc_id for origin in origins),
+            rows.words["character"][paths[:, 0]],
+            tuples(events[kinds.reshape(paths.shape)]),
+            offsets("start"),
+            offsets("end"),
+            tuples(rows.words["form"][paths]),
+            origins,
         )
-        for origin, character, verbs, deps, forms, starts, ends in zip(*columns, strict=True)
-    ]
+    )

@@ -12,6 +12,7 @@ import numpy as np
 from narrative_spacy.analysis.scripts.clauses import Filler
 from narrative_spacy.analysis.scripts.clustering import NONE, as_matrix, clusters, grouped, spread
 from narrative_spacy.analysis.scripts.labels import are_people, commonest, usual_phrase
+from narrative_spacy.analysis.scripts.phrases import SOMEONE
 from narrative_spacy.analysis.scripts.script import ScriptRole
 from narrative_spacy.analysis.scripts.tellings import Tellings
 
@@ -59,8 +60,12 @@ def _own_words(role: ScriptRole, names: set[str]) -> ScriptRole:
 def _slots(tellings: Tellings, labels: np.ndarray) -> dict[Slot, Fillers]:
     """The arguments that are often told, each with its commonest kind of filler."""
     filled: dict[Slot, Fillers] = defaultdict(dict)
+    people = [a.filler for c in tellings.clauses for a in c.arguments if a.filler.is_person]
+    has_narrator = sum(_noun(filler) == "I" for filler in people) >= NAME_SHARE * len(people)
     for number in np.flatnonzero(labels != NONE):
         for dep, chain, filler in tellings.clauses[number].arguments:
+            if not has_narrator and _noun(filler) == "I":  # one hero among the others
+                filler = filler._replace(word=SOMEONE)
             filled[Slot(labels[number], dep)][tellings.episodes[number], chain] = filler
     needed = np.maximum(SLOT_SHARE * spread(labels, tellings.episodes), 2)
     usual = {}
