@@ -15,6 +15,8 @@ vars:
   litbank_events: "../data/litbank-events"
   gum: "../data/gum"
   wordnet: "/usr/share/wordnet"
+  gap: "../data/gap-development.tsv"
+  novels: "../data/pdnc.jsonl"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
   bundled_model: "../narrative_spacy/bundled/model"
@@ -126,11 +128,13 @@ commands:
     outputs: ["${vars.out}/lang/report"]
 
   - name: train-coref
-    help: "Weights for the built-in resolver, from LitBank's and GUM's training files"
+    help: "Weights for the built-in resolver, from the labels that docs/coreference.md names"
     script:
       - >-
         python -m narrative_spacy train-coref "${vars.litbank}" "${vars.gum}"
-        -o "${vars.out}/coref.npz" --parser en_core_web_md --parser en_core_web_sm
+        labels/tales.jsonl "${vars.gap}" "${vars.novels}"
+        --texts "${vars.out}/lang/tales.jsonl" --texts "${vars.stories}/gutenberg.jsonl.gz"
+        -o "${vars.out}/coref.npz" --attention
 
   - name: train-coreferee
     help: "Weights for coreferee, from LitBank's training files as vars.coreferee_parser parses them"

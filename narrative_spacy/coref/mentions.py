@@ -120,6 +120,12 @@ def find_mentions(tree: Tree) -> list[Mention]:
     return mentions
 
 
+def clause_of(tree: Tree, mention: Mention) -> int:
+    """The word whose subject or object a mention is, past any preposition."""
+    governor = tree.head[mention.head]
+    return tree.head[governor] if tree.dep[mention.head] == "pobj" else governor
+
+
 def is_empty_it(tree: Tree, it: int) -> bool:
     """ "It rained", "it began to snow", "it seemed that": uses that never refer."""
     verb = tree.head[it]

@@ -32,14 +32,15 @@ class Draft:
         self, tree: Tree, headings: Sequence[tuple[range, str]] = (), cast: Cast | None = None
     ) -> None:
         self.tree, self.entities = tree, Entities(find_mentions(tree))
-        self.dialogue = Dialogue(tree, self.entities)
+        heading_words = [words for words, _ in headings]
+        self.dialogue = Dialogue(tree, self.entities, heading_words)
         self.census = Census(tree, self.entities.mentions)
         self.sections = find_sections(tree, headings)
         self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
         self.names = Names(self.dialogue)
         self.names.link()
         link_standing_epithets(tree, self.entities)
-        link_narrators(self.dialogue, self.sections, [words for words, _ in headings])
+        link_narrators(self.dialogue, self.sections, heading_words)
         link_aliases(self.dialogue, self.names)
         of = self.entities.of
         for described, description in descriptions(tree, self.entities):

@@ -36,9 +36,9 @@ def test_it_needs_a_parse():
 
 def test_saved_weights_outlive_their_file(nlp, tmp_path):
     bundled = bundled_weights()
-    silent = replace(bundled.antecedents, output=0 * bundled.antecedents.output)
+    contrary = replace(bundled.antecedents, output=-bundled.antecedents.output)
     path = tmp_path / "mine.npz"
-    path.write_bytes(replace(bundled, antecedents=silent).to_bytes())
+    path.write_bytes(replace(bundled, antecedents=contrary).to_bytes())
     saved = resolver(str(path))
     saved.to_disk(tmp_path / "saved")
     path.unlink()

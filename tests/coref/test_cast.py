@@ -161,3 +161,24 @@ def test_a_draft_gives_the_same_narrators_and_is_never_replaced(tmp_path, obedie
     first, second, third = (section.narrator.name for section in obedient(DIARIES)._.sections)
     assert first == third != second
     assert isinstance(CliRunner().invoke(app, command).exception, NarrativeError)
+
+
+def test_a_long_tale_keeps_its_teller_past_a_heading(nlp):
+    tale = "I walked for many days, and I slept in barns. " * 20
+    text = (
+        f"CHAPTER I\n\n“Tell me,” said Ann.\n\nTom said, “{tale}”\n\nCHAPTER II\n\n“Then I sailed.”"
+    )
+    assert [quote.speaker.name for quote in nlp(text)._.quotes] == ["Ann", "Tom", "Tom"]
+
+
+def test_a_letter_in_quotation_marks_is_by_the_writer_in_its_heading(nlp):
+    text = "Letter from Ann Holt to Tom Gray.\n\n“I sold the farm, and I thank you.”\n\n"
+    [letter] = nlp(text + "TOM GRAY’S DIARY\n\nI wept.")._.quotes
+    assert (letter.speaker.name, letter.addressee.name) == ("Ann Holt", "Tom Gray")
+
+
+def test_a_maiden_name_joins_the_married_one(nlp):
+    text = (
+        "Mina Murray sang. " * 3 + "Years passed. " + "Mina Harker wrote. Mrs. Harker slept. " * 3
+    )
+    assert [len(chain.events) for chain in nlp(text)._.event_chains if chain.person] == [9]

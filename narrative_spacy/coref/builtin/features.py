@@ -5,6 +5,11 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from narrative_spacy.coref.builtin.conversation import (
+    parts_in_next_turn,
+    parts_in_turn,
+    voices_around,
+)
 from narrative_spacy.coref.builtin.memory import FADING, SLOW_FADING, Memory, Trace
 from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
 from narrative_spacy.coref.cast.nouns import family_fit
@@ -27,7 +32,7 @@ _HEAD = attrgetter("head")
 _NOT_A_PRONOUN = 15
 _INVERSE = {"parent": "child", "child": "parent", "spouse": "spouse", "sibling": "sibling"}
 _ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "pobj": 4, "poss": 5, "appos": 6, "conj": 7}
-_ANCESTORS, _TURNS = 8, 5
+_ANCESTORS = 8
 _PRONOUN_MARGIN, _NEW_WORD_MARGIN, _REPEAT_MARGINS = -1.0, 0.25, {True: -0.5, False: -1.0}
 _TALE_SIZED = 10
 """Counts stop where short texts do, because only those teach the pronouns of narration."""
@@ -61,7 +66,7 @@ class PairFeatures(NamedTuple):
     commanding_role: int  # see `_surroundings`
     syntactic_path: int  # to the entity's last mention
     parallelism: int  # the same role, verb and quotation as that mention
-    voice: int  # see `_voices`
+    voice: int  # see `voices_around`
     mentions_to_come: int
     named_next: int
     kinship: int  # see `_owners`
@@ -69,7 +74,7 @@ class PairFeatures(NamedTuple):
     binding: int  # a pronoun's commanding role, and whether it may be bound there
     same_noun_fit: int
     words_since_same_noun: int
-    part: int  # see `_parts`
+    part: int  # see `parts_in_turn`
     part_to_come: int  # named as the speaker or the hearer of the next turn
     standing: int  # a person, a narrator, narrated, of known sex
     size: int
@@ -113,7 +118,7 @@ def antecedent_options(
     ancestors, commanders = _surroundings(tree, entities, profile)
     coming = _named_next(tree, memory, profile)
     owners = _owners(memory, profile) if profile.dep == "poss" else {}
-    voices = _voices(entities, profile) if profile.turn else {}
+    voices = voices_around(entities, profile) if profile.turn else {}
     nominal, bound = mention.kind >= NAME, 16 * (profile.dep == "poss" or profile.reflexive)
     nouns = memory.by_noun.get(mention.key, {}) if nominal else {}
     census = memory.census
@@ -131,8 +136,8 @@ def antecedent_options(
     features = [own_features.ljust(len(FEATURES), ABSENT)]
     rows = [*own_words, 0, 0]
     subjects = sorted((t.subject.head for t in candidates if t.subject), reverse=True)
-    setting, parts = _parts(entities, profile)
-    parts_to_come = _parts_to_come(entities, profile)
+    setting, parts = parts_in_turn(entities, profile)
+    parts_to_come = parts_in_next_turn(entities, profile)
     owner, paragraph = memory.owner(mention), tree.paragraph
     sizes = sorted((len(trace.entity.mentions) for trace in candidates), reverse=True)
     told = sorted((trace.narrated.head for trace in candidates if trace.narrated), reverse=True)
@@ -287,56 +292,6 @@ def _owners(memory: Memory, profile: Profile) -> dict[Entity, int]:
             if owner := at.get(use.mention.possessor):
                 owners[of[owner]] = 1
     return owners
-
-
-def _voices(entities: Entities, profile: Profile) -> dict[Entity, int]:
-    """Who speaks and who is spoken to around a mention, if two people have been taking turns."""
-    voices: dict[Entity, int] = {}
-    turn, changes, certainty = profile.turn, 0, 0
-    for _ in range(_TURNS):
-        if turn is None:
-            break
-        tag = turn.tag
-        for part, mention in enumerate(
-            (tag and tag.speaker, turn.vocative or (tag and tag.hearer))
-        ):
-            if mention and mention is not profile.mention:
-                voices.setdefault(entities.of[mention], 1 + (part + changes) % 2 + 2 * certainty)
-        changed = turn.gap == 1 or (turn.gap == 2 and turn.tag is not None)
-        changes += changed
-        certainty = max(certainty, 1 if changed else 2 if turn.gap == 2 else 3)
-        turn = turn.previous
-    setting = 0 if profile.quote else 2 - profile.speaks
-    return {entity: voice + 8 * setting for entity, voice in voices.items()}
-
-
-def _parts(entities: Entities, profile: Profile) -> tuple[int, dict[Entity, int]]:
-    """A number for the setting, and each person's part in the conversation as it has been read.
-
-    The setting is a quotation, the narration after one, or the tag of the turn that comes next.
-    """
-    turn = profile.turn
-    if turn is None:
-        return 0, {}
-    if not profile.speaks:
-        setting = (4 if profile.quote else 10) + 3 * (turn.tag is not None)
-        return setting, {turn.hearer.current: 2, turn.speaker.current: 1}
-    parts: dict[Entity, int] = {}
-    if last := turn.previous:
-        if last.previous:
-            parts[last.previous.speaker.current] = 3
-        parts |= {last.hearer.current: 2, last.speaker.current: 1}
-    if turn.vocative:
-        parts[entities.of[turn.vocative]] = 4
-    return 16 + 5 * (0 if turn.gap == 1 else 1 if turn.gap == 2 else 2), parts
-
-
-def _parts_to_come(entities: Entities, profile: Profile) -> dict[Entity, int]:
-    turn = profile.turn and profile.turn.following
-    if not turn:
-        return {}
-    named = enumerate((turn.tag and turn.tag.speaker, turn.vocative), 1)
-    return {entities.of[m]: part + 2 * (turn.gap <= 2) for part, m in named if m}
 
 
 def _tie(memory: Memory, owner: Entity, mention: Mention, trace: Trace) -> int:

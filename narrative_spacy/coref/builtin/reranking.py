@@ -9,7 +9,7 @@ from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.coref.network import ABSENT, Network, Options, feature_names
 from narrative_spacy.parsing.attention import HEAD_WIDTH, Attention
 
-_FIRST_OPINION = 0.5
+_FIRST_OPINION = 0.7
 """The weight of the scores from syntax alone, which are too sure of themselves on training text."""
 _LOGIT_SPREAD = 2.5
 
@@ -50,4 +50,6 @@ class Reranker:
             )
         inputs = np.pad(logits.reshape(len(candidates), -1), ((1, 0), (0, 0)))
         prior = _FIRST_OPINION * self.antecedents.scores(first)
-        return Options(first.size, b"".join(features), [], first.margin / 2, inputs, prior)
+        return Options(
+            first.size, b"".join(features), [], first.margin * _FIRST_OPINION, inputs, prior
+        )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import FIRST, NAME, NOUN, SHE, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, NOUN, SHE, YOU, Mention, clause_of
 from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names, likeness
 from narrative_spacy.english.nouns import GENERAL_NOUNS
 
@@ -133,7 +133,7 @@ def _options(
     nouns = {mention.key for mention in mentions if mention.kind == NOUN}
     sentences = {tree.sentence[mention.head] for mention in mentions}
     governors = {
-        _clause(dialogue, mention) for mention in mentions if tree.dep[mention.head] != "poss"
+        clause_of(tree, mention) for mention in mentions if tree.dep[mention.head] != "poss"
     }
     third = sum(mention.kind <= SHE for mention in mentions)
     main = _main_noun(fragment)
@@ -161,7 +161,7 @@ def _options(
         within = len(theirs) - len(before) - len(after)
         together = [m for m in theirs if tree.sentence[m.head] in sentences]
         clashes = sum(
-            tree.dep[m.head] != "poss" and _clause(dialogue, m) in governors for m in together
+            tree.dep[m.head] != "poss" and clause_of(tree, m) in governors for m in together
         )
         pair = HostFeatures(
             rank=rank,
@@ -198,10 +198,3 @@ def _is_introduced(mention: Mention, after: Mention) -> bool:
 def _callings(mentions: list[Mention]) -> set[str]:
     """The nouns that tell characters apart."""
     return {m.key for m in mentions if m.kind == NOUN and m.key not in GENERAL_NOUNS}
-
-
-def _clause(dialogue: Dialogue, mention: Mention) -> int:
-    """The word whose subject or object a mention is, past any preposition."""
-    tree = dialogue.tree
-    governor = tree.head[mention.head]
-    return tree.head[governor] if tree.dep[mention.head] == "pobj" else governor

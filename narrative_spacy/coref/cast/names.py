@@ -12,7 +12,7 @@ from narrative_spacy.coref.cast.traits import Traits
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.lexicon import PERSON, PLACE, lexicon, name_gender
-from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.coref.mentions import NAME, Mention, clause_of
 from narrative_spacy.english.nouns import FEMALE, FIRMS, MAIDEN_TITLES, MALE, RANKS, WIFE_TITLES
 
 _FAMILY = 20
@@ -97,9 +97,8 @@ class Names:
             for one, two in combinations([*together][:_CROWD], 2):
                 deps = {tree.dep[one.head], tree.dep[two.head]}
                 if deps.isdisjoint(("appos", "oprd", "attr")):
-                    direct = (
-                        deps == {"nsubj", "dobj"} and tree.head[one.head] == tree.head[two.head]
-                    )
+                    direct = "nsubj" in deps and clause_of(tree, one) == clause_of(tree, two)
+                    direct &= not deps.isdisjoint(("dobj", "pobj"))
                     direct |= tree.dep[two.head] == "conj" and tree.head[two.head] == one.head
                     self._meet(one, two, (1 if quote else 3) * (3 if direct else 1))
         for turn in dialogue.turns:
@@ -134,7 +133,7 @@ class Names:
             for word in words:
                 if len(bearers[word]) < _FAMILY:
                     bearers[word].append(form)
-        for form in sorted(self.forms, key=lambda form: len(form.mentions)):
+        for form in sorted(self.forms, key=lambda f: len(f.mentions)) if self.forms[1:] else ():
             others = [other for word in _other_first_names(form) for other in bearers.get(word, ())]
             self._attach(form, [other for other in others if self._is_nickname(form, other)], True)
         self._link_maiden_names(bearers)
@@ -311,7 +310,7 @@ def _nicknames() -> NickNamer:
 
 
 def _other_first_names(form: Form) -> list[str]:
-    if not form.given:
+    if not form.given and (form.surname or form.title):
         return []
-    table = _nicknames()
-    return sorted(table.canonicals_of(form.given) | table.nicknames_of(form.given))
+    table, name = _nicknames(), form.given or form.parts[0]
+    return sorted(table.canonicals_of(name) | table.nicknames_of(name))

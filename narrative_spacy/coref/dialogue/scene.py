@@ -129,6 +129,8 @@ class Scene:
         narrators = (of[mention] for mention in self.before if mention.kind == FIRST)
         found = (called, *last, *recent, *coming, *ahead, *before, *after, *lately, *narrators)
         candidates = [entity for entity in dict.fromkeys(found) if entity and entity is not barred]
+        # A cast file may list a "Sir" or a "Dad", whom the narration knows by another name.
+        candidates = [each for each in candidates if each.narrated or not each.character]
 
         spoken_of = {of[m]: m.kind for m in turn.mentions if m is not turn.vocative}
         gap, next_gap = turn.gap, following.gap if following else 0

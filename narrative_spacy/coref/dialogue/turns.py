@@ -1,6 +1,7 @@
 """A document's quotations, grouped into the turns of its conversations."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from narrative_spacy.coref.dialogue.quote_marks import STOPS
@@ -20,6 +21,8 @@ _SILENCE = 250
 """Words of narration that end a conversation."""
 _ASIDE = 30
 """Words of narration, within one paragraph, that do not end a turn."""
+_TALE = 60
+"""Words that make a speech a tale, which goes on past a chapter's heading."""
 
 
 @dataclass(slots=True, eq=False)
@@ -45,8 +48,8 @@ class Turn:
 
 
 class Dialogue:
-    def __init__(self, tree: Tree, entities: Entities) -> None:
-        self.tree, self.entities = tree, entities
+    def __init__(self, tree: Tree, entities: Entities, headings: Sequence[range] = ()) -> None:
+        self.tree, self.entities, self._headings = tree, entities, set(headings)
         quotes = find_quotes(tree)
         self.quote_of = quote_of_words(tree, quotes)
         self.spoken: dict[Quotation | None, list[Mention]] = defaultdict(list)
@@ -116,6 +119,8 @@ class Dialogue:
     def _goes_on(self, last: Turn, quote: Quotation) -> bool:
         """Whether the layout gives an untagged quotation to the speaker of the one before it."""
         paragraph = self.tree.paragraph
+        if last.end - last.start > _TALE and range(last.end + 1, quote.start) in self._headings:
+            return True
         one_paragraph = paragraph[-1] > 0 and paragraph[last.end] == paragraph[quote.start]
         return quote.continues or (one_paragraph and 1 < quote.start - last.end < _ASIDE)
 

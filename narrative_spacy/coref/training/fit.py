@@ -101,7 +101,8 @@ def make_batch(
         (kept.ravel(), columns.ravel(), np.arange(count + 1) * width), shape=(count, width * VALUES)
     )
     rows = np.array([row for example in examples for row in example.options.words], np.intp)
-    vectors, priors = word_vectors()[rows.reshape(count, -1)], 0.0
+    vectors = word_vectors()[rows.reshape(count, -1)]
+    priors: Any = 0.0
     if examples[0].options.inputs is not None:
         given: Any = [(example.options.inputs, example.options.prior) for example in examples]
         vectors, priors = (np.concatenate(part)[..., None] for part in zip(*given, strict=True))
