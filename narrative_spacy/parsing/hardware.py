@@ -14,8 +14,9 @@ from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 from threadpoolctl import ThreadpoolController
 
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.attention import has_known_heads
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 
 
 class Hardware:
@@ -35,7 +36,8 @@ class Hardware:
         self.gpu = usable and chosen if gpu is None else gpu
         self._unwanted = ("cupy", "mps") if gpu is False else ("cupy",)
         self._vectors_on_gpu: Any = None
-        self._precision = precision
+        self.precision = precision
+        """Once a pipeline has been tuned, the one that it runs in."""
         self._pid = os.getpid()
 
     def device(self) -> AbstractContextManager[Any]:
@@ -59,6 +61,35 @@ class Hardware:
             for layer in model.walk() if isinstance(model, Model) else ():
                 if isinstance(layer.ops, NumpyOps):
                     layer.ops = ops
+        if self.transformer and not self.gpu:
+            self._tune_transformer(pipeline)
+        else:
+            self.precision = "float32"
+
+    def _tune_transformer(self, pipeline: Language) -> None:
+        import torch
+
+        from narrative_spacy.parsing.int8 import quantize
+        from narrative_spacy.parsing.packing import curated_encoders, pack_spans
+
+        encoders = curated_encoders(pipeline)
+        for encoder in encoders:
+            pack_spans(encoder)
+        instructions = torch.backends.cpu.get_cpu_capability()
+        has_kernels = instructions in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
+        allows_int8 = has_kernels and bool(encoders) and has_known_heads(pipeline)
+        if self.precision == "auto":
+            # Without the instructions, bfloat16 is four times slower than float32.
+            if instructions == "AVX512" and torch.cpu._is_avx512_bf16_supported():
+                self.precision = "bfloat16"
+            else:
+                self.precision = "int8" if allows_int8 else "float32"
+        if self.precision == "int8":
+            if not allows_int8:
+                raise NarrativeError(
+                    "int8 needs en_core_web_trf 3.8 and an x86 processor with AVX2"
+                )
+            quantize(encoders[0])
 
     @contextmanager
     def running(self, pipeline: Language) -> Iterator[None]:
@@ -79,12 +110,7 @@ class Hardware:
 
         if os.getpid() != self._pid:
             torch.set_num_threads(1)  # a forked child hangs in its parent's thread pool
-        if self._precision == "auto":
-            # Without the instructions, bfloat16 is four times slower than float32.
-            enabled = not self.gpu and torch.cpu._is_avx512_bf16_supported()
-        else:
-            enabled = not self.gpu and self._precision == "bfloat16"
-        return torch.autocast("cpu", dtype=torch.bfloat16, enabled=enabled)
+        return torch.autocast("cpu", dtype=torch.bfloat16, enabled=self.precision == "bfloat16")
 
 
 @cache

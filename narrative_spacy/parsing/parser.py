@@ -31,7 +31,7 @@ from narrative_spacy.parsing.word_rules import WORD_COMPONENTS, WordRules
 
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
-_BATCH_WORDS = {False: 4000, True: 1000}  # by whether the network is a transformer
+_BATCH_WORDS = {False: 4000, True: 300}  # by whether the network is a transformer
 _GPU_BATCH_WORDS = 10_000
 
 
