@@ -47,6 +47,9 @@ LEARNED = [
     "The dogs barked. Hans and Greta fled. They1 hid and they1 waited.",
     "The children found some apples. Tom married Mary. They moved to Leeds.",
     "A man entered. Another man left.",
+    "A thief1 stole a hen. It was dark. The farmer caught the thief1.",
+    "The duke1 hired Tom, who betrayed him1.",
+    "The king told the cook1 to hide himself1.",
     "The little girl1 wept. The old woman smiled. The little girl1 slept.",
     "Acme Steel Corp1 said it1 will close a plant. Acme1 gave no date.",
 ]

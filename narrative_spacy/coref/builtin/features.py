@@ -14,7 +14,7 @@ from narrative_spacy.coref.builtin.memory import FADING, SLOW_FADING, Memory, Tr
 from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
 from narrative_spacy.coref.cast.nouns import family_fit
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import NAME, Mention
+from narrative_spacy.coref.mentions import IT, NAME, Mention
 from narrative_spacy.coref.network import (
     ABSENT,
     FEW,
@@ -33,9 +33,7 @@ _NOT_A_PRONOUN = 15
 _INVERSE = {"parent": "child", "child": "parent", "spouse": "spouse", "sibling": "sibling"}
 _ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "pobj": 4, "poss": 5, "appos": 6, "conj": 7}
 _ANCESTORS = 8
-_PRONOUN_MARGIN, _NEW_WORD_MARGIN, _REPEAT_MARGINS = -1.0, 0.25, {True: -0.5, False: -1.0}
-_TALE_SIZED = 10
-"""Counts stop where short texts do, because only those teach the pronouns of narration."""
+_PRONOUN_MARGIN, _NEW_WORD_MARGIN, _REPEAT_MARGINS = -1.0, 0.5, {True: -0.5, False: -1.0}
 
 
 class PlaceFeatures(NamedTuple):
@@ -77,26 +75,20 @@ class PairFeatures(NamedTuple):
     part: int  # see `parts_in_turn`
     part_to_come: int  # named as the speaker or the hearer of the next turn
     standing: int  # a person, a narrator, narrated, of known sex
-    size: int
-    interest: int
-    times_subject: int
     words_since_spoken_of: int
     words_since_noun: int
-    paragraphs_since_mention: int
     likeness: int  # of this noun to its nouns, or of a pronoun's predicate to its noun
     uses_of_noun: int
-    other_nouns: int
     tie: int  # see `_tie`
     noun_role: int  # of its latest noun or name, and whether that comes later
     rivalry: int  # see `Census`, as for the next two
     words_until_its_noun: int
     uses_of_its_noun: int
-    size_rank: int  # among the candidates, as for the next three
+    size_rank: int  # among the candidates, like the next three, so that tales teach novels
     narrated_rank: int
     interest_share: int
     viewpoint_share: int
     beat: int  # the paragraphs since the narration had it, and had it as a subject
-    sentences_since_narrated_subject: int
 
 
 FEATURES = feature_names(
@@ -188,19 +180,12 @@ def antecedent_options(
             + 2 * entity.narrator
             + 4 * entity.narrated
             + 8 * bool(entity.sex),
-            size=min(MANY[len(entity.mentions)], _TALE_SIZED),
-            interest=min(MANY[int(trace.interest * fading[rank])], _TALE_SIZED),
-            times_subject=FEW[trace.subjects],
             words_since_spoken_of=MANY[word - trace.spoken_of.head] if trace.spoken_of else NEVER,
             words_since_noun=MANY[word - described.head],
-            paragraphs_since_mention=FEW[paragraph[word] - paragraph[last.head]]
-            if paragraph[-1]
-            else NEVER,
             likeness=max((likeness(mention.row, row) for row in trace.nouns), default=0)
             if nominal
             else 16 + likeness(profile.predicate_row, described.mention.row),
             uses_of_noun=FEW[trace.nouns.get(mention.row, 0)] if nominal else NEVER,
-            other_nouns=len(trace.nouns),
             tie=_tie(memory, owner, mention, trace) if owner and mention.key in KIN else 0,
             noun_role=_ROLES.get(described.dep, 0)
             + 8 * (described.head > word)
@@ -216,11 +201,12 @@ def antecedent_options(
             interest_share=int(8 * trace.interest * fading[rank] / interest),
             viewpoint_share=int(8 * trace.viewpoint * fading[rank] / viewpoint),
             beat=_paragraphs(paragraph, word, narrated) + 5 * _paragraphs(paragraph, word, leading),
-            sentences_since_narrated_subject=FEW[sentence - leading.sentence] if leading else NEVER,
         )
         features += (own_features, last.use_features, described.noun_features, bytes(pair))
         rows += (*own_words, described.mention.row, last.predicate_row)
-    return Options(len(candidates) + 1, b"".join(features), rows, _margin(mention, bool(nouns)))
+    return Options(
+        len(candidates) + 1, b"".join(features), rows, _margin(tree, mention, bool(nouns))
+    )
 
 
 def _paragraphs(paragraph: list[int], word: int, earlier: Profile | None) -> int:
@@ -230,12 +216,13 @@ def _paragraphs(paragraph: list[int], word: int, earlier: Profile | None) -> int
     return min(abs(paragraph[word] - paragraph[earlier.head]), 2)
 
 
-def _margin(mention: Mention, heard: bool) -> float:
+def _margin(tree: Tree, mention: Mention, heard: bool) -> float:
     """In log odds. A wrong merge harms chains more than a missed one, but a pronoun nearly always
     has an antecedent, and "the ring" is seldom a new ring.
     """
     if mention.kind < NAME:
-        return _PRONOUN_MARGIN
+        acts = mention.kind == IT and tree.pos[tree.head[mention.head]] == "VERB"
+        return _PRONOUN_MARGIN * (2 if acts else 1)  # "it is late", but "it yelped"
     if not heard:
         return 0.0 if mention.key in GENERAL_NOUNS else _NEW_WORD_MARGIN
     return _REPEAT_MARGINS[mention.animate] if mention.determiner in ("the", "own") else 0.0

@@ -138,9 +138,23 @@ class Memory:
 
     def candidates(self, profile: Profile) -> list[Trace]:
         """The entities that agree with a mention and are worth scoring, nearest first."""
+        if binder := self.entities.at.get(profile.binder):
+            trace = self.traces.get(self.entities.of[binder])
+            if trace and trace.entity.agrees(self.entities.of[profile.mention]):
+                return [trace]
         found = self._in_reach(profile)
         if found and (other := self.entities.at.get(profile.coargument)):
-            return [trace for trace in found if trace.entity is not self.entities.of[other]]
+            # In "the farmer caught the thief", neither is any thief that has been met.
+            same_noun = self.by_noun.get(other.key, ()) if other.key != profile.mention.key else ()
+            own = (
+                self.by_noun.get(profile.mention.key, ()) if profile.mention.kind >= NAME else None
+            )
+            return [
+                trace
+                for trace in found
+                if trace.entity is not self.entities.of[other]
+                and (own is None or trace in own or trace not in same_noun)
+            ]
         return found
 
     def _in_reach(self, profile: Profile) -> list[Trace]:
@@ -160,7 +174,7 @@ class Memory:
                 found = [trace for trace in found if trace.described.mention.key != owned.key]
             return _fitting_names(found, mention.gender)
         if kind == IT:
-            return _agreeing(own, self.things, 7, profile.head - _LATELY)
+            return _agreeing(own, self.things, 6, profile.head - _LATELY)
         if kind == THEY:
             found = _agreeing(own, self.plurals, 6, profile.head - _LATELY)
             if pair := self._pair(profile):
@@ -169,9 +183,6 @@ class Memory:
         if kind == WE:
             found = _agreeing(own, self.plurals, 6, profile.head - _LATELY)
             return [trace for trace in found if trace.entity.animate or trace.pronoun]
-        if kind == STAND_IN and (mention.determiner == "the" or mention.key == "both"):
-            recent = (self.plurals, self.people, self.things)[: 1 if mention.plural else 3]
-            return list(dict.fromkeys(t for each in recent for t in _agreeing(own, each, 3)))
         counted = not mention.determiner and mention.modifiers and mention.modifiers[0][0].isdigit()
         if kind == STAND_IN or mention.determiner == "another" or counted:
             return []
@@ -189,6 +200,8 @@ class Memory:
     def is_plain(self, profile: Profile, candidates: list[Trace]) -> bool:
         """Whether the first candidate is so surely right that the network need not be asked."""
         mention, last = profile.mention, candidates[0].last
+        if profile.binder >= 0 and len(candidates) == 1:
+            return True
         if mention.kind > THEY:
             return self._repeats(mention, candidates) or self._firm(mention) is candidates[0]
         if last.quote is not profile.quote or profile.speaks:
@@ -251,8 +264,12 @@ class Memory:
         if mention.kind == GROUP or mention.determiner in ("a", "every"):
             return found
         if mention.plural:
-            found += _agreeing(own, self.plurals, 4) if mention.animate else []
-        elif mention.animate or (mention.kind == NAME and not mention.category):
+            found += (
+                _agreeing(own, self.plurals, 4) if mention.animate and mention.determiner else []
+            )
+        elif mention.animate or (
+            mention.kind == NAME and not mention.category and profile.dep in _CORE
+        ):
             found += _agreeing(own, self.people, 5) + _agreeing(own, self.narrated, 3)
             if profile.speaks:
                 found += self._talking(own, profile)

@@ -9,6 +9,7 @@ from narrative_spacy.coref.lexicon import lexicon
 from narrative_spacy.coref.mentions import GROUP, NAME, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import COLLECTIVES
+from narrative_spacy.english.pronouns import RELATIVE_PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
 
@@ -84,6 +85,8 @@ class Profile:
     """It is a vocative."""
     coargument: int
     """The other of its verb's subject and object, which is someone else, or -1."""
+    binder: int
+    """For a reflexive, the word that it stands for, or -1."""
     use_features: bytes
     noun_features: bytes
 
@@ -183,6 +186,7 @@ class Profiler:
             self.rows.get(tree.lemma[predicate], 0),
             mention in self.vocatives,
             -1 if reflexive or mention.kind == GROUP else self._coargument(word),
+            self._binder(word) if reflexive else -1,
             use_features,
             noun_features,
         )
@@ -193,5 +197,24 @@ class Profiler:
         if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in _LINKING_VERBS:
             for child in tree.children[verb]:
                 if tree.dep[child] == wanted and "sel" not in tree.lower[child]:
-                    return child
+                    return self._relativised(child)
+        return -1
+
+    def _relativised(self, word: int) -> int:
+        """The noun that a "who" stands for, and any other word itself."""
+        tree, verb = self.tree, self.tree.head[word]
+        is_relative = tree.lower[word] in RELATIVE_PRONOUNS and tree.dep[verb] == "relcl"
+        return tree.head[verb] if is_relative else word
+
+    def _binder(self, reflexive: int) -> int:
+        """Its clause's subject, or whoever controls the clause: "told Ann to hide herself"."""
+        tree, word = self.tree, reflexive
+        while tree.head[word] != word:
+            below, word = word, tree.head[word]
+            controls = tree.dependents(word, ("dobj",)) if tree.dep[below] == "xcomp" else []
+            for binder in controls + tree.dependents(word, SUBJECTS):
+                if binder < reflexive:
+                    return -1 if tree.dependents(binder, ("conj",)) else self._relativised(binder)
+            if tree.dep[word] in ("acl", "relcl"):
+                return tree.head[word]
         return -1

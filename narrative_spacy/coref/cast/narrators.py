@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from narrative_spacy.coref.dialogue.speech_tags import Tag, is_vocative
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import FIRST, NAME, WE, YOU, Mention
 from narrative_spacy.english.nouns import LETTERS, WRITINGS
 from narrative_spacy.parsing.tree import Tree
@@ -20,7 +20,7 @@ from narrative_spacy.texts.headings import find_headings
 _T = TypeVar("_T")
 _HEAD, _START = attrgetter("head"), attrgetter("start")
 _PASSAGE = 300
-"""Words within which the narration's "you" stays one person."""
+"""Words within which the narration's "you" or "we" stays the same."""
 
 
 @dataclass(slots=True)
@@ -56,7 +56,6 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
     tree, entities, narration = dialogue.tree, dialogue.entities, dialogue.spoken[None]
     heading_at = {words.start: words for words in headings}
     standing = Entity()
-    companies: dict[Entity, Entity | None] = {}
     turns = [turn for turn in dialogue.turns if turn.outer is None]
     for section in sections:
         own = _within(narration, section, _HEAD)
@@ -73,8 +72,7 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
                 turn.tag = turn.tag or Tag(writer, reader, speaks=False)
         if not writer or LETTERS.isdisjoint(tree.lower[heading.start : heading.stop]):
             standing = narrator
-        company = companies.get(narrator)
-        companies[narrator] = dialogue.join(own, WE, company) or company
+        _link_within_passages(entities, own, WE)
         if reader:
             dialogue.join(own, YOU, entities.of[reader])
         else:
@@ -111,13 +109,17 @@ def _named_in(tree: Tree, heading: range, mentions: list[Mention]) -> list[Menti
     return found
 
 
+def _link_within_passages(entities: Entities, narration: list[Mention], kind: int) -> None:
+    for one, other in pairwise(mention for mention in narration if mention.kind == kind):
+        if other.head - one.head < _PASSAGE:
+            entities.link(one, other)
+
+
 def _link_readers(dialogue: Dialogue, narration: list[Mention]) -> None:
     """Join each passage's "you", and the name that calls them: "You wronged me, Simon"."""
     tree, entities = dialogue.tree, dialogue.entities
     yous = {tree.sentence[m.head]: m for m in narration if m.kind == YOU}
-    for one, other in pairwise(mention for mention in narration if mention.kind == YOU):
-        if other.head - one.head < _PASSAGE:
-            entities.link(one, other)
+    _link_within_passages(entities, narration, YOU)
     for mention in narration if yous else ():
         you = yous.get(tree.sentence[mention.head]) if mention.kind == NAME else None
         if you and mention.animate and is_vocative(tree, mention, -1):

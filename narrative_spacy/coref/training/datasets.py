@@ -120,7 +120,7 @@ def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) ->
         ]
         if document.things_marked:
             return Gold(tree, spans, "everything", weight=_THINGS_WEIGHT)
-        return Gold(tree, spans, "people")
+        return Gold(tree, spans, "people", weight=_TALE_WEIGHT)
     spans = [
         (range(bisect_right(offsets, start) - 1, bisect_left(offsets, end)), entity)
         for start, end, entity in document.spans
