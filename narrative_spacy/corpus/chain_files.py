@@ -43,6 +43,7 @@ Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 22
+_REQUIRED = [field.name for field in SCHEMA if not field.nullable]
 _HEAD = 1 << 16
 _CLOZE = re.compile("^<CLOZE>", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r"\s*[{\[]")
@@ -54,9 +55,11 @@ def read_chains(paths: Paths, *, words: bool = False) -> Chains:
     A document that is there twice, as in two extractions of one corpus, counts once.
     """
     parts = list(chains_by_input(paths, words=words))
+    if len(parts) == 1:  # a second copy within one input has a fingerprint and the first one's id
+        [chains] = parts
+        if not chains.fingerprints.any() or len(set(chains.doc_ids)) == len(chains.doc_ids):
+            return chains
     chains = Chains.concatenate(parts)
-    if len(parts) == 1 and not chains.fingerprints.any():
-        return chains
     inputs = owners(offsets_of([len(part.doc_ids) for part in parts]))
     return chains.keep_documents(~find_copies(document_keys(chains), inputs, chains.doc_ids))
 
@@ -67,8 +70,9 @@ def chains_by_input(paths: Paths, *, words: bool = False) -> Iterator[Chains]:
     for _, own in groupby(parts, lambda part: input_of(part[0])):
         runs = groupby((part for _, part in own), lambda part: isinstance(part, Chains))
         yield Chains.concatenate(
-            Chains.concatenate(run if ready else (chains_of(rows, words) for rows in merged(run)))
+            part
             for ready, run in runs
+            for part in (run if ready else (chains_of(rows, words) for rows in merged(run)))
         )
 
 
@@ -92,7 +96,7 @@ def read_tables(paths: Paths, columns: Iterable[str] = SCHEMA.names) -> Iterator
 
     They have every column, but those outside `columns` may be left null, which is faster.
     """
-    wanted = {*columns, *(field.name for field in SCHEMA if not field.nullable), "fingerprint"}
+    wanted = {*columns, *_REQUIRED, "fingerprint"}
     return merged(_as_table(file, part) for file, part in _parts(paths, sorted(wanted)))
 
 
@@ -106,7 +110,7 @@ def tables_by_input(paths: Paths) -> Iterator[tuple[int, pa.Table]]:
 def _as_table(file: Path, part: Chains | pa.Table) -> pa.Table:
     if isinstance(part, Chains) and part.tested is not None:
         raise NarrativeError(f"{file}: holds cloze tests, which only `evaluate` reads")
-    return table_from_chains(part) if isinstance(part, Chains) else part
+    return table_from_chains(part) if isinstance(part, Chains) else with_all_columns(part)
 
 
 def chain_files(paths: Paths) -> list[Path]:
@@ -134,12 +138,13 @@ def _shards(folder: Path) -> list[Path]:
 def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains | pa.Table]]:
     """Whole documents, in the form that their file gives most cheaply."""
     files, empty = chain_files(paths), True
+    wanted = pa.schema((field for field in SCHEMA if field.name in columns), SCHEMA.metadata)
     for file in tqdm(files, "reading", unit="file", disable=None, leave=False):
         try:
             with file.open("rb") as stream:
                 magic = peek(stream, 4)
                 is_shard = magic == b"PAR1" or file.suffix.lower() == ".parquet"
-                parts = _parquet(file, columns) if is_shard else _text(stream, magic, file)
+                parts = _parquet(file, wanted) if is_shard else _text(stream, magic, file)
                 for part in filter(len, parts):
                     empty = False
                     yield file, part
@@ -153,7 +158,7 @@ def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains 
         raise NarrativeError(f"{named or 'no files'}: no chains found")
 
 
-def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
+def _parquet(file: Path, wanted: pa.Schema) -> Iterator[pa.Table]:
     import pyarrow.parquet as pq
 
     verify(file)
@@ -164,15 +169,17 @@ def _parquet(file: Path, columns: Sequence[str]) -> Iterator[pa.Table]:
             raise NarrativeError(
                 f"{file}: shard format {version} is unknown; upgrade narrative-spacy"
             )
-        missing = [f.name for f in SCHEMA if not f.nullable and f.name not in schema.names]
-        if missing:
+        present = set(schema.names)
+        if missing := [name for name in _REQUIRED if name not in present]:
             raise NarrativeError(f"{file}: not a chain shard: it lacks {', '.join(missing)}")
-        columns = [name for name in columns if name in schema.names]
+        columns = [name for name in wanted.names if name in present]
         if shard.metadata.num_rows > BATCH_ROWS and _lie_together(shard.read(["document"])[0]):
             batches = shard.iter_batches(BATCH_ROWS, columns=columns)
-            yield from whole_documents(with_all_columns(pa.table(batch)) for batch in batches)
+            yield from whole_documents(
+                with_all_columns(pa.table(batch), wanted) for batch in batches
+            )
         else:  # small, or saved again in another order
-            yield in_order(with_all_columns(shard.read(columns, use_threads=False)))
+            yield in_order(with_all_columns(shard.read(columns, use_threads=False), wanted))
 
 
 def _lie_together(column: pa.ChunkedArray) -> bool:

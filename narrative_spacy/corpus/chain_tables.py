@@ -1,6 +1,7 @@
 """The columns of a shard, and the way between `Chains` and Arrow tables with those columns."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import starmap
 from pathlib import Path
 from types import UnionType
@@ -94,8 +95,10 @@ def in_order(table: pa.Table) -> pa.Table:
 
     Tables that were joined use the same numbers for different documents, which get new ones.
     """
-    order = np.lexsort([table[name].to_numpy() for name in reversed(ORDER)])
-    ordered = table if (order[1:] > order[:-1]).all() else table.take(order)
+    keys = [table[name].to_numpy() for name in reversed(ORDER)]
+    position, chain, document = (np.sign(np.diff(key.astype(np.int64))) for key in keys)
+    is_sorted = (4 * document + 2 * chain + position >= 0).all()
+    ordered = table if is_sorted else table.take(np.lexsort(keys))
     return in_order(_told_apart(table)) if _shares_numbers(ordered) else ordered
 
 
@@ -142,26 +145,31 @@ def chains_of(table: pa.Table, words: bool) -> Chains:
     """Chains from a table of whole documents, in order."""
     document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts, firsts = run_starts(document, chain), run_starts(document)
-    events = np.zeros(len(table), np.int64)
-    for name in TYPE_FIELDS:
-        if table[name].type == pa.bool_():
-            events = events * 3 + table[name].cast(pa.int8()).fill_null(2).to_numpy()
-        else:
-            codes, values = _codes(table[name])
-            events = _codes(pa.chunked_array([events * len(values) + codes]))[0].astype(np.int64)
+    coded = cache(lambda name: _coded_objects(table[name]))
+    events, most = np.zeros(len(table), np.int64), 1
+    for codes, values in map(coded, TYPE_FIELDS):
+        if most * len(values) >= 1 << 63:
+            events, most = _codes(pa.chunked_array([events]))[0].astype(np.int64), len(table)
+        events, most = events * len(values) + codes, most * len(values)
     events = _codes(pa.chunked_array([events]))[0]
     examples = np.empty(events.max() + 1, np.int64)
     examples[events] = np.arange(len(events))
     return Chains(
-        types=list(zip(*(_objects(table[n].take(examples)) for n in TYPE_FIELDS), strict=True)),
+        types=list(
+            zip(
+                *(values[codes[examples]] for codes, values in map(coded, TYPE_FIELDS)), strict=True
+            )
+        ),
         events=events.astype(np.int32),
         offsets=np.append(starts, len(table)),
         documents=np.searchsorted(firsts, starts, side="right") - 1,
-        doc_ids=_objects(table["doc_id"].take(firsts)),
-        fingerprints=_objects(table["fingerprint"].take(firsts)),
-        literal_fingerprints=_objects(table["literal_fingerprint"].take(firsts)),
+        doc_ids=table["doc_id"].take(firsts).to_numpy(),
+        fingerprints=table["fingerprint"].take(firsts).to_numpy(),
+        literal_fingerprints=table["literal_fingerprint"].take(firsts).to_numpy(),
         tokens=table["start"].fill_null(NO_TOKEN).to_numpy(),
-        words=np.column_stack([_objects(table[name]) for name in WORD_FIELDS]) if words else None,
+        words=np.column_stack([values[codes] for codes, values in map(coded, WORD_FIELDS)])
+        if words
+        else None,
     )
 
 
@@ -170,10 +178,12 @@ def _codes(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     return encoded.indices.to_numpy(), encoded.dictionary
 
 
-def _objects(column: pa.ChunkedArray) -> np.ndarray:
-    """Python strings or None, one object for each distinct value."""
+def _coded_objects(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each row, and the Python value of each number."""
+    if column.type == pa.bool_():
+        return column.cast(pa.int8()).fill_null(2).to_numpy(), np.array([False, True, None])
     codes, values = _codes(column)
-    return np.array(values.to_pylist(), object)[codes]
+    return codes, values.to_numpy(zero_copy_only=False)
 
 
 def table_from_chains(chains: Chains) -> pa.Table:
@@ -205,13 +215,16 @@ def joined(strings: pa.Array, starts: np.ndarray) -> pa.Array:
     return pc.binary_join(pa.ListArray.from_arrays(np.append(starts, len(strings)), strings), " ")
 
 
-def with_all_columns(table: pa.Table) -> pa.Table:
-    """`table` in the shard schema, with nulls for the columns that it lacks."""
+def with_all_columns(table: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
+    """`table` in the shard schema or a part of it, with nulls for the columns that it lacks."""
+    if table.schema == schema:
+        return table.replace_schema_metadata(schema.metadata)
+    present = set(table.column_names)
     columns = [
-        table[field.name] if field.name in table.column_names else pa.nulls(len(table), field.type)
-        for field in SCHEMA
+        table[field.name] if field.name in present else pa.nulls(len(table), field.type)
+        for field in schema
     ]
-    return pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
+    return pa.table(columns, names=schema.names).cast(schema)
 
 
 def malformed(path: Path, line: int, expected: str) -> NarrativeError:
