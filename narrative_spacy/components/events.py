@@ -36,7 +36,7 @@ class EventTagger(Batched):
         return docs
 
 
-class ChainExtractor:
+class ChainExtractor(Batched):
     """Gather the events of each entity, by the clusters in `doc.spans`."""
 
     def __init__(self, nlp: Language, name: str) -> None:
@@ -44,7 +44,10 @@ class ChainExtractor:
         self._nlp = nlp
 
     @collector_paused()
-    def __call__(self, doc: Doc) -> Doc:
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        return [self._extract(doc) for doc in docs]
+
+    def _extract(self, doc: Doc) -> Doc:
         found = stored.read(doc, "predicates", self.name)
         clusters = read_clusters(doc)
         if not clusters:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import DEP, IS_SPACE, LEMMA, LOWER, MORPH, ORTH, POS, TAG
 from spacy.language import Language
-from spacy.lookups import Lookups, Table
+from spacy.lookups import Table
 from spacy.pipeline import AttributeRuler
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
@@ -98,8 +97,8 @@ def _names(token: dict[str, Any]) -> Iterator[str]:
 
 def _with_index_as_sets(lemmatizer: Any) -> Any:
     """A copy that need not search lists of 50,000 words. The original can still be saved."""
-    quick, tables = copy(lemmatizer), lemmatizer.lookups
-    quick.lookups = Lookups()
+    quick = type(lemmatizer)(lemmatizer.vocab, None, mode=lemmatizer.mode)
+    tables = lemmatizer.lookups
     for name in tables.tables:
         quick.lookups.set_table(name, tables.get_table(name))
     index = {pos: frozenset(words) for pos, words in tables.get_table("lemma_index", {}).items()}
