@@ -6,6 +6,7 @@ from narrative_spacy.coref.lexicon import (
     ANIMAL,
     ORGANISATION,
     PERSON,
+    TIME,
     Lexicon,
     lexicon,
 )
@@ -203,6 +204,10 @@ def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
     last = known.rows.get(name.parts[-1].capitalize(), 0)
     if not mention.determiner and name.start and tree.lower[name.start - 1] == "the":
         mention.determiner = "the"
+    beside = tree.lower[max(name.start - 1, 0)], *tree.lower[name.end : name.end + 1]
+    if known.category[last] == TIME and any(word[0].isdigit() for word in beside):
+        mention.kind, mention.category = NOUN, TIME  # "3 May"
+        return mention
     common = len(name.parts) == 1 and mention.determiner == "the"
     if mention.determiner and not name.title and (common or not known.gender[first]):
         # "the White Cat" and "the Frenchman" are nouns, however they are tagged.

@@ -39,7 +39,7 @@ class Draft:
         self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
         self.names = Names(self.dialogue)
         self.names.link()
-        link_standing_epithets(tree, self.entities)
+        link_standing_epithets(tree, self.names)
         link_narrators(self.dialogue, self.sections, heading_words)
         link_aliases(self.dialogue, self.names)
         of = self.entities.of

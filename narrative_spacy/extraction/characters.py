@@ -68,7 +68,7 @@ def describe(tree: Tree, entity: Participant) -> Character:
     else:
         name, (head, *_) = next(iter((telling or nouns).items()))
         head_word = tree.lemma[head]
-    uses = names | telling
+    uses = names | {phrase: names.get(phrase, []) + heads for phrase, heads in telling.items()}
     aliases = sorted(uses, key=lambda alias: -len(uses[alias]))[:_MOST_ALIASES]
     gender = max(_THIRD_PERSONS, key=pronouns.__getitem__) if pronouns else None
     human = sum(map(pronouns.__getitem__, _HUMAN)) if pronouns else 0

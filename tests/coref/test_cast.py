@@ -182,3 +182,11 @@ def test_a_maiden_name_joins_the_married_one(nlp):
         "Mina Murray sang. " * 3 + "Years passed. " + "Mina Harker wrote. Mrs. Harker slept. " * 3
     )
     assert [len(chain.events) for chain in nlp(text)._.event_chains if chain.person] == [9]
+
+
+def test_a_standing_title_goes_to_its_one_bearer_and_a_date_is_nobody(nlp):
+    text = (
+        "The Professor smiled. Ann came. " * 20 + "Professor Holt left.\n\n3 October. He returned."
+    )
+    holt = nlp(text)._.event_chains[0]
+    assert (holt.aliases, len(holt.events)) == (["Professor", "Professor Holt"], 22)

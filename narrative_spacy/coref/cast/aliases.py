@@ -10,6 +10,7 @@ from narrative_spacy.coref.cast.names import Names
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.english.nouns import SHORT_TITLES
 from narrative_spacy.parsing.tree import Tree
 
 _LEAST_ANSWERS = 3
@@ -56,17 +57,24 @@ def _epithet(tree: Tree, mention: Mention) -> tuple[str, ...] | None:
     return (*mention.modifiers, tree.lower[mention.head])
 
 
-def link_standing_epithets(tree: Tree, entities: Entities) -> None:
-    """Before the reading: an epithet that a text keeps using is as good as a name."""
-    uses = defaultdict(list)
+def link_standing_epithets(tree: Tree, names: Names) -> None:
+    """Before the reading: an epithet that a text keeps using is as good as a name.
+
+    One that is a title, such as "the Professor", goes to whoever alone bears that title.
+    """
+    entities, uses = names.entities, defaultdict(list)
     for mention in entities.mentions:
         if epithet := _epithet(tree, mention):
             uses[epithet].append(mention)
-    for first, *others in uses.values():
+    for epithet, (first, *others) in uses.items():
         if len(others) + 1 >= _STANDING:
             entities.of[first].is_person = first.animate
             for other in others:
                 entities.link(first, other)
+            title = SHORT_TITLES.get(epithet[0], epithet[0]) if len(epithet) == 1 else None
+            bearers = {names.entity(form) for form in names.forms if form.title == title}
+            if len(bearers) == 1:
+                entities.merge(bearers.pop(), entities.of[first])
 
 
 def link_epithets(tree: Tree, entities: Entities) -> None:
