@@ -1,6 +1,6 @@
 """The steps that both resolvers share: the cast before the reading, and the last links after it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_standing_epithets
 from narrative_spacy.coref.cast.cast_file import apply_cast
@@ -10,9 +10,9 @@ from narrative_spacy.coref.cast.fragments import FragmentChooser, join_fragments
 from narrative_spacy.coref.cast.names import Names
 from narrative_spacy.coref.cast.narrators import find_sections, link_narrators
 from narrative_spacy.coref.cast.nouns import descriptions, link_relatives, repeated_nouns
-from narrative_spacy.coref.dialogue.speakers import in_reading_order
+from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.entities import Entities
+from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.english.nouns import NEUTER
@@ -47,12 +47,35 @@ class Draft:
             if not of[described].differs_in_sex(of[description]):
                 self.entities.link(described, description)
 
+    def mentions(self, choose: PartChooser) -> Iterator[Mention]:
+        """Each mention once, for a resolver to link, with its turn's speaker and hearer known.
+
+        Meanwhile only the narrator of the section being read is marked as one: in another's diary
+        a diarist is "he" or "she" like anyone.
+        """
+        tellers = [s.narrator for s in self.sections if s.narrator and s.narrator.current.narrator]
+        coming = self.sections[::-1] if tellers else []
+        marked = tellers
+        for mention in in_reading_order(self.dialogue, choose):
+            while coming and mention.head >= coming[-1].start:
+                teller = coming.pop().narrator
+                _mark_narrators(marked, False)
+                _mark_narrators(marked := [teller] if teller else [], True)
+            yield mention
+        _mark_narrators(marked, False)
+        _mark_narrators(tellers, True)
+
     def close(self, choose: FragmentChooser) -> None:
         """Make every link that depends on knowing the third persons."""
         link_epithets(self.tree, self.entities)
         link_relatives(self.entities)
         link_aliases(self.dialogue, self.names)
         join_fragments(self.dialogue, self.census, choose)
+
+
+def _mark_narrators(entities: list[Entity], value: bool) -> None:
+    for entity in entities:
+        entity.current.narrator = value
 
 
 def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
@@ -66,7 +89,7 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
     repeats = dict(repeated_nouns(entities))
     groups = {mention.head: mention for mention in entities.mentions if mention.kind == GROUP}
     places = {mention: place for place, mention in enumerate(entities.mentions)}
-    for mention in in_reading_order(draft.dialogue, weights.speakers.choose):
+    for mention in draft.mentions(weights.speakers.choose):
         linked = mention in repeats and entities.link(mention, repeats[mention])
         if not linked and mention.kind <= THEY:
             word = antecedents.get(mention.head, -1)

@@ -190,3 +190,8 @@ def test_a_standing_title_goes_to_its_one_bearer_and_a_date_is_nobody(nlp):
     )
     holt = nlp(text)._.event_chains[0]
     assert (holt.aliases, len(holt.events)) == (["Professor", "Professor Holt"], 22)
+
+
+def test_a_diarist_is_a_third_person_in_anothers_diary(nlp):
+    text = DIARIES + "\nDr. Marsh opened the door. “I am late,” he said."
+    assert nlp(text)._.quotes[-1].speaker.name == nlp(text)._.sections[1].narrator.name

@@ -6,7 +6,7 @@ from narrative_spacy.coref.builtin.features import antecedent_options
 from narrative_spacy.coref.builtin.memory import Memory, Trace
 from narrative_spacy.coref.builtin.profiles import Profiler
 from narrative_spacy.coref.builtin.reranking import Reranker
-from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
+from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.mentions import FIRST, NAME, THEY, WE, YOU, Mention
 from narrative_spacy.coref.network import Options
@@ -63,7 +63,7 @@ def read(
                 trace = candidates[choice - 1]
         memory.add(profile, trace)
 
-    for mention in in_reading_order(dialogue, choose_part):
+    for mention in draft.mentions(choose_part):
         link(mention)
 
 
