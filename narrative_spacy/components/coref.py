@@ -2,8 +2,8 @@
 
 import json
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from zipfile import ZipFile, ZipInfo
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.base import collector_paused
+from narrative_spacy.components.base import Batched, collector_paused
 from narrative_spacy.components.stored import write_clusters
 from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
@@ -29,7 +29,7 @@ _CAST = "cast.json"
 """A member of the saved weights' archive."""
 
 
-class CorefComponent(ABC):
+class CorefComponent(Batched):
     """Writes clusters to `doc.spans["coref_clusters_1"]` onward, after any English parser.
 
     `weights` and `cast` are read on first use, because a saved pipeline carries its own copies and
@@ -64,7 +64,10 @@ class CorefComponent(ABC):
         return self._weights
 
     @collector_paused()
-    def __call__(self, doc: Doc) -> Doc:
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        return [self._annotate(doc) for doc in docs]
+
+    def _annotate(self, doc: Doc) -> Doc:
         tree = tree_of(doc, self.name)
         self.open()
         cast = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]

@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import DEP, LEMMA, POS, TAG
+from spacy.language import Language
 from spacy.lookups import Lookups
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from spacy.util import get_model_meta, load_config, load_model_from_path
+from spacy.util import get_model_meta, load_config, load_model_from_path, registry
 from spacy.vocab import Vocab
 
 from narrative_spacy.errors import NarrativeError
@@ -33,6 +35,13 @@ GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
 _BATCH_WORDS = {False: 4000, True: 300}  # by whether the network is a transformer
 _GPU_BATCH_WORDS = 10_000
+_NO_TOKENIZER = {"nlp.tokenizer": {"@tokenizers": "narrative_spacy.no_rules.v1"}}
+
+
+@registry.tokenizers("narrative_spacy.no_rules.v1")
+def _tokenizer_without_rules() -> Callable[[Language], Tokenizer]:
+    """The wrapped pipeline is given tokens, and its own rules take a tenth of a second to build."""
+    return lambda nlp: Tokenizer(nlp.vocab)
 
 
 class Parser:
@@ -69,8 +78,13 @@ class Parser:
             unused.append("vocab")
         with self._hardware.device():
             self.pipeline = load_model_from_path(
-                folder, meta=get_model_meta(folder), vocab=vocab, exclude=unused
+                folder,
+                meta=get_model_meta(folder),
+                vocab=vocab,
+                exclude=unused,
+                config=_NO_TOKENIZER,
             )
+        self.pipeline.config["nlp"]["tokenizer"] = config["nlp"]["tokenizer"]  # for saving
         is_read = attention and has_known_heads(self.pipeline)
         self._heads = HeadReader(self.pipeline) if is_read else None
         self._hardware.tune(self.pipeline)
