@@ -111,6 +111,6 @@ def softmax(scores: NDArray[np.float32], starts: NDArray[np.intp]) -> NDArray[np
 @lru_cache(maxsize=1 << 16)
 def likeness(one: int, other: int) -> int:
     """The cosine of two words' vectors on a scale from 1 to 14, or 0 if either is unknown."""
-    left, right = word_vectors()[[one, other]]
-    norms = float(left @ left * (right @ right)) ** 0.5
-    return 1 + max(0, int(10 * float(left @ right) / norms + 3)) if norms else 0
+    left, right = word_vectors()[one], word_vectors()[other]
+    norms = float(left.dot(left) * right.dot(right)) ** 0.5
+    return 1 + max(0, int(10 * float(left.dot(right)) / norms + 3)) if norms else 0

@@ -17,6 +17,7 @@ from narrative_spacy.english.nouns import TITLES
 from narrative_spacy.parsing.broken_words import broken_words
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
+from narrative_spacy.parsing.spellings import spellings
 from narrative_spacy.parsing.typography import MAY_HOLD_NOTE, NOTE, UNUSUAL, plain
 
 GAP = "___"
@@ -149,10 +150,9 @@ def parsed_words(doc: Doc) -> Tidy:
 
 def _text(doc: Doc, table: NDArray[np.uint64]) -> str:
     """`doc.text` without making a `Token` for each word, from the columns ORTH and SPACY."""
-    strings = doc.vocab.strings
-    return "".join(
-        [strings[orth] + " " * space for orth, space in zip(*table.T.tolist(), strict=True)]
-    )
+    orths, spaces = table.T.tolist()
+    name = spellings(doc.vocab.strings, orths)
+    return "".join([name(orth) + " " * space for orth, space in zip(orths, spaces, strict=True)])
 
 
 def _tokens_at(offset: NDArray[np.intp], characters: list[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.spellings import spellings
 from narrative_spacy.parsing.tidy import parsed_words
 from narrative_spacy.parsing.typography import plain
 
@@ -70,8 +72,8 @@ class Tree:
                 f"{reader} needs tags, lemmas and a dependency parse: "
                 "put it after narrative_parser or an English spaCy pipeline"
             )
-        columns, strings = table[words.index, :-1].T.tolist(), doc.vocab.strings
-        name = {key: strings[key] for key in set().union(*columns)}.__getitem__
+        columns = table[words.index, :-1].T.tolist()
+        name = spellings(doc.vocab.strings, chain.from_iterable(columns))
         text, lower, lemma, pos, tag, dep = ([*map(name, column)] for column in columns)
         for word, mended in words.mended.items():
             text[word], lower[word] = mended, mended.lower()
