@@ -20,13 +20,19 @@ from narrative_spacy import ScriptModel, defaults
 from narrative_spacy.corpus.chain_export import export_chains
 from narrative_spacy.corpus.chain_files import read_chains
 from narrative_spacy.corpus.chain_split import split_chains
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.evaluation.cloze import evaluate
 
 ROOT = Path(__file__).parent.parent
 PYTHON = sys.executable
 CLI = [PYTHON, "-m", "narrative_spacy"]
-MAKE = ["make", "-C", ROOT]
+MAKE = ["make", "-C", ROOT, "--assume-old=setup", f"BIN={Path(PYTHON).parent}"]
+TARGETS = ("extract", "split", "train", "evaluate", "scripts")
+"""The steps that the Makefile and the spaCy project also have."""
 SENTENCE = "Ida bought a ticket and boarded the train."
+GAP_SENTENCE = "Ida ___ a ticket and boarded the train."
+PATTERN = "go > (buy|get)"
+CORPUS_TOKENS = 150_000
 
 
 def run(*command: object) -> str:
@@ -40,18 +46,15 @@ def wait(*command: object, repeats: int = 1) -> float:
 
 
 def inside(setup: str, code: str) -> float:
-    """The time of `code` in a new process, best of three."""
+    """The time of `code` in a new process, best of two."""
     timed = f"import time; {setup}; t = time.perf_counter(); {code}; print(time.perf_counter() - t)"
-    return min(float(run(PYTHON, "-c", timed)) for _ in range(3))
+    return min(float(run(PYTHON, "-c", timed)) for _ in range(2))
 
 
-def start_up(folder: Path) -> None:
-    (folder / "text.txt").write_text(SENTENCE)
+def start_up() -> None:
     load = f"spacy.load({defaults.PARSER!r})"
     row("`--help`", wait(*CLI, "--help", repeats=3), "s")
-    ours = wait(*CLI, "predict", folder / "text.txt", repeats=3)
-    theirs = wait(PYTHON, "-c", f"import spacy; {load}", repeats=3)
-    row("`predict` on a sentence", ours, "s", "importing spaCy, loading the parser", theirs)
+    row("Importing spaCy and loading its parser", wait(PYTHON, "-c", f"import spacy; {load}"), "s")
     ours = inside("import spacy", "import narrative_spacy.components.factories")
     theirs = inside("import spacy, coreferee", "spacy.blank('en')") - ours
     row("Our share of `spacy.blank`", ours, "s", "the rest of that call", theirs)
@@ -68,75 +71,88 @@ def line(what: str, *times: float | None) -> None:
 
 def one_document(folder: Path, tales: list[str]) -> None:
     nlp, path = narrative_spacy.load(), folder / "text.txt"
-    narrative_spacy.render(nlp("A dog barked."))
+    narrative_spacy.render(nlp("A dog ___ at the door."))
+
+    def predict(text: str) -> object:
+        return [cloze.candidates for cloze in nlp(text)._.cloze_predictions]
+
     texts = {
         "a sentence": SENTENCE,
+        "a sentence with a typed gap": GAP_SENTENCE,
         "a tale": one_text(tales, 3000),
         "a novel": one_text(tales, 100_000),
     }
     for size, text in texts.items():
         path.write_text(text, "utf-8")
         by_command = wait(*CLI, "predict", path), wait(*MAKE, "demo", f"TEXT={path}")
-        line(f"predict, {size}", seconds(partial(nlp, text)), *by_command, None)
+        line(f"predict, {size}", seconds(partial(predict, text)), *by_command, None)
+    for size in ("a tale", "a novel"):
+        path.write_text(text := texts[size], "utf-8")
         page = wait(*CLI, "predict", path, "--html", folder / "page.html")
-        line(
-            f"predict and render, {size}",
-            seconds(lambda t=text: narrative_spacy.render(nlp(t))),
-            page,
-            None,
-            None,
-        )
+        in_python = seconds(lambda text=text: narrative_spacy.render(nlp(text)))
+        line(f"predict and render, {size}", in_python, page, None, None)
+    line("cast, a novel", None, wait(*CLI, "cast", path, "-o", folder / "cast.csv"), None, None)
 
 
 def whole_corpus(folder: Path, stories: list[str]) -> None:
     corpus, out = folder / "stories.jsonl", folder / "python"
-    numbered = enumerate(sample(stories, 250_000))  # so that repeated texts are no reprints
+    numbered = enumerate(sample(stories, CORPUS_TOKENS))  # so that repeated texts are no reprints
     srsly.write_jsonl(corpus, ({"text": f"{text}\n\n{number}"} for number, text in numbered))
-    chains, parts, model = "{0}/chains", "{0}/split", "{0}/model"
-    steps: dict[str, tuple[Callable[[], object], list[object]]] = {
-        "extract": (
-            partial(narrative_spacy.extract, corpus, out / "chains"),
-            [corpus, "-o", chains],
+    shards, chains, parts, model = out / "chains", "{0}/chains", "{0}/split", "{0}/model"
+
+    def part(name: str) -> Chains:
+        return read_chains(out / "split" / name, words=True)
+
+    def bundled() -> ScriptModel:
+        return ScriptModel.load(defaults.BUNDLED_MODEL)
+
+    steps: list[tuple[str, Callable[[], object], list[object]]] = [
+        (
+            "extract",
+            partial(narrative_spacy.extract, corpus, shards),
+            ["extract", corpus, "-o", chains],
         ),
-        "split": (partial(split_chains, out / "chains", out / "split"), [chains, "-o", parts]),
-        "train": (
-            lambda: ScriptModel.train(read_chains(out / "split/train", words=True)).save(
-                out / "model"
-            ),
-            [f"{parts}/train", "-o", model],
+        ("split", partial(split_chains, shards, out / "split"), ["split", chains, "-o", parts]),
+        (
+            "train",
+            lambda: ScriptModel.train(part("train")).save(out / "model"),
+            ["train", f"{parts}/train", "-o", model],
         ),
-        "evaluate": (
-            lambda: evaluate(
-                ScriptModel.load(out / "model"), read_chains(out / "split/test", words=True)
-            ),
-            [model, f"{parts}/test"],
+        (
+            "evaluate",
+            lambda: evaluate(ScriptModel.load(out / "model"), part("test")),
+            ["evaluate", model, f"{parts}/test"],
         ),
-        "export": (
-            partial(export_chains, out / "chains", out / "c.txt"),
-            [chains, "-o", "{0}/c.txt"],
+        ("scripts", partial(narrative_spacy.induce_scripts, shards), ["scripts", chains]),
+        ("search", partial(narrative_spacy.search, shards, PATTERN), ["search", chains, PATTERN]),
+        (
+            "export",
+            partial(export_chains, shards, out / "c.txt"),
+            ["export", chains, "-o", "{0}/c.txt"],
         ),
-        "rules": (lambda: ScriptModel.load(defaults.BUNDLED_MODEL).rules, []),
-        "scripts": (
-            lambda: narrative_spacy.induce_scripts(ScriptModel.load(defaults.BUNDLED_MODEL)),
-            [],
+        (
+            "the table of events",
+            partial(narrative_spacy.table, shards, "events"),
+            ["export", chains, "--table", "events", "-o", "{0}/events.csv"],
         ),
-    }
+        ("rules of the bundled model", lambda: bundled().rules, ["rules"]),
+        (
+            "scripts of the bundled model",
+            lambda: narrative_spacy.induce_scripts(bundled()),
+            ["scripts"],
+        ),
+    ]
     project = [PYTHON, "-m", "spacy", "project", "run"]
     settings = [ROOT / "pipelines", "--vars.corpus", corpus, "--vars.out", folder / "project"]
-    for name, (function, arguments) in steps.items():
-        times = [
-            seconds(function),
-            wait(*CLI, name, *(str(a).format(folder / "cli") for a in arguments)),
-        ]
-        if name in ("extract", "split", "train", "evaluate"):
+    for name, function, arguments in steps:
+        times = [seconds(function), wait(*CLI, *(str(a).format(folder / "cli") for a in arguments))]
+        if name in TARGETS:
             source = [f"CORPUS={corpus}"] if name == "extract" else []
             times += [
                 wait(*MAKE, name, f"OUT={folder / 'make'}", *source),
                 wait(*project, name, *settings),
             ]
-        line(
-            f"{name}, {'a corpus' if arguments else 'the bundled model'}", *[*times, None, None][:4]
-        )
+        line(name, *[*times, None, None][:4])
 
 
 def main() -> None:
@@ -146,7 +162,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         print("| Start-up | Ours | Peer | Theirs | Ratio |\n|---|---|---|---|---|")
-        start_up(Path(name))
+        start_up()
         print("\n| Seconds | Python | CLI | make | spacy project |\n|---|---|---|---|---|")
         one_document(Path(name), read_texts(options.tales))
         whole_corpus(Path(name), read_texts(options.stories))

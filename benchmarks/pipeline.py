@@ -20,16 +20,20 @@ from threadpoolctl import threadpool_limits
 
 import narrative_spacy
 from benchmarks.corpora import one_text, read_texts, sample
+from benchmarks.release_worker import read_predictions
 from benchmarks.report import row, seconds
 
 TOKENS, PEER_TOKENS = 100_000, 15_000
 
 
 def rate(nlp: Language, texts: list[str], disable: Sequence[str] = ()) -> float:
-    """Tokens a second."""
+    """Tokens a second, with any predictions read."""
     tokens = sum(len(nlp.make_doc(text)) for text in texts)
     nlp("Ida warmed the pipeline up.")
-    return tokens / seconds(lambda: sum(1 for _ in nlp.pipe(texts, disable=disable)))
+    docs = nlp.pipe(texts, disable=disable)
+    if "script_model" in set(nlp.pipe_names) - set(disable):
+        return tokens / seconds(partial(read_predictions, docs))
+    return tokens / seconds(lambda: sum(1 for _ in docs))
 
 
 def throughput(name: str, texts: list[str]) -> None:

@@ -19,15 +19,15 @@ class Worker:
         self.nlp = narrative_spacy.load(**settings)
 
     def pipe(self, texts: list[str]) -> int:
-        return _read(self.nlp.pipe(texts))
+        return read_predictions(self.nlp.pipe(texts))
 
     def call(self, texts: list[str]) -> int:
-        return _read(map(self.nlp, texts))
+        return read_predictions(map(self.nlp, texts))
 
     def events(self, texts: list[str]) -> tuple[int, list[tuple]]:
         """The number of tokens, and each event's text, verb, role and chain's name."""
         docs = list(self.nlp.pipe(texts))
-        return _read(docs), [
+        return read_predictions(docs), [
             (number, event.token.i, event.verb, event.dep, chain.name)
             for number, doc in enumerate(docs)
             for chain in doc._.event_chains
@@ -51,7 +51,7 @@ class Worker:
         evaluate(self.model, self.chains)
 
 
-def _read(docs: Iterable[Any]) -> int:
+def read_predictions(docs: Iterable[Any]) -> int:
     """Read every event and every candidate, so that no work is left undone. Gives the tokens."""
     tokens = 0
     for doc in docs:

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import spacy
-import srsly
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from threadpoolctl import threadpool_limits
 
 import narrative_spacy
-from benchmarks.pipeline import sample
+from benchmarks.corpora import read_texts, sample
+from benchmarks.release_worker import read_predictions
 from benchmarks.report import row, seconds
 from narrative_spacy.components import stored
 
@@ -28,7 +28,10 @@ def run(nlp: Language, texts: list[str]) -> tuple[list[Doc], float]:
     """The documents, and the seconds that they took."""
     nlp("Ida warmed the pipeline up, and then she timed it.")
     docs: list[Doc] = []
-    return docs, seconds(lambda: docs.extend(nlp.pipe(texts)))
+    taken = seconds(lambda: docs.extend(nlp.pipe(texts)))
+    if nlp.has_pipe("script_model"):
+        taken += seconds(lambda: read_predictions(docs))
+    return docs, taken
 
 
 def events(docs: list[Doc]) -> set[tuple[int, int, str, str, int]]:
@@ -72,8 +75,7 @@ def main() -> None:
     stock.add_pipe("coreferee")
     with threadpool_limits(1):
         for name, path in (("tales", options.tales), ("short stories", options.stories)):
-            texts = [record["text"] for record in srsly.read_gzip_jsonl(path)][::-1]
-            compare(name, sample(texts, options.tokens), ours, exact, stock)
+            compare(name, sample(read_texts(path), options.tokens), ours, exact, stock)
 
 
 if __name__ == "__main__":
