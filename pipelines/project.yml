@@ -19,6 +19,7 @@ vars:
   novels: "../data/pdnc.jsonl"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
+  novels: "../data/novels"
   bundled_model: "../narrative_spacy/bundled/model"
 
 # Andrew Lang's twelve Fairy Books, as Project Gutenberg serves them.
@@ -59,11 +60,19 @@ assets:
   - dest: "../data/lang/books/640.txt"
     url: "https://raw.githubusercontent.com/GITenberg/The-Yellow-Fairy-Book_640/9bf7714268e5d590d187e52b766ddec1a1ba1936/640.txt"
     checksum: "b1cb9a3b8c967bbfb51a46581dd23aa0"
+  # The gap reader's novels, which `spacy project assets --extra` fetches.
+  - dest: "../data/novels"
+    extra: true
+    git:
+      repo: "https://github.com/computationalstylistics/100_english_novels"
+      branch: "master"
+      path: "corpus"
 
 workflows:
   all: [extract, split, train, evaluate]
   reproduce: [split-tales, extract-tales, grid]
   bundle: [split-tales, extract-tales, extract-stories, train-bundled, evaluate-bundled]
+  reader: [split-tales, train-reader]
 
 commands:
   - name: extract
@@ -180,3 +189,17 @@ commands:
       - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/rocstories/split/test"
       - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/mcscript/split/test"
       - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/wikipedia-plots/split/test"
+
+  - name: train-reader
+    help: "The bundled reader of the words around a gap. It resumes from its checkpoint."
+    script:
+      - >-
+        python -m narrative_spacy.prediction.reader.training.build
+        "${vars.novels}" --passes 1
+        "${vars.stories}/gutenberg.jsonl.gz" --passes 1
+        "${vars.out}/lang/tales.jsonl" --passes 1
+        "${vars.stories}/wikipedia-plots.jsonl.gz" --passes 1
+        "${vars.stories}/rocstories.jsonl.gz" --passes 3
+        "${vars.stories}/mcscript.jsonl.gz" --passes 5
+        --leave-out reader-left-out.txt --checkpoint "${vars.out}/reader.pt"
+        -o ../narrative_spacy/bundled/reader.npz

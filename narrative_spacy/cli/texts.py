@@ -35,15 +35,26 @@ def predict(
     ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
     top: Annotated[int, typer.Option(min=1, help="Candidates for each gap.")] = 10,
     repeats: Annotated[
-        bool, typer.Option("--repeats", help="Also predict verbs that the chain already has.")
-    ] = False,
+        bool | None,
+        typer.Option(help="Also predict verbs that the chain has.", show_default="in a ___"),
+    ] = None,
     stop_verbs: Annotated[
         str | None,
-        typer.Option(help='Verbs never to predict, such as "say,go".', show_default="light verbs"),
+        typer.Option(
+            help='Verbs never to predict, such as "say,go".',
+            show_default="light verbs, but none in a ___",
+        ),
     ] = None,
     specificity: Annotated[
-        float, typer.Option(min=0, max=1, help="0 favours likely events, 1 telling ones.")
-    ] = defaults.SPECIFICITY,
+        float | None,
+        typer.Option(
+            min=0,
+            max=1,
+            help="0 favours likely events, 1 telling ones.",
+            show_default=f"{defaults.SPECIFICITY}, but 0 in a ___",
+        ),
+    ] = None,
+    reader: Annotated[bool, typer.Option(help="Read the words too, not only the chains.")] = True,
     parser: Parser = defaults.PARSER,
     coref: Coref = defaults.COREF,
     coref_weights: CorefWeights = None,
@@ -79,6 +90,7 @@ def predict(
         repeats=repeats,
         stop_verbs=stop_verbs,
         specificity=specificity,
+        reader=reader,
     )
     nlp.max_length = MAX_CHARACTERS
     doc = nlp(text)

@@ -103,9 +103,10 @@ def make_chain_extractor(nlp: Language, name: str) -> Any:
         "ranker": None,
         "top": 10,
         "evidence": 3,
-        "repeats": False,
+        "repeats": None,
         "stop_verbs": None,
-        "specificity": defaults.SPECIFICITY,
+        "specificity": None,
+        "reader": True,
     },
     requires=["doc._.event_chains"],
     assigns=["doc._.cloze_predictions"],
@@ -118,9 +119,10 @@ def make_script_model(
     ranker: str | None,
     top: int,
     evidence: int | None,
-    repeats: bool,
+    repeats: bool | None,
     stop_verbs: list[str] | str | None,
-    specificity: float,
+    specificity: float | None,
+    reader: bool,
 ) -> Any:
     settings = {key: value for key, value in locals().items() if key not in ("nlp", "name")}
     from narrative_spacy.components.script_model import ScriptModelComponent
@@ -134,7 +136,18 @@ def _view(name: str, doc: Doc) -> Any:
     return getattr(views, name)(doc)
 
 
-Doc.set_extension("narrative", default=None, force=True)
+def _stored(name: str, doc: Doc, *values: Any) -> Any:
+    from narrative_spacy.components import stored
+
+    return getattr(stored, name)(doc, *values)
+
+
+Doc.set_extension(
+    "narrative",
+    getter=partial(_stored, "read_all"),
+    setter=partial(_stored, "write_all"),
+    force=True,
+)
 for _name in ("event_chains", "quotes", "sections", "cloze_predictions"):
     Doc.set_extension(_name, getter=partial(_view, _name), force=True)
 registry.narrative_rankers = rankers  # type: ignore[attr-defined]

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,15 @@ from narrative_spacy import defaults
 from narrative_spacy.components import stored
 from narrative_spacy.components.base import Archived, Batched, collector_paused
 from narrative_spacy.components.pipeline import finish
+from narrative_spacy.components.predictions import predictions
 from narrative_spacy.components.records import chain_events
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.schema import fingerprint, fingerprints
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.queries import CandidateRow, Query
+from narrative_spacy.parsing.repairs import tree_of
+from narrative_spacy.prediction.options import PredictionOptions
 from narrative_spacy.prediction.script_model import ScriptModel
+from narrative_spacy.prediction.text_predictor import TextPredictor
 
 SCORES = ("recall@50", "mrr", "average_rank")
 _NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
@@ -33,30 +35,31 @@ class ScriptModelComponent(Batched, Archived):
     with it, so the folder is opened only when first needed.
     """
 
-    def __init__(self, name: str, *, model: str | None, **prediction: Any) -> None:
+    def __init__(self, name: str, *, model: str | None, **options: Any) -> None:
         self.name = name
         self._source = model or defaults.BUNDLED_MODEL
-        self._prediction = prediction
-        self._model: ScriptModel | None = None
+        self._options = PredictionOptions(**options)
+        self._predictor: TextPredictor | None = None
         self._learned_texts: set[str] = set()
-
-    def open(self) -> ScriptModel:
-        if self._model is None:
-            self._model = ScriptModel.load(self._source)
-            self._model.ranker(self._prediction["ranker"])  # a wrong name fails here
-        return self._model
 
     @property
     def model(self) -> ScriptModel:
         """The `ScriptModel` in use. Assign another to predict with that."""
         try:
-            return self.open()
+            return self.open().model
         except NarrativeError as error:  # spaCy asks `hasattr` before it loads a saved model
             raise AttributeError(str(error)) from error
 
     @model.setter
     def model(self, model: ScriptModel) -> None:
-        self._model, self._learned_texts = model, set()
+        self._predictor = TextPredictor(model, self._options)
+        self._learned_texts = set()
+
+    def open(self) -> TextPredictor:
+        if self._predictor is None:
+            self.from_disk(self._source)
+        assert self._predictor
+        return self._predictor
 
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         self.set_annotations(docs, self.predict(docs))
@@ -65,42 +68,12 @@ class ScriptModelComponent(Batched, Archived):
     @collector_paused()
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
         """Each `Doc`'s predictions, as they are stored."""
-        clozes: list[list[dict[str, Any]]] = []
-        queries, contexts = [], []
         chains = [stored.read(doc, "chains", self.name) for doc in docs]
-        for doc, of_doc in zip(docs, chains, strict=True):
-            clozes.append([])
-            for number, context in enumerate(chain_events(doc, self.name)):
-                contexts.append(context)
-                end = {"token": None, "dep": None, "position": len(context)}
-                for gap in of_doc[number]["gaps"] or [end]:
-                    clozes[-1].append({"chain": number, **gap})
-                    queries.append(Query(context, gap["position"], gap["dep"]))
-        answers = self._answers(queries)
-        bits = self.open().surprise_batch(contexts)
-        surprises, expected = iter(bits), map(self.open().expectedness_of, contexts, bits)
-        return [
-            {
-                "clozes": [{**cloze, "candidates": next(answers)} for cloze in doc_clozes],
-                "surprise": [next(surprises) for _ in doc_chains],
-                "expectedness": [next(expected) for _ in doc_chains],
-            }
-            for doc_clozes, doc_chains in zip(clozes, chains, strict=True)
-        ]
+        return predictions(self.open(), [tree_of(doc, self.name) for doc in docs], chains)
 
-    def _answers(self, queries: list[Query]) -> Iterator[list[CandidateRow]]:
-        """A third of all chains hold no role that the model uses, and these share one answer."""
-        model = self.open()
-        key = model.settings.key
-        telling = [bool(q.dep) or any(key(*event) for event in q.context) for q in queries]
-        asked = [Query(()), *compress(queries, telling)]
-        answers = iter(model.predict_batch(asked, **self._prediction))
-        blank = next(answers)
-        return (next(answers) if tells else list(blank) for tells in telling)
-
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[dict[str, Any]]) -> None:
-        for doc, found in zip(docs, predictions, strict=True):
-            stored.write(doc, "predictions", found)
+    def set_annotations(self, docs: Sequence[Doc], found: Sequence[dict[str, Any]]) -> None:
+        for doc, own in zip(docs, found, strict=True):
+            stored.write(doc, "predictions", own)
 
     def initialize(
         self,
@@ -138,15 +111,15 @@ class ScriptModelComponent(Batched, Archived):
         """The cloze test on the chains that the pipeline found in texts that are new to it."""
         from narrative_spacy.evaluation.cloze import evaluate
 
-        model = self.open()
-        ranker = self._prediction["ranker"] or model.default_ranker
+        model = self.open().model
+        ranker = self._options.ranker or model.default_ranker
         chains = _chains(example.predicted for example in examples)
         is_testable = not model.was_trained_on(chains)[chains.documents].all()
         found = evaluate(model, chains, [ranker]).metrics(ranker) if is_testable else {}
         return {f"cloze_{name}": found.get(name) for name in SCORES}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.open().save(path)
+        self.open().model.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ScriptModelComponent":
         self.model = ScriptModel.load(path)

@@ -10,6 +10,7 @@ from zlib import crc32
 from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span, SpanGroup
 
+from narrative_spacy.components.deferred import ready
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tree import Tree
 
@@ -48,6 +49,19 @@ def write(doc: Doc, part: str, value: Any) -> None:
     old, parts = doc.user_data.get(_KEY) or {}, list(_WRITERS)
     earlier = {name: old[name] for name in parts[: parts.index(part)] if name in old}
     doc.user_data[_KEY] = {"tokens": len(doc), **earlier, part: value}
+
+
+def read_all(doc: Doc) -> dict[str, Any] | None:
+    """`doc._.narrative`. The predictions that nothing has read yet are worked out now."""
+    data = doc.user_data.get(_KEY)
+    if predictions := data and data.get("predictions"):
+        for values in (predictions, *predictions["clozes"]):
+            values.update({name: ready(value) for name, value in values.items()})
+    return data
+
+
+def write_all(doc: Doc, data: dict[str, Any] | None) -> None:
+    doc.user_data[_KEY] = data
 
 
 PREFIX = "coref_clusters_"

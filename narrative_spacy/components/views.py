@@ -1,13 +1,14 @@
 """The typed views of a processed `Doc`: its chains, quotations, sections and predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from narrative_spacy.components import stored
+from narrative_spacy.components.deferred import Deferred, ready
 from narrative_spacy.components.records import STORED_FIELDS, chain_events, innermost
 from narrative_spacy.corpus.schema import Event
 from narrative_spacy.model.queries import Candidate
@@ -60,7 +61,7 @@ class DocEvent(Event):
         return self._views.stored_chains[self._chain]["events"][self._position]
 
     def _measure(self, name: str) -> float | None:
-        values = self._views.predictions.get(name)
+        values = ready(self._views.predictions.get(name))
         return values[self._chain][self._position] if values else None
 
 
@@ -98,9 +99,11 @@ class Section:
     """Who says "I" outside quotations."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, repr=False)
 class Cloze:
     """A gap before `chain.events[position]`, and the events that could fill it, best first."""
+
+    FIELDS = ("chain", "position", "token", "dep", "candidates")
 
     chain: Chain
     position: int
@@ -108,7 +111,17 @@ class Cloze:
     """The first underscore of a typed ___, or None for the gap at a chain's end."""
     dep: str | None
     """The role that the entity has in a typed ___."""
-    candidates: list[Candidate]
+    _rows: Sequence | Deferred = field(compare=False)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return [Candidate(*row) for row in ready(self._rows)]
+
+    def __repr__(self) -> str:
+        question = "next" if self.dep is None else f"___/{self.dep}"
+        best = [f"{each.verb}/{each.dep}" for each in self.candidates[:3]]
+        more = ["..."] if self.candidates[3:] else []
+        return f"<Cloze {self.chain.name!r} {question}: {', '.join(best + more)}>"
 
 
 class DocViews:
@@ -129,7 +142,7 @@ class DocViews:
         return [
             Chain(
                 chain["name"],
-                [doc[start:end] for start, end in chain["mentions"]],
+                [Span(doc, start, end) for start, end in chain["mentions"]],
                 own,
                 chain.get("aliases", []),
                 chain.get("gender"),
@@ -200,7 +213,7 @@ def _clozes(doc: Doc, clozes: list[dict[str, Any]], chains: Sequence[Any]) -> li
             cloze["position"],
             None if cloze["token"] is None else doc[cloze["token"]],
             cloze["dep"],
-            [Candidate.from_row(row) for row in cloze["candidates"]],
+            cloze["candidates"],
         )
         for cloze in clozes
     ]
@@ -224,6 +237,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, DocEvent):
         names = ("token", *STORED_FIELDS, "mention", *MEASURES)
         return {name: _plain(getattr(value, name)) for name in names}
+    if isinstance(value, Cloze | Candidate):
+        return {name: _plain(getattr(value, name)) for name in value.FIELDS}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if is_dataclass(value):

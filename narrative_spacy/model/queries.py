@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,25 +43,45 @@ class Evidence:
     source: Literal["events", "words"] = "events"
 
 
-@dataclass(frozen=True, slots=True)
 class Candidate:
-    """A predicted event, with its strongest evidence first."""
+    """A predicted event. Its arguments are the values of a `CandidateRow`.
 
-    verb: str
-    dep: str
-    score: float
-    evidence: tuple[Evidence, ...] = ()
-    form: str | None = None
-    """The verb as it would be written in a typed gap."""
+    form: the verb as it would be written in a typed gap.
+    """
+
+    FIELDS = ("verb", "dep", "score", "evidence", "form")
+    __slots__ = ("_reasons", "dep", "form", "score", "verb")
+
+    def __init__(
+        self, verb: str, dep: str, score: float, reasons: Sequence = (), form: str | None = None
+    ) -> None:
+        self.verb, self.dep, self.score = verb, dep, score
+        self._reasons, self.form = reasons, form
 
     @classmethod
     def from_row(cls, row: Sequence) -> "Candidate":
-        verb, dep, score, reasons, *form = row
-        evidence = (
+        return cls(*row)
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        """Strongest first."""
+        return tuple(
             Evidence(tuple(map(tuple, events)), weight, "events" if events else "words")
-            for events, weight in reasons
+            for events, weight in self._reasons
         )
-        return cls(verb, dep, score, tuple(evidence), *form)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Candidate) and _values(self) == _values(other)
+
+    def __hash__(self) -> int:
+        return hash(_values(self))
+
+    def __repr__(self) -> str:
+        form = f" {self.form!r}" if self.form else ""
+        return f"<Candidate {self.verb}/{self.dep}{form} {self.score:.3g}>"
+
+
+_values = attrgetter(*Candidate.FIELDS)
 
 
 @dataclass(frozen=True, eq=False)

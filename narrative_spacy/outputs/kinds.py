@@ -45,5 +45,6 @@ CLOZE_TESTS = FileKind(
 TALES = FileKind("a file of tales", rb'\{"id": "[^"]*/[^"]*", "book": .*, "title": .*, "text": ')
 RESOLVER_WEIGHTS = FileKind("a resolver's weights", rb"(?s)PK\x03\x04.{26}format\.npy")
 REALIS_WEIGHTS = FileKind("a realis classifier", rb"(?s)PK\x03\x04.{26}realis_features\.npy")
+READER_WEIGHTS = FileKind("a gap reader", rb"(?s)PK\x03\x04.{26}lexicon/words\.npy")
 DRAFT = FileKind("a draft", rb"(?!)")
 """A file that the user goes on to edit, and which is therefore never replaced."""

@@ -19,6 +19,7 @@ def test_expectedness_is_surprise_less_rarity(nlp):
         share = model.vocabulary.probabilities[model.vocabulary.ids[event.verb, event.dep]]
         assert bits == pytest.approx(math.log2(2**-event.surprise / share), abs=1e-4)
     assert found[1] > 2 > 0 > found[2]
+    assert [event.expectedness for event in events] == pytest.approx(found, abs=1e-4)
 
 
 def test_the_model_can_be_read_and_replaced(nlp):

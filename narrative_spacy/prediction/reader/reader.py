@@ -1,0 +1,126 @@
+"""The reader as the rest of the package sees it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from narrative_spacy import defaults
+from narrative_spacy.model.statistics import Arrays
+from narrative_spacy.prediction.reader.inflection import TAGS, regular_forms
+from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers, NextLayers
+from narrative_spacy.prediction.reader.weights import read_weights, unpacked
+from narrative_spacy.prediction.reader.words import EDGE_ID, word_id
+
+BEFORE, AFTER = 64, 24  # the words read on each side of a typed gap
+LAST_WORDS_READ = 72  # for what happens next
+
+
+class _WordIds(dict[str, int]):
+    """Only a word with a capital or a curly quote, or a rare one, takes more than one look-up."""
+
+    def __missing__(self, word: str) -> int:
+        return word_id(word, self)
+
+
+class GapReader:
+    """Guesses verbs from the words of a text. Each head is opened when it is first needed.
+
+    verbs: the lemmas that it can guess, commonest first.
+    priors: (verbs,) each one's share of all verbs.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        lexicon = read_weights(path, "lexicon")
+        self._word_ids = _WordIds(zip(unpacked(lexicon["words"]), count()))
+        self._forms = unpacked(lexicon["forms"])  # of each verb, one for each tag
+        self.verbs = self._forms[:: len(TAGS)]
+        self.verb_ids = {verb: number for number, verb in enumerate(self.verbs)}
+        counts = lexicon["tag_counts"].astype(np.float32) + 1
+        self.priors = counts.sum(axis=1) / counts.sum()
+        self._tag_lifts = counts / self.priors[:, None] / counts.sum(axis=0)
+
+    @cached_property
+    def _shared(self) -> Arrays:
+        return read_weights(self._path, "shared")
+
+    @cached_property
+    def gap_layers(self) -> GapLayers:
+        return GapLayers(self._shared | read_weights(self._path, "gaps"))
+
+    @cached_property
+    def next_layers(self) -> NextLayers:
+        return NextLayers(self._shared | read_weights(self._path, "next"))
+
+    @cached_property
+    def lemmas(self) -> dict[str, str]:
+        """The verb that each written form belongs to. Of two, the commoner."""
+        forms = reversed(list(enumerate(self._forms)))
+        found = {form: self.verbs[number // len(TAGS)] for number, form in forms}
+        return found | {verb: verb for verb in self.verbs}
+
+    def encode(self, words: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(self._word_ids.__getitem__, words), np.int32)
+
+    def read_gaps(self, gaps: Sequence[tuple[np.ndarray, int]]) -> tuple[np.ndarray, np.ndarray]:
+        """(gaps, verbs) and (gaps, tags) probabilities. A gap is word ids and a place in them."""
+        windows = np.array([_window(text, at - BEFORE, at + 1 + AFTER) for text, at in gaps])
+        return self.gap_layers(windows, BEFORE)
+
+    def read_ends(
+        self, texts: Sequence[Sequence[str]], owners: np.ndarray, subjects: Iterable[str]
+    ) -> np.ndarray:
+        """A state for each of the words `subjects`, as the subject after its text in `owners`.
+
+        The logit of a verb is the product of a state with the verb's row of `next_answers`.
+        A text that breaks off is read with a full stop.
+        """
+        ended = ([*text, "."] if text[-1][-1:].isalnum() else text for text in texts)
+        ids = (self.encode(text[-LAST_WORDS_READ:]) for text in ended)
+        windows = np.array([_window(text, len(text) - LAST_WORDS_READ, len(text)) for text in ids])
+        states = self.next_layers(windows, owners, self.encode(subjects))
+        return np.column_stack([states, np.ones(len(states), np.float32)])
+
+    @property
+    def next_answers(self) -> np.ndarray:
+        weights = self.next_layers.weights
+        return np.column_stack([weights["verbs"], weights["bias"]])
+
+    def tags_of_verbs(self, tags: np.ndarray) -> np.ndarray:
+        """(verbs, tags) P(tag | words, verb) from P(tag | words), by naive Bayes."""
+        odds = tags * self._tag_lifts
+        return odds / odds.sum(axis=-1, keepdims=True)
+
+    def form(self, verb: str, tags: np.ndarray) -> str:
+        """`verb` as it is most likely written in a gap with these probabilities of the tags."""
+        if (number := self.verb_ids.get(verb)) is None:
+            forms = regular_forms(verb)
+        else:
+            forms = self._forms[number * len(TAGS) : (number + 1) * len(TAGS)]
+            tags = tags * self._tag_lifts[number]
+        odds = dict.fromkeys(forms, 0.0)
+        for form, share in zip(forms, tags.tolist(), strict=True):
+            odds[form] += share
+        return max(odds, key=odds.__getitem__)
+
+
+@cache
+def bundled_reader() -> GapReader:
+    """One for all pipelines of a process."""
+    return GapReader(defaults.BUNDLED / "reader.npz")
+
+
+def _window(text: np.ndarray, start: int, end: int) -> np.ndarray:
+    """`text[start:end]`, with an edge just before the text and OUTSIDE beyond.
+
+    The text's end is no edge, since what users type seldom ends a story.
+    """
+    window = np.full(end - start, OUTSIDE, np.int32)
+    inside = text[max(start, 0) : end]
+    window[max(-start, 0) :][: len(inside)] = inside
+    if start < 0:
+        window[-1 - start] = EDGE_ID
+    return window
