@@ -19,7 +19,7 @@ vars:
   novels: "../data/pdnc.jsonl"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
-  novels: "../data/novels"
+  reader_novels: "../data/novels"
   bundled_model: "../narrative_spacy/bundled/model"
 
 # Andrew Lang's twelve Fairy Books, as Project Gutenberg serves them.
@@ -195,7 +195,7 @@ commands:
     script:
       - >-
         python -m narrative_spacy.prediction.reader.training.build
-        "${vars.novels}" --passes 1
+        "${vars.reader_novels}" --passes 1
         "${vars.stories}/gutenberg.jsonl.gz" --passes 1
         "${vars.out}/lang/tales.jsonl" --passes 1
         "${vars.stories}/wikipedia-plots.jsonl.gz" --passes 1
