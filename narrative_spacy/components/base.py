@@ -84,7 +84,7 @@ class Archived(ABC):
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Objects that outlive a few young collections bring on full ones, which walk all of spaCy's
-    tables and would take a twelfth of the pipeline's time. The switch is the whole process's, so
+    tables and would take a fifth of the pipeline's time. The switch is the whole process's, so
     only the main thread touches it. It works as a decorator too.
     """
     pause = gc.isenabled() and threading.current_thread() is threading.main_thread()

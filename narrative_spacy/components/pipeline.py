@@ -10,12 +10,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy import defaults
+from narrative_spacy.components.base import collector_paused
 from narrative_spacy.components.stored import is_resolved
 from narrative_spacy.coref.registry import FACTORIES, find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.language import NarrativeEnglish
 
 
+@collector_paused()
 def load(
     parser: str | Path = defaults.PARSER,
     coref: str = defaults.COREF,

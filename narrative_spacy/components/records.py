@@ -1,7 +1,7 @@
 """A processed `Doc` as plain values, with character offsets: what models and shards take of it."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from spacy.attrs import IDX, LENGTH, LOWER
 from spacy.tokens import Doc
@@ -19,25 +19,29 @@ from narrative_spacy.corpus.schema import (
 
 STORED_FIELDS = Event._fields[: Event._fields.index("start")]
 _NO_CHAINS = (None, None, None)
+AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
-def chain_events(
-    doc: Doc, reader: str, kind: Callable[..., Event] = Event, offset: int = 0
-) -> list[list[Any]]:
+def chain_events(doc: Doc, reader: str, offset: int = 0) -> list[list[Event]]:
     """Each chain's events, for a `Doc` that starts at `offset` in its file."""
-    starts, ends = _token_offsets(doc, offset)
+    offsets = token_offsets(doc, offset)
+    return [stored_events(chain, offsets, Event) for chain in stored.read(doc, "chains", reader)]
+
+
+def stored_events(
+    chain: dict[str, Any], offsets: list[list[int]], kind: type[AnyEvent]
+) -> list[AnyEvent]:
+    """The events of a stored `chain`, given its `Doc`'s `token_offsets`."""
+    starts, ends = offsets
     return [
-        [
-            kind(*map(event.get, STORED_FIELDS), starts[event["token"]], ends[event["token"]])
-            for event in chain["events"]
-        ]
-        for chain in stored.read(doc, "chains", reader)
+        kind._make([*map(event.get, STORED_FIELDS), starts[event["token"]], ends[event["token"]]])
+        for event in chain["events"]
     ]
 
 
 def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     """All that a shard keeps of `doc`. What release 0.1.0 did not store on a `Doc` is None."""
-    starts, ends = _token_offsets(doc, offset)
+    starts, ends = token_offsets(doc, offset)
     lower, strings = doc.to_array(LOWER), doc.vocab.strings
     quotes, sections = (
         stored.read(doc, part, reader) if stored.has(doc, part) and len(doc) else ()
@@ -75,7 +79,7 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     return record
 
 
-def _token_offsets(doc: Doc, offset: int) -> list[list[int]]:
+def token_offsets(doc: Doc, offset: int = 0) -> list[list[int]]:
     """The first character of each token, and the one after its last."""
     return (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).T.tolist()
 

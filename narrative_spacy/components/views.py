@@ -9,7 +9,12 @@ from spacy.tokens import Doc, Span, Token
 
 from narrative_spacy.components import stored
 from narrative_spacy.components.deferred import Deferred, ready
-from narrative_spacy.components.records import STORED_FIELDS, chain_events, innermost
+from narrative_spacy.components.records import (
+    STORED_FIELDS,
+    innermost,
+    stored_events,
+    token_offsets,
+)
 from narrative_spacy.corpus.schema import Event
 from narrative_spacy.model.queries import Candidate
 
@@ -65,19 +70,41 @@ class DocEvent(Event):
         return values[self._chain][self._position] if values else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chain:
-    """An entity and its events, in text order."""
+    """An entity and its events, in text order. Its lists are made when they are first read."""
+
+    FIELDS = ("name", "mentions", "events", "aliases", "gender", "person")
 
     name: str
-    mentions: list[Span]
-    events: list[DocEvent]
     aliases: list[str]
     """The names and descriptions used for it, commonest first."""
     gender: str | None
     """By the text's own pronouns: "he", "she", "they" or "it"."""
     person: bool | None
     """It is a person, or an animal or a thing that acts as one."""
+    _views: "DocViews"
+    _number: int
+
+    @cached_property
+    def mentions(self) -> list[Span]:
+        doc, extents = self._views.doc, self._views.stored_chains[self._number]["mentions"]
+        return [Span(doc, start, end) for start, end in extents]
+
+    @cached_property
+    def events(self) -> list[DocEvent]:
+        views = self._views
+        events = stored_events(views.stored_chains[self._number], views.offsets, DocEvent)
+        for position, event in enumerate(events):
+            event._views, event._chain, event._position = views, self._number, position
+        return events
+
+    def __eq__(self, other: object) -> bool:
+        same = (getattr(self, name) == getattr(other, name) for name in self.FIELDS)
+        return isinstance(other, Chain) and all(same)
+
+    def __repr__(self) -> str:
+        return f"Chain({', '.join(f'{name}={getattr(self, name)!r}' for name in self.FIELDS)})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,25 +157,15 @@ class DocViews:
     def __init__(self, doc: Doc, reader: str) -> None:
         self.doc, self._reader = doc, reader
         self.stored_chains = stored.read(doc, "chains", reader)
+        self.offsets = token_offsets(doc)
         predicted = stored.has(doc, "predictions")
         self.predictions = stored.read(doc, "predictions", reader) if predicted else {}
 
     @cached_property
     def chains(self) -> list[Chain]:
-        doc, events = self.doc, chain_events(self.doc, self._reader, DocEvent)
-        for number, own in enumerate(events):
-            for position, event in enumerate(own):
-                event._views, event._chain, event._position = self, number, position
         return [
-            Chain(
-                chain["name"],
-                [Span(doc, start, end) for start, end in chain["mentions"]],
-                own,
-                chain.get("aliases", []),
-                chain.get("gender"),
-                chain.get("person"),
-            )
-            for chain, own in zip(self.stored_chains, events, strict=True)
+            Chain(c["name"], c.get("aliases", []), c.get("gender"), c.get("person"), self, number)
+            for number, c in enumerate(self.stored_chains)
         ]
 
     @cached_property
@@ -237,7 +254,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, DocEvent):
         names = ("token", *STORED_FIELDS, "mention", *MEASURES)
         return {name: _plain(getattr(value, name)) for name in names}
-    if isinstance(value, Cloze | Candidate):
+    if isinstance(value, Chain | Cloze | Candidate):
         return {name: _plain(getattr(value, name)) for name in value.FIELDS}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]

@@ -34,3 +34,13 @@ def test_an_event_knows_its_quote_after_storage(nlp):
 def test_a_typed_gap_keeps_its_dative(nlp, recipient):
     chains = nlp(f"Tom ___ {recipient} a ring.")._.narrative["chains"]
     assert [gap["dep"] for chain in chains for gap in chain["gaps"]] == ["nsubj", "dative", "dobj"]
+
+
+def test_chains_are_equal_by_their_values(nlp):
+    doc = nlp(TEXT)
+    first, second = doc._.event_chains[:2]
+    assert first == doc._.event_chains[0] != second
+    assert first != first.name
+    assert repr(first).startswith(
+        "Chain(name='Hans', mentions=[Hans], events=[DocEvent(verb='give'"
+    )

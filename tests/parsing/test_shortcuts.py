@@ -8,9 +8,10 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing import memo
+from narrative_spacy.parsing import memo, spellings
 from narrative_spacy.parsing.arc_eager import ArcEager, has_known_parser
 from narrative_spacy.parsing.encoder import Encoder, has_known_encoder
 from narrative_spacy.parsing.memo import Memo
@@ -127,3 +128,13 @@ def test_a_memo_computes_a_key_once_in_each_process():
     for each in (remembered, remembered, pickle.loads(pickle.dumps(remembered))):
         each(keys, compute)
     assert asked == [2, 2]
+
+
+def test_spellings_are_the_stores_when_they_overflow(monkeypatch):
+    monkeypatch.setattr(spellings, "MOST_KEYS", 2)
+    strings = StringStore()
+    asked = [
+        (words, spellings.spellings(strings, map(strings.add, words))) for words in (WORDS, ["fox"])
+    ]
+    for words, name in asked:
+        assert [name(strings[word]) for word in words] == words
