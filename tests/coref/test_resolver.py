@@ -48,6 +48,7 @@ LEARNED = [
     "The children found some apples. Tom married Mary. They moved to Leeds.",
     "A man entered. Another man left.",
     "A thief1 stole a hen. It was dark. The farmer caught the thief1.",
+    "Bob1's doctor2 frowned. He2 was tall and he2 was old. Bob1 left.",
     "The duke1 hired Tom, who betrayed him1.",
     "The king told the cook1 to hide himself1.",
     "The little girl1 wept. The old woman smiled. The little girl1 slept.",

@@ -120,7 +120,9 @@ def _options(
     for namesake in namesakes:
         around[namesake] = around[namesake] or namesake.mentions[-1:]
     candidates = [other for other in around if other is not fragment and fragment.agrees(other)]
-    candidates = [other for other in candidates if not fragment.differs_in_sex(other)]
+    at = dialogue.entities.at
+    owners = {of[at[m.possessor]] for m in mentions if m.possessor in at}  # of "Ann's mother"
+    candidates = [o for o in candidates if o not in owners and not fragment.differs_in_sex(o)]
     if first.determiner in ("a", "another"):
         candidates = [other for other in candidates if around[other][0].head > first.head]
     else:
