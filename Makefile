@@ -19,7 +19,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROJECT := $(BIN)/python -m spacy project
 absolute = $(if $(filter /%,$(firstword $($1))),,$$PWD/)$$$1
 
-.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate scripts reproduce benchmark
+.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate scripts tables reproduce benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
@@ -65,7 +65,7 @@ train: split ## OUT/chains to a model in OUT/model, under PROTOCOL
 
 # With a CORPUS on the command line, a step first does the steps before it.
 ifeq ($(origin CORPUS),command line)
-split scripts: extract
+split scripts tables: extract
 evaluate: train
 endif
 
@@ -83,6 +83,10 @@ evaluate: setup ## The cloze test of OUT/model on the test chains
 
 scripts: setup ## The scripts of OUT/chains, with their passages in OUT/scripts.html
 	$(CLI) scripts "$$OUT/chains" --html "$$OUT/scripts.html"
+
+tables: setup ## The events, characters, mentions and quotes of OUT/chains, as OUT/NAME.csv
+	for name in events characters mentions quotes; do \
+	  $(CLI) export "$$OUT/chains" --table $$name -o "$$OUT/$$name.csv" || exit; done
 
 reproduce: setup ## The papers' tables in OUT/lang/report, from Lang's books (fetched, or in BOOKS)
 	$(if $(BOOKS),,$(PROJECT) assets pipelines)

@@ -110,6 +110,20 @@ commands:
       - python -m narrative_spacy scripts "${vars.out}/chains" --html "${vars.out}/scripts.html"
     no_skip: true
 
+  - name: tables
+    help: "The events, characters, mentions and quotes of the chains, as CSV files"
+    script:
+      - python -m narrative_spacy export "${vars.out}/chains" --table events -o "${vars.out}/events.csv"
+      - python -m narrative_spacy export "${vars.out}/chains" --table characters -o "${vars.out}/characters.csv"
+      - python -m narrative_spacy export "${vars.out}/chains" --table mentions -o "${vars.out}/mentions.csv"
+      - python -m narrative_spacy export "${vars.out}/chains" --table quotes -o "${vars.out}/quotes.csv"
+    no_skip: true
+
+  - name: build-lexicon
+    help: "The resolver's lexicon, from WordNet 3.0 and en_core_web_lg. Then train the resolver again."
+    script:
+      - python -m narrative_spacy.coref.training.build_lexicon "${vars.wordnet}"
+
   - name: build-senses
     help: "The verbs' senses that scripts use to find paraphrases, from WordNet 3.0"
     script:

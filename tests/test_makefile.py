@@ -21,3 +21,11 @@ def test_naming_a_protocol_trains_a_model_under_it(root):
         "train data/split/train -o data/model --protocol all",
         "evaluate data/model data/split/test",
     ]
+
+
+def test_tables_are_exported_one_by_one(root):
+    command = ["make", "-s", "-o", "setup", "tables", "CLI=echo"]
+    printed = subprocess.check_output(
+        command, cwd=root, env={"PATH": os.environ["PATH"]}, text=True
+    )
+    assert printed.splitlines()[1] == "export data/chains --table characters -o data/characters.csv"

@@ -1,14 +1,16 @@
 """Build the lexicon from WordNet 3.0, coreferee's lists of first names and a pipeline's vectors."""
 
+import sys
 from collections import Counter, defaultdict
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+import spacy
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from narrative_spacy.coref.lexicon import ANIMAL, PERSON, UNIT
+from narrative_spacy.coref.lexicon import ANIMAL, LEXICON_FILE, PERSON, UNIT
 from narrative_spacy.english.nouns import FEMALE, MALE, NOUN_GENDERS
 
 _COMPONENTS = 29
@@ -103,3 +105,7 @@ def build_lexicon(wordnet: Path, vocab: Vocab, target: Path) -> None:
         gender=np.select([lean > 0.45, lean < -0.45], [FEMALE, MALE]).astype(np.uint8),
         vectors=np.clip(np.rint(table * UNIT * has_vector[:, None]), -127, 127).astype(np.int8),
     )
+
+
+if __name__ == "__main__":
+    build_lexicon(Path(sys.argv[1]), spacy.load("en_core_web_lg").vocab, LEXICON_FILE)
