@@ -63,7 +63,10 @@ def _digests(strings: np.ndarray) -> np.ndarray:
 
 
 def _hashed(strings: Iterable[str]) -> np.ndarray:
-    digests = (blake2b(s.encode(errors="replace"), digest_size=8).digest() for s in strings)
+    fresh, digests = blake2b(digest_size=8).copy, []  # a copy takes half the time of a new one
+    for string in strings:
+        (state := fresh()).update(string.encode("utf-8", "replace"))
+        digests.append(state.digest())
     return np.frombuffer(b"".join(digests), "<u8")
 
 
@@ -75,7 +78,9 @@ def _event_digests(chains: Chains) -> tuple[np.ndarray, np.ndarray]:
         firsts = run_starts(chains.documents)
         starts, present = chains.offsets[firsts], chains.documents[firsts]
         sizes[present] = lengths = np.diff(starts, append=len(chains.events))
-        values = _hashed(f"{verb}/{dep}" for verb, dep, *_ in chains.types)[chains.events]
+        pairs: dict[tuple, int] = {}
+        numbers = [pairs.setdefault(kind[:2], len(pairs)) for kind in chains.types]
+        values = _hashed(map("/".join, pairs))[numbers][chains.events]
         values[chains.offsets[:-1]] += _ODD
         values += (np.arange(len(values)) - np.repeat(starts, lengths)).view(np.uint64)
         for shift in (np.uint64(32), np.uint64(29)):  # so that the sum depends on the order
