@@ -1,6 +1,7 @@
 """Run each page's Python blocks in order. A text block right after one is what it must print."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,34 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
         assert not output or printed.split() == output.split(), printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    """What GitHub makes of the headings. A repeated one is numbered from its second use."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    slugs = Counter(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
+    return {*slugs, *(f"{slug}-{n}" for slug, count in slugs.items() for n in range(1, count))}
+
+
+def broken_links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / (path or page.name)
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
+
+
+def test_a_missing_page_or_anchor_is_a_broken_link(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text(
+        "# The `Doc`'s use\n## Run\n## Run\n```sh\n# comment\n```\n"
+        "[.](#the-docs-use) [.](a.md#run-1) [.](a.md#run-2) [.](#comment) [.](b.md)\n"
+    )
+    assert list(broken_links(page)) == ["a.md#run-2", "#comment", "b.md"]
