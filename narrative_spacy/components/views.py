@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span, Token
 
@@ -41,9 +42,8 @@ class DocEvent(Event):
     @property
     def participants(self) -> dict[str, "Chain"]:
         """The chain in each of the verb's roles: this one in its own, and else the first."""
-        chains = self._views.chains
         found = self._views.roles[self._stored["token"]] | {self.dep: self._chain}
-        return {dep: chains[number] for dep, number in found.items()}
+        return {dep: self._views.chain(number) for dep, number in found.items()}
 
     @property
     def quote(self) -> "Quote | None":
@@ -157,28 +157,35 @@ class DocViews:
     def __init__(self, doc: Doc, reader: str) -> None:
         self.doc, self._reader = doc, reader
         self.stored_chains = stored.read(doc, "chains", reader)
+        # Weak, so that views are freed at once and do not bring on the garbage collector.
+        self._chains: WeakValueDictionary[int, Chain] = WeakValueDictionary()
         self.offsets = token_offsets(doc)
         predicted = stored.has(doc, "predictions")
         self.predictions = stored.read(doc, "predictions", reader) if predicted else {}
 
-    @cached_property
+    @property
     def chains(self) -> list[Chain]:
-        return [
-            Chain(c["name"], c.get("aliases", []), c.get("gender"), c.get("person"), self, number)
-            for number, c in enumerate(self.stored_chains)
-        ]
+        return list(map(self.chain, range(len(self.stored_chains))))
+
+    def chain(self, number: int) -> Chain:
+        """The same object for as long as anything holds it."""
+        if (found := self._chains.get(number)) is None:
+            chain = self.stored_chains[number]
+            traits = chain.get("aliases", []), chain.get("gender"), chain.get("person")
+            found = self._chains[number] = Chain(chain["name"], *traits, self, number)
+        return found
 
     @cached_property
     def quotes(self) -> list[Quote]:
         return [
-            Quote(self.doc[start:end], self._chain(speaker), self._chain(addressee))
+            Quote(self.doc[start:end], self._chain_or_none(speaker), self._chain_or_none(addressee))
             for start, end, speaker, addressee in stored.read(self.doc, "quotes", self._reader)
         ]
 
     @cached_property
     def sections(self) -> list[Section]:
         return [
-            Section(self.doc[start:end], title, self._chain(narrator))
+            Section(self.doc[start:end], title, self._chain_or_none(narrator))
             for start, end, title, narrator in stored.read(self.doc, "sections", self._reader)
         ]
 
@@ -199,8 +206,8 @@ class DocViews:
             roles.setdefault(token, {}).setdefault(dep, number)
         return roles
 
-    def _chain(self, number: int | None) -> Chain | None:
-        return None if number is None else self.chains[number]
+    def _chain_or_none(self, number: int | None) -> Chain | None:
+        return None if number is None else self.chain(number)
 
 
 def event_chains(doc: Doc) -> list[Chain]:

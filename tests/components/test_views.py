@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 from spacy.tokens import DocBin
 
@@ -15,7 +17,7 @@ def test_an_event_knows_its_mention_and_participants(nlp):
     gift = events["Greta", "give"]
     names = {dep: chain.name for dep, chain in gift.participants.items()}
     assert names == {"nsubj": "Greta", "dative": "old witch", "dobj": "cake"}
-    assert any(event is gift for event in gift.participants["nsubj"].events)
+    assert gift in gift.participants["nsubj"].events
     assert events["cake", "give"].participants["nsubj"].name == "Hans"
     assert events["old witch", "give"].mention.text == "the old witch"
     assert [events[name, "flee"].mention.text for name in ("Hans", "Greta")] == ["They", "They"]
@@ -44,3 +46,11 @@ def test_chains_are_equal_by_their_values(nlp):
     assert repr(first).startswith(
         "Chain(name='Hans', mentions=[Hans], events=[DocEvent(verb='give'"
     )
+
+
+def test_an_event_leads_back_to_its_chain_without_a_cycle(nlp):
+    chain = nlp(TEXT)._.event_chains[0]
+    assert chain.events[0].participants["nsubj"] is chain
+    reference = weakref.ref(chain)
+    del chain
+    assert reference() is None
