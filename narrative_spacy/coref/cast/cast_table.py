@@ -11,10 +11,8 @@ from narrative_spacy.english.nouns import ANY_GENDER, FEMALE, MALE, NEUTER
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.spreadsheets import unescaped
 from narrative_spacy.texts.documents import Document, OpenFile, ReadOptions, Skipped
-from narrative_spacy.texts.formats import READERS, Readers, read_file
 from narrative_spacy.texts.inputs import InputFile
 from narrative_spacy.texts.records import fold
-from narrative_spacy.texts.tables import read_table, read_workbook
 
 GENDERS = {"he": MALE, "she": FEMALE, "it": NEUTER, "they": ANY_GENDER}
 NARRATOR = "i"
@@ -46,6 +44,9 @@ def spelling(words: Iterable[str]) -> str:
 
 def read_cast(path: str | PathLike[str]) -> Cast:
     """The rows of a CSV, TSV or Excel file. One without a character is passed over."""
+    from narrative_spacy.texts.formats import READERS, Readers, read_file
+    from narrative_spacy.texts.tables import read_table, read_workbook
+
     path = Path(path).expanduser()
     if not path.is_file():
         raise NarrativeError(f"{path}: is not a file; `narrative-spacy cast` drafts a cast file")
