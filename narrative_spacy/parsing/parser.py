@@ -29,7 +29,7 @@ from narrative_spacy.parsing.encoder import Encoder, has_known_encoder
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
 from narrative_spacy.parsing.tidy import tidy
-from narrative_spacy.parsing.word_rules import WORD_COMPONENTS, WordRules
+from narrative_spacy.parsing.word_rules import WORD_COMPONENTS, WordRules, has_known_rules
 
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
@@ -88,7 +88,9 @@ class Parser:
         is_read = attention and has_known_heads(self.pipeline)
         self._heads = HeadReader(self.pipeline) if is_read else None
         self._hardware.tune(self.pipeline)
-        stock = self.pipeline.meta["name"].startswith("core_web_")
+        stock = self.pipeline.meta["name"].startswith("core_web_") and has_known_rules(
+            self.pipeline
+        )
         self._word_rules = WordRules(self.pipeline) if stock else None
         self._quicker: dict[str, Callable[[Sequence[Doc]], None]] = {}
         """What runs in place of the components with these names."""

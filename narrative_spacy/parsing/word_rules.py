@@ -24,6 +24,29 @@ _WRITTEN = [POS, MORPH, LEMMA]
 _WRITTEN_COLUMNS = [ANNOTATIONS.index(name) for name in _WRITTEN]
 
 
+def has_known_rules(pipeline: Language) -> bool:
+    """False where a user has added a rule that `WordRules` would not follow."""
+    if any(pipeline.pipe_factories.get(name) != name for name in WORD_COMPONENTS):
+        return False
+    ruler: Any = pipeline.get_pipe("attribute_ruler")
+    return all(_is_known(rule["patterns"]) for rule in ruler.patterns)
+
+
+def _is_known(patterns: Sequence[Sequence[dict[str, Any]]]) -> bool:
+    if any(len(pattern) > 1 for pattern in patterns):
+        return None not in map(_trigger, patterns)
+    items = [item for [token] in patterns for item in token.items()]
+    operators = {name for _, value in items if isinstance(value, dict) for name in value}
+    keys = {key for key, _ in items}
+    return keys <= {*_SPELT, "TAG", "IS_SPACE"} and operators <= {"IN", "NOT_IN", "REGEX"}
+
+
+def _trigger(pattern: Sequence[dict[str, Any]]) -> int | None:
+    """The first word or dependency that every match of `pattern` holds."""
+    values = (token.get(key) for token in pattern if "OP" not in token for key in _SPELT)
+    return next((get_string_id(value) for value in values if isinstance(value, str)), None)
+
+
 class WordRules:
     """These two cost more than the network, yet nearly all their rules read only a token's text,
     tag and dependency. The few that span two tokens run on the pieces that they may match.
@@ -34,16 +57,14 @@ class WordRules:
         self._vocab, self._lemmatizer = pipeline.vocab, _with_index_as_sets(lemmatizer)
         self._single, self._several = AttributeRuler(self._vocab), AttributeRuler(self._vocab)
         named: list[str] = []
-        self._triggers: set[int] = set()
+        self._triggers: set[int | None] = set()
         for rule in ruler.patterns:  # type: ignore[attr-defined]
             if all(len(pattern) == 1 for pattern in rule["patterns"]):
                 self._single.add(**rule)
                 named += (name for [token] in rule["patterns"] for name in _names(token))
             else:
                 self._several.add(**rule)
-                for pattern in rule["patterns"]:  # each names a word or a dependency outright
-                    values = (token.get(key) for token in pattern for key in _SPELT)
-                    self._triggers.add(get_string_id(next(v for v in values if isinstance(v, str))))
+                self._triggers.update(map(_trigger, rule["patterns"]))
         self._named = re.compile("|".join(dict.fromkeys(named)))
         self._kinds, self._attributes, self._lemmas = Memo(), Memo(), Memo()
 
@@ -68,9 +89,8 @@ class WordRules:
         # To the rules, all the words and dependencies that none of them names are alike.
         kinds = table[:, [_LOWER, _DEP, _TAG, _IS_SPACE]]
         names = kinds[:, :2].reshape(-1, 1)
-        kinds[:, :2] *= self._kinds(names, lambda rows: self._is_named(names[rows, 0])).reshape(
-            -1, 2
-        )
+        is_named = self._kinds(names, lambda rows: self._is_named(names[rows, 0]))
+        kinds[:, :2] *= is_named.reshape(-1, 2)
         found: Any = self._attributes(kinds, apply_rules)
         # Lemmas are kept as text, because a memory zone takes strings out of the vocabulary.
         lemmas = self._lemmas(np.column_stack([table[:, _ORTH], found]), lemmatize)

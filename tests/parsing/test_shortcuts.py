@@ -16,7 +16,7 @@ from narrative_spacy.parsing.arc_eager import ArcEager, has_known_parser
 from narrative_spacy.parsing.encoder import Encoder, has_known_encoder
 from narrative_spacy.parsing.memo import Memo
 from narrative_spacy.parsing.pieces import ANNOTATIONS
-from narrative_spacy.parsing.word_rules import WordRules
+from narrative_spacy.parsing.word_rules import WordRules, has_known_rules
 
 WORDS = """
     The king who had sold his geese was n't there , and " I ai gon na let 's what did she look at ?
@@ -44,6 +44,7 @@ def stock():
 def shortcuts(stock):
     assert has_known_encoder(stock)
     assert has_known_parser(stock)
+    assert has_known_rules(stock)
     return Encoder(stock), ArcEager(stock), WordRules(stock)
 
 
@@ -98,6 +99,16 @@ def test_long_and_short_pieces_are_all_parsed(stock, shortcuts, root):
 def test_word_rules_give_spacys_attributes(stock, shortcuts, salads):
     ours = shortcuts[2].annotate(made(stock, salads, "tok2vec", "tagger", "parser"))
     assert ours.tolist() == table(made(stock, salads, *stock.pipe_names))
+
+
+@pytest.mark.parametrize("pattern", [[{"ORTH": "Ida"}], [{"TEXT": "Ida"}, {"TAG": "VBD"}]])
+def test_a_users_own_attribute_rule_is_followed(tmp_path, pattern):
+    changed = spacy.load("en_core_web_md", exclude=["ner", "senter"])
+    changed.get_pipe("attribute_ruler").add([pattern], {"LEMMA": "heroine"})
+    changed.to_disk(tmp_path)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("narrative_parser", config={"pipeline": str(tmp_path)})
+    assert [token.lemma_ for token in nlp("Ida sang. Tom sang.")][::3] == ["heroine", "Tom"]
 
 
 def test_a_lemma_outlives_a_memory_zone(nlp):
