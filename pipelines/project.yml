@@ -194,7 +194,7 @@ commands:
         "${vars.out}/bundled/rocstories/split/train"
         "${vars.out}/bundled/mcscript/split/train"
         "${vars.out}/bundled/wikipedia-plots/split/train"
-        -o "${vars.bundled_model}" --min-count 10 --max-length 6 --max-size 3 --min-support 5 --rounds 7
+        -o "${vars.bundled_model}" --min-count 10 --max-length 6 --max-size 3 --min-support 10 --rounds 7
 
   - name: evaluate-bundled
     help: "The bundled model on each corpus's held-out tenth"

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import spacy
 from spacy.cli.evaluate import evaluate
@@ -13,12 +14,24 @@ from typer.testing import CliRunner
 
 import narrative_spacy
 from narrative_spacy.cli.app import app
+from narrative_spacy.corpus.chain_files import read_chains
+from narrative_spacy.corpus.reprints import is_among
 
 TEXT = "Zoe entered a cafe. She ordered a sandwich and ate it."
 
 
 def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+    """All of a model but its keys of documents, which depend on their ids too."""
+    found = {path.name: path.read_bytes() for path in folder.rglob("*.*")}
+    manifest = json.loads(found.pop("model.json"))
+    del found["documents.keys.npy"], manifest["arrays"]["documents"], manifest["checksum"]
+    return found, manifest
+
+
+def knows_its_documents(model, work):
+    return is_among(
+        read_chains([work / "chains"]), np.load(model / "arrays/documents.keys.npy")
+    ).all()
 
 
 def top(nlp):
@@ -55,12 +68,14 @@ def test_initialize_gives_the_model_of_the_cli(work, tmp_path):
     nlp.initialize(lambda: examples)
     nlp.get_pipe("script_model").to_disk(tmp_path)
     assert files(tmp_path) == files(work / "model")
+    assert knows_its_documents(tmp_path, work)
     assert ("pay", "nsubj") in top(nlp)
     assert not examples[0].reference.has_annotation("DEP")
 
 
 def test_spacy_train_gives_the_model_of_the_cli(work, trained):
     assert files(trained / "script_model") == files(work / "model")
+    assert knows_its_documents(trained / "script_model", work)
 
 
 def test_spacy_evaluate_reports_cloze_scores_on_new_texts(work, trained):

@@ -195,3 +195,11 @@ def test_a_standing_title_goes_to_its_one_bearer_and_a_date_is_nobody(nlp):
 def test_a_diarist_is_a_third_person_in_anothers_diary(nlp):
     text = DIARIES + "\nDr. Marsh opened the door. “I am late,” he said."
     assert nlp(text)._.quotes[-1].speaker.name == nlp(text)._.sections[1].narrator.name
+
+
+def test_a_character_is_its_own_alias_and_keeps_its_introduction(obedient, monkeypatch):
+    monkeypatch.setattr(
+        obedient.get_pipe("narrative_coref"), "cast", [CastRow("the sailor", "Reed")]
+    )
+    doc = obedient("A sailor arrived. The sailor sat. Reed paid.")
+    assert verbs(doc) == {"Reed": ["arrive", "sit", "pay"]}

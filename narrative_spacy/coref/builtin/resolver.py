@@ -54,7 +54,8 @@ def read(
             link(_subject_to_come(dialogue, mention))
         own = entities.of[mention]
         trace = memory.traces.get(own)
-        if trace is None and not own.character and (candidates := memory.candidates(profile)):
+        is_settled = own.character and mention.kind == NAME
+        if trace is None and not is_settled and (candidates := memory.candidates(profile)):
             choice = 1
             if always_ask or not memory.is_plain(profile, candidates):
                 options = antecedent_options(tree, memory, profile, candidates)

@@ -21,10 +21,15 @@ def apply_cast(cast: Cast, tree: Tree, entities: Entities, sections: list[Stretc
         found.add(row)
         return characters.setdefault(row.character, Entity(character=row.character)).current
 
-    numbers = {row.section: _sections_called(row.section, sections) for row in cast}
+    numbers = {
+        row.section: _sections_called(row.section, sections) for row in [*cast, CastRow("", "")]
+    }
     by_alias: dict[str, Cast] = defaultdict(list)
     for row in sorted(cast, key=lambda row: not row.section):
         by_alias[spelling(row.alias)].append(row)
+    for row in cast:  # a character's own name, unless the file gives it to someone else
+        if spelling(row.character) != NARRATOR:
+            by_alias.setdefault(spelling(row.character), [CastRow(row.character, row.character)])
     narrators = by_alias.pop(NARRATOR, [])
     for number, section in enumerate(sections):
         if row_of_section := next((r for r in narrators if number in numbers[r.section]), None):
