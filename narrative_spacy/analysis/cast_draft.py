@@ -7,7 +7,9 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from narrative_spacy.components import stored
-from narrative_spacy.coref.cast.cast_table import spelling
+from narrative_spacy.coref.cast.cast_table import CastRow, spelling
+from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.rules import Draft
 from narrative_spacy.english.pronouns import I_FORMS
 from narrative_spacy.extraction.characters import describe, uses_of
 from narrative_spacy.extraction.participants import Participant, Participants
@@ -41,8 +43,8 @@ def draft_cast(doc: Doc) -> list[DraftRow]:
     ranked = sorted((e for e in entities.clustered if e.heads), key=lambda e: -len(e.heads))
     uses = {entity: uses_of(tree, entity) for entity in ranked}
     everywhere: Counter[str] = Counter()
-    for found in uses.values():
-        everywhere.update({spelling(phrase): len(heads) for phrase, heads in found.nouns.items()})
+    for own in uses.values():
+        everywhere.update({spelling(phrase): len(heads) for phrase, heads in own.nouns.items()})
     breaks = [place for place, character in enumerate(doc.text) if character == "\n"]
     least = min(_LEAST_FOR_NAMELESS, len(tree) // 1000)
     rows: list[DraftRow] = []
@@ -71,7 +73,10 @@ def draft_cast(doc: Doc) -> list[DraftRow]:
             line = 1 + bisect_right(breaks, doc[first].idx)
             gender = character.gender or ""
             rows.append(DraftRow(alias, name, gender, section, len(heads), line, context))
-    return rows
+    # A phrase that the resolver would not take for an alias is no use in the file.
+    cast = [CastRow(*row[:4]) for row in rows]
+    found = Draft(tree, headings_of(doc, tree), cast).aliases_found
+    return [row for row, alias in zip(rows, cast, strict=True) if alias in found]
 
 
 def _narrations(doc: Doc, entities: Participants) -> dict[Participant, dict[str, list[int]]]:

@@ -186,7 +186,7 @@ def _read(
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ImportError) and (error.name or "").startswith(_EXTRA_MODULES):
-        return "this format needs an extra: pip install 'narrative-spacy[documents]'"
+        return "this format needs an extra: in the checkout, pip install '.[documents]'"
     return str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
 
 

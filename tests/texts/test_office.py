@@ -63,4 +63,4 @@ def test_a_package_that_unpacks_past_the_limit_is_refused(read, zipped, monkeypa
 )
 def test_a_missing_extra_is_named(read, monkeypatch, name, module):
     monkeypatch.setitem(sys.modules, module, None)
-    assert "pip install 'narrative-spacy[documents]'" in read(name, "x")[0]
+    assert "pip install '.[documents]'" in read(name, "x")[0]
