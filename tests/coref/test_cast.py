@@ -203,3 +203,8 @@ def test_a_character_is_its_own_alias_and_keeps_its_introduction(obedient, monke
     )
     doc = obedient("A sailor arrived. The sailor sat. Reed paid.")
     assert verbs(doc) == {"Reed": ["arrive", "sit", "pay"]}
+
+
+def test_a_section_number_as_pandas_saves_it(tmp_path):
+    (tmp_path / "cast.csv").write_text("alias,character,section\nI,Tom,2.0\n")
+    assert read_cast(tmp_path / "cast.csv") == [CastRow("I", "Tom", section="2")]

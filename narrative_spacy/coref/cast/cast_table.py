@@ -83,7 +83,8 @@ def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Docume
         raise NarrativeError("a cast file needs the columns alias and character")
     row = CastRow(*(cells.get(name, "") for name in CastRow._fields))
     gender = _GENDER_WORDS.get(row.gender.lower(), row.gender.lower())
-    return _Line(file.source, line, "", "", row=row._replace(gender=gender))
+    section = row.section.removesuffix(".0")  # as pandas saves a column with empty cells
+    return _Line(file.source, line, "", "", row=row._replace(gender=gender, section=section))
 
 
 def describe_unused(rows: Cast) -> str:
