@@ -40,10 +40,15 @@ def lexicon() -> Lexicon:
         )
 
 
+def category_of(word: str) -> int:
+    """The category of a lemma in lower case or of a capitalised name, or 0."""
+    known = lexicon()
+    return known.category[known.rows.get(word, 0)]
+
+
 def is_animate(lemma: str) -> bool:
     """Whether a common noun, in lower case, usually names a person or an animal."""
-    known = lexicon()
-    return known.category[known.rows.get(lemma, 0)] in (PERSON, ANIMAL)
+    return category_of(lemma) in (PERSON, ANIMAL)
 
 
 def name_gender(name: str) -> int:

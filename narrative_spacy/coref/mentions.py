@@ -11,7 +11,7 @@ from narrative_spacy.coref.lexicon import (
     lexicon,
 )
 from narrative_spacy.coref.proper_names import Name, find_names
-from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.english.dependencies import ARGUMENTS, SUBJECTS
 from narrative_spacy.english.nouns import (
     ANY_GENDER,
     BIRTH_ORDER,
@@ -43,7 +43,6 @@ _FAMILIES = {
     "we": (WE, ANY_GENDER, True),
     "you": (YOU, ANY_GENDER, None),
 }
-_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _OWNING = (["'s"], ["’s"])
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
@@ -106,7 +105,7 @@ def find_mentions(tree: Tree) -> list[Mention]:
             if dep[word] == "compound" or not any(map(str.isalpha, lower[word])):
                 continue
             mention = _nominal(tree, word, known)
-        elif dep[word] in _ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
+        elif dep[word] in ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
             mention = _nominal(tree, word, known)
         else:
             continue

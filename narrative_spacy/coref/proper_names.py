@@ -7,7 +7,7 @@ text capitalises in mid-sentence is a name everywhere, and one that it never doe
 from collections import Counter
 from typing import NamedTuple
 
-from narrative_spacy.coref.lexicon import TIME, is_animate, lexicon, name_gender
+from narrative_spacy.coref.lexicon import TIME, category_of, is_animate, lexicon, name_gender
 from narrative_spacy.english.nouns import NAME_FILLERS, NAME_PARTICLES, SHORT_TITLES, TITLES
 from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.parsing.tree import Tree
@@ -134,8 +134,7 @@ def _are_apart(tree: Tree, word: int, following: int) -> bool:
         return True
     if name_gender(tree.lower[word]):
         return tree.dep[word] in _ENDS_PHRASE and tree.dep[following] == "nsubj"
-    known = lexicon()
-    is_time = known.category[known.rows.get(tree.text[word], 0)] == TIME
+    is_time = category_of(tree.text[word]) == TIME
     is_date = is_time and tree.lower[word - 1] in _BEFORE_DATE  # but "May Holt" is a name
     return tree.head[following] != word and (tree.dep[word] in _ENDS_PHRASE or is_date)
 

@@ -3,6 +3,7 @@
 FINITE = frozenset({"VBD", "VBZ", "VBP"})
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
+ARGUMENTS = SUBJECTS | {"dobj", "pobj", "dative"}
 
 PREMODIFIERS = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
 

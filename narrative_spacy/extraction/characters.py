@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
-from narrative_spacy.coref.lexicon import ANIMAL, PERSON, lexicon, name_gender
+from narrative_spacy.coref.lexicon import ANIMAL, PERSON, category_of, name_gender
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import NAME_FILLERS, TITLES
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS
@@ -87,7 +87,7 @@ def _phrase(tree: Tree, head: int, first_token: int, end_token: int) -> tuple[st
     capital = text[last][0].isupper() and (tree.pos[last] == "PROPN" or end > head + 1)
     is_name = (capital or lower[last][0] == "_") and bare not in TITLES
     is_name &= len(bare) > 1 or start == last or lower[start].rstrip(".") in TITLES  # not "P. S."
-    if is_name and _category(bare) in (PERSON, ANIMAL) and not name_gender(bare):
+    if is_name and category_of(bare) in (PERSON, ANIMAL) and not name_gender(bare):
         is_name = start < last and lower[start] != "the"  # "Mr. Fox", but not "the Fox"
         is_name |= start == last and not tree.dependents(head, ("det",))
     if is_name:  # "Nonsense, Ida"
@@ -121,15 +121,10 @@ def _only_calls(tree: Tree, heads: list[int]) -> bool:
     )
 
 
-def _category(lemma: str) -> int:
-    known = lexicon()
-    return known.category[known.rows.get(lemma, 0)]
-
-
 def _is_person(tree: Tree, heads: list[int]) -> bool:
     """By one alias: it is a word for a person or a first name, or it has a title, or it speaks."""
     head = heads[0]
-    if tree.pos[head] != "PROPN" and _category(tree.lemma[head]) == PERSON:
+    if tree.pos[head] != "PROPN" and category_of(tree.lemma[head]) == PERSON:
         return True
     if tree.text[head][0].isupper():
         words = [word.rstrip(".") for word in tree.lower[max(head - 1, 0) : head + 1]]
@@ -137,6 +132,6 @@ def _is_person(tree: Tree, heads: list[int]) -> bool:
             tree.pos[head] == "PROPN" and any(map(name_gender, words))
         ):
             return any(tree.dep[each] != "pobj" for each in heads)
-    return _category(tree.lemma[head]) in (PERSON, ANIMAL) and any(
+    return category_of(tree.lemma[head]) in (PERSON, ANIMAL) and any(
         tree.dep[each] in SUBJECTS and tree.lemma[tree.head[each]] in SPEECH_VERBS for each in heads
     )

@@ -14,11 +14,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import to_numpy
 
+from narrative_spacy.english.dependencies import ARGUMENTS
+
 PIPELINE = "core_web_trf", "3.8"
 HEADS = {3: (3, 4), 4: (9, 11), 5: (4, 10), 6: (0, 8, 9), 7: (4, 9), 10: (3,)}
 """By layer, from 0. These had the largest weights in a linear probe on the training texts."""
-HEAD_COUNT, HEAD_WIDTH = sum(map(len, HEADS.values())), 64
-_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "dative"})
+HEAD_WIDTH = 64
 
 
 class Attention(NamedTuple):
@@ -53,7 +54,7 @@ class HeadReader:
     def __call__(self, piece: Doc) -> Attention:
         """For a piece that has just been parsed."""
         outputs = piece._.trf_data.all_outputs
-        kept = [t.i for t in piece if t.tag_[:2] in ("NN", "PR") or t.dep_ in _ARGUMENTS]
+        kept = [t.i for t in piece if t.tag_[:2] in ("NN", "PR") or t.dep_ in ARGUMENTS]
         lengths = to_numpy(outputs[0].lengths)
         owner = np.repeat(np.arange(len(lengths)), lengths)
         means = np.equal.outer(kept, owner) / np.maximum(lengths[kept], 1)[:, None]

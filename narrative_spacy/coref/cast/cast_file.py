@@ -21,9 +21,8 @@ def apply_cast(cast: Cast, tree: Tree, entities: Entities, sections: list[Stretc
         found.add(row)
         return characters.setdefault(row.character, Entity(character=row.character)).current
 
-    numbers = {
-        row.section: _sections_called(row.section, sections) for row in [*cast, CastRow("", "")]
-    }
+    sections_named = {"", *(row.section for row in cast)}
+    numbers = {name: _sections_called(name, sections) for name in sections_named}
     by_alias: dict[str, Cast] = defaultdict(list)
     for row in sorted(cast, key=lambda row: not row.section):
         by_alias[spelling(row.alias)].append(row)
@@ -87,15 +86,10 @@ def _phrases(tree: Tree, mention: Mention) -> list[str]:
 
 def _may_be(tree: Tree, mention: Mention, row: CastRow) -> bool:
     """A bare alias is not "a stranger" or "her doctor", and "Bill" is not "the bill"."""
-    if mention.kind == NAME or spelling(row.alias).startswith(
-        spelling(tree.lower[phrase_start(tree, mention.head)])
-    ):
-        return (
-            mention.kind == NAME
-            or mention.animate
-            or " " in row.alias
-            or not tree.text[mention.head].islower()
-        )
+    if mention.kind == NAME:
+        return True
+    if spelling(row.alias).startswith(spelling(tree.lower[phrase_start(tree, mention.head)])):
+        return mention.animate or " " in row.alias or not tree.text[mention.head].islower()
     return mention.animate and mention.determiner == "the"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from narrative_spacy.coref.dialogue.quotes import find_quotes
-from narrative_spacy.coref.lexicon import ANIMAL, PERSON, lexicon
+from narrative_spacy.coref.lexicon import ANIMAL, PERSON, category_of
 from narrative_spacy.english.dependencies import AUXILIARIES, SUBJECTS
 from narrative_spacy.english.modality import IMPLICATIVES
 from narrative_spacy.english.pronouns import PRONOUNS
@@ -56,11 +56,11 @@ def realis_features(tree: Tree, subjects: Mapping[int, list[int]]) -> Iterator[l
                 found.append(f"verb and word={name} {lemma[child]}")
             if role == "dobj":
                 found.append(f"object={_phrase_kind(tree, child)}")
-                found.append(f"object class={_noun_class(lemma[child])}")
+                found.append(f"object class={category_of(lemma[child])}")
             elif role == "prep":
-                found += [f"oblique class={_noun_class(lemma[noun])}" for noun in children[child]]
+                found += [f"oblique class={category_of(lemma[noun])}" for noun in children[child]]
         for subject in own_subjects[:1]:
-            kind = _noun_class(lemma[subject])
+            kind = category_of(lemma[subject])
             is_thing = tree.pos[subject] == "NOUN" and kind not in (PERSON, ANIMAL)
             found += f"subject={_phrase_kind(tree, subject)}", f"subject class={kind}"
             found.append(f"verb and subject={name} {'thing' if is_thing else 'being'}")
@@ -101,11 +101,6 @@ def _outer_features(tree: Tree, word: int, forms: _VerbGroups) -> list[str]:
             found += f"outer form={forms[word]}", f"outer verb={tree.lemma[word]}"
             found += [f"outer cue={tree.lower[cue]}" for cue in tree.dependents(word, _OUTER_CUES)]
     return found
-
-
-def _noun_class(lemma: str) -> int:
-    known = lexicon()
-    return known.category[known.rows.get(lemma, 0)]
 
 
 def _phrase_kind(tree: Tree, head: int) -> str:
