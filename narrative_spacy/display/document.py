@@ -10,7 +10,6 @@ from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
 from narrative_spacy.components import stored
-from narrative_spacy.components.base import collector_paused
 from narrative_spacy.display.cast import Part, Step, antecedent, cast, score, verb_phrase
 from narrative_spacy.display.marked_text import MarkedSection, marked_sections, outline_rows
 from narrative_spacy.display.pages import COLOURS, Html, fill
@@ -24,7 +23,6 @@ _STRIP = 200  # as wide as the drawing in document.html
 _GOLDEN_ANGLE = 137.5
 
 
-@collector_paused()
 def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html:
     """`doc` as self-contained HTML with no scripts: a string, which Jupyter shows inline.
 

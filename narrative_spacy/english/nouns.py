@@ -58,7 +58,7 @@ WIFE_TITLES = word_set("""
     mrs madame frau signora senora lady countess baroness duchess marchioness marquise widow
 """)
 """These may stand before a husband's name: "Mrs. John Holt"."""
-RANKS = word_set("captain colonel major general lieutenant admiral sergeant sir lord")
+RANK_TITLES = word_set("captain colonel major general lieutenant admiral sergeant sir lord")
 """Whoever has one of these is not often also "Mr."."""
 NAME_FILLERS = word_set("""
     the old young little poor dear dearest darling good naughty o oh ah - 's ’s . jr sr

@@ -17,7 +17,7 @@ LIGHT_VERBS = word_set("get take put go come make turn set give pull look bring"
 # The light verbs for which the subject's noun is enough: "the bus came", but not "the water got".
 NEED_NO_OBJECT = word_set("come")
 # Prepositions that say where an act leads, by the particle that says the same.
-DIRECTIONS = {
+PARTICLE_OF_PREPOSITION = {
     **{word: word for word in "in on out off to at up down for through".split()},
     **{"into": "in", "inside": "in", "onto": "on", "upon": "on", "towards": "to", "toward": "to"},
     **{"out_of": "out", "from": "out", "off_of": "off"},

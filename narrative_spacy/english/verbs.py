@@ -75,14 +75,14 @@ AIMS = CONTROL_NOUNS | word_set("""
     strategy task thought
 """)
 # "had the pleasure of meeting her", "spent a day in packing": the subject does what follows.
-LIGHT_VERBS = word_set("expend feel find get give have lose make spend take waste")
+SUPPORT_VERBS = word_set("expend feel find get give have lose make spend take waste")
 # "the news he had left": the clause is the noun's content, and the noun is not its object.
 CONTENT_NOUNS = word_set("""
     belief chance conviction doubt evidence fact fear feeling hope impression indication notion
     possibility proof rumor rumour sign speculation suspicion
 """)
 # "the first to leave": these do what follows.
-RANKS = word_set("first second third last next only latest earliest youngest oldest")
+ORDINALS = word_set("first second third last next only latest earliest youngest oldest")
 # Participles that name a state unless they have an agent: "she was relieved".
 STATE_PARTICIPLES = word_set("""
     accustomed acquainted agitated alarmed amazed amused animated annoyed appalled ashamed
@@ -96,7 +96,7 @@ STATE_PARTICIPLES = word_set("""
     seated shocked situated startled stressed stuck stunned supposed surprised surprized terrified
     thrilled tired troubled upset vexed wearied worried
 """)
-DIRECTIONS = word_set("along away back down in off out up")
+DIRECTIONAL_PARTICLES = word_set("along away back down in off out up")
 DEGREE_ADVERBS = word_set("very too rather extremely somewhat")
 # Participles that serve as prepositions, and those that do so only before a clause.
 PARTICIPIAL_PREPOSITIONS = word_set("""

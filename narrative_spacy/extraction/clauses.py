@@ -6,17 +6,17 @@ from narrative_spacy.english.nouns import ADVERBIAL_NOUNS, EFFORTS
 from narrative_spacy.english.verbs import (
     AIMS,
     CONTROL_NOUNS,
-    DIRECTIONS,
+    DIRECTIONAL_PARTICLES,
     INTRANSITIVE,
-    LIGHT_VERBS,
     NEVER_PASSIVE,
     OBJECT_CONTROL,
     OBJECT_GERUND,
+    ORDINALS,
     PERCEPTION_VERBS,
-    RANKS,
     SEMI_AUXILIARIES,
     SPEECH_VERBS,
     SUBJECT_CONTROL,
+    SUPPORT_VERBS,
 )
 from narrative_spacy.parsing.repairs import QUOTE_ENDS, follows_speech
 from narrative_spacy.parsing.tree import Tree
@@ -57,7 +57,7 @@ def subjects(tree: Tree, verb: int) -> list[int]:
             if tree.pos[head] == "NOUN":
                 if owners := tree.dependents(head, ("poss",)):  # "her dread of finding him"
                     return owners
-                if tree.dep[head] == "dobj" and tree.lemma[tree.head[head]] in LIGHT_VERBS:
+                if tree.dep[head] == "dobj" and tree.lemma[tree.head[head]] in SUPPORT_VERBS:
                     head = tree.head[head]
         elif dep == "amod" and head < verb:  # "firms eager to expand"
             return [head]
@@ -90,7 +90,7 @@ def inverted_subjects(tree: Tree, verb: int) -> list[int]:
         quoted = tree.lower[verb - 1] != "," or tree.dep[verb] != "conj"
         return after[:1] if quoted else []
     fronted = tree.dep[verb] == "ROOT" and tree.children[verb][0] < verb  # "Then came the wolf"
-    if tree.lower[verb - 1] in DIRECTIONS and tree.lower[verb - 2] in _COORDINATORS:
+    if tree.lower[verb - 1] in DIRECTIONAL_PARTICLES and tree.lower[verb - 2] in _COORDINATORS:
         fronted = True  # "and in stepped a man"
     return after[:1] if fronted and tree.lemma[verb] in INTRANSITIVE else []
 
@@ -213,8 +213,8 @@ def _earlier_subjects(tree: Tree, verb: int) -> list[int]:
 def _ranked(tree: Tree, verb: int) -> list[int]:
     """ "Thea was the first woman to climb it", but not "the first thing to do"."""
     noun = tree.head[verb]
-    if tree.lower[noun] not in RANKS:
-        ranked = any(tree.lower[word] in RANKS for word in tree.children[noun] if word < noun)
+    if tree.lower[noun] not in ORDINALS:
+        ranked = any(tree.lower[word] in ORDINALS for word in tree.children[noun] if word < noun)
         acts = tree.lower[noun] == "one" or _may_act(tree, noun) or tree.dependents(verb, ("dobj",))
         if not (ranked and acts) or tree.lemma[noun] in ADVERBIAL_NOUNS | CONTROL_NOUNS:
             return []

@@ -14,10 +14,10 @@ from narrative_spacy.english.modality import NON_IMPLICATIVES
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
 from narrative_spacy.english.routines import (
     BROUGHT_ABOUT,
-    DIRECTIONS,
     LIGHT_VERBS,
     NEED_NO_OBJECT,
     NO_STEP_VERBS,
+    PARTICLE_OF_PREPOSITION,
     VAGUE_NOUNS,
 )
 from narrative_spacy.errors import NarrativeError
@@ -70,7 +70,10 @@ class Clause(NamedTuple):
     def direction(self) -> str | None:
         """The particle, or the preposition in its place: "on" of "got onto the bus"."""
         return self.particle or next(
-            filter(None, (DIRECTIONS.get(a.dep.removeprefix("prep_")) for a in self.arguments)),
+            filter(
+                None,
+                (PARTICLE_OF_PREPOSITION.get(a.dep.removeprefix("prep_")) for a in self.arguments),
+            ),
             None,
         )
 

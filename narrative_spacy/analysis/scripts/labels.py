@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from narrative_spacy.analysis.scripts.clauses import Clause, Filler
 from narrative_spacy.analysis.scripts.phrases import SOMEONE, SOMETHING, preposition, sentence
-from narrative_spacy.english.routines import DIRECTIONS, LIGHT_VERBS
+from narrative_spacy.english.routines import LIGHT_VERBS, PARTICLE_OF_PREPOSITION
 
 # A label has an argument that this share of the clauses have, by a noun that this share use.
 ARGUMENT_SHARE, NOUN_SHARE = 0.45, 0.25
@@ -108,4 +108,4 @@ def _name(fillers: Sequence[Filler], role: str | None) -> str:
 
 
 def _direction(dep: str) -> str:
-    return DIRECTIONS.get(dep.removeprefix("prep_"), dep)
+    return PARTICLE_OF_PREPOSITION.get(dep.removeprefix("prep_"), dep)

@@ -13,7 +13,14 @@ from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.lexicon import PERSON, PLACE, lexicon, name_gender
 from narrative_spacy.coref.mentions import NAME, Mention, clause_of
-from narrative_spacy.english.nouns import FEMALE, FIRMS, MAIDEN_TITLES, MALE, RANKS, WIFE_TITLES
+from narrative_spacy.english.nouns import (
+    FEMALE,
+    FIRMS,
+    MAIDEN_TITLES,
+    MALE,
+    RANK_TITLES,
+    WIFE_TITLES,
+)
 
 _FAMILY = 20
 """The most forms that are compared with a new one, for each of its words."""
@@ -28,7 +35,9 @@ _SLIP = 20
 """A form that is rarer than one in this many of a character's names rules nothing out."""
 _CONTRASTED = 20
 """Uses of "Mr. John Holt" that show a much commoner "Mr. Holt" to be someone else."""
-_SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "dr", "professor", "madame", *RANKS}) - {"sir"}
+_SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "dr", "professor", "madame", *RANK_TITLES}) - {
+    "sir"
+}
 
 
 @dataclass(eq=False)
@@ -289,7 +298,7 @@ def _clash(one: Form, other: Form, nickname: bool) -> bool:
         if a.title == "mrs" and b.title == "lady":
             return True
         rivals = min(len(a.mentions), len(b.mentions)) >= max(3, len(a.mentions) / 10)
-        if a.title == "mr" and b.title in RANKS and rivals:
+        if a.title == "mr" and b.title in RANK_TITLES and rivals:
             return True
         if a.title in WIFE_TITLES | MAIDEN_TITLES and not a.given and b.sex != FEMALE:
             return not b.given or b.sex == MALE or bool(a.husband)  # "Mrs. Holt" is not "Holt"

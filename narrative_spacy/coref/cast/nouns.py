@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
-from narrative_spacy.english.nouns import CONTRASTS, KIN, RANKS, TITLES, WIFE_TITLES
+from narrative_spacy.english.nouns import CONTRASTS, KIN, RANK_TITLES, TITLES, WIFE_TITLES
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
 _SLIGHT = 10
@@ -34,7 +34,7 @@ _ONLY_ONE = {
 _KIN = frozenset(_ONLY_ONE).union(*_ONLY_ONE.values())
 
 
-_HEADS_OF_FAMILY = WIFE_TITLES | RANKS | {"mr", "dr"}
+_HEADS_OF_FAMILY = WIFE_TITLES | RANK_TITLES | {"mr", "dr"}
 
 
 def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:

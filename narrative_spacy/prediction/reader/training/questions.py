@@ -9,7 +9,7 @@ from narrative_spacy.prediction.reader.training.corpus import NONE, TrainingText
 from narrative_spacy.prediction.reader.words import CLASSES, EDGE_ID, GAP_ID
 
 OTHER_GAPS = 0.03  # the share of verbs that the network reads as another ___
-LIGHT_VERBS, LIGHT_SHARE = ("have", "do"), 0.3  # these say little, so fewer of them are asked for
+UNDERSAMPLED_VERBS, UNDERSAMPLED_SHARE = ("have", "do"), 0.3
 # Guessing nouns and adjectives too teaches what goes with what, and slows overfitting.
 NOUNS, NOUN_SHARE = 4000, 0.3
 SHORTEST = 4  # words that the network reads before it is asked what happens next
@@ -55,9 +55,11 @@ def ask(tokens: np.ndarray, text: TrainingText, random: np.random.Generator) -> 
     """The questions on (windows, length) `tokens` of `text`."""
     words, verbs, tags = tokens["word"], tokens["verb"], tokens["tag"]
     chance = random.random(tokens.shape)
-    is_light = np.isin(verbs, _indices(text.verbs, LIGHT_VERBS))
+    is_light = np.isin(verbs, _indices(text.verbs, UNDERSAMPLED_VERBS))
     is_auxiliary = is_light & np.isin(np.roll(tags, -1, axis=1), _AFTER_AUXILIARY_TAGS)
-    is_verb = (verbs != NONE) & (chance < np.where(is_light, LIGHT_SHARE, 1) ** (1 + is_auxiliary))
+    is_verb = (verbs != NONE) & (
+        chance < np.where(is_light, UNDERSAMPLED_SHARE, 1) ** (1 + is_auxiliary)
+    )
     listed = (words >= len(CLASSES)) & (words < NOUNS)
     is_noun = np.isin(tags, _NOUN_TAGS) & listed & (chance < NOUN_SHARE)
     verb_tags = np.searchsorted(np.array(TAGS, tags.dtype), tags[is_verb])
