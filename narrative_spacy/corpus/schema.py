@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
 
+from narrative_spacy.english.typography import with_keyboard_marks
 from narrative_spacy.errors import NarrativeError
 
 EventKey = tuple[str, str]  # (verb, dep)
@@ -130,15 +131,14 @@ WORD_FIELDS = ("form", "particle", "subject", "object", "oblique")
 """What a ranker that `needs_words` reads of an event."""
 words_of = attrgetter(*WORD_FIELDS)
 
-# Typeset marks, by what a keyboard gives in their place.
-_TYPESET = {"'": "‘’‚‛′´ʼ", '"': "“”„‟″«»", "-": "‐‑‒–−", "--": "—―", "": "\xad\u200b\u2060\ufeff"}
-_PLAIN = {ord(mark): plain for plain, marks in _TYPESET.items() for mark in marks}
+_IGNORED = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
+"""The invisible marks that a fingerprint ignores. Stored fingerprints depend on this list."""
 
 
 def fingerprint(text: str) -> str:
     """A digest that is the same for texts that differ only in case, whitespace and typography."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+        text = unicodedata.normalize("NFKC", with_keyboard_marks(text).translate(_IGNORED))
     return _digest(text)
 
 

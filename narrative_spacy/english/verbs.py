@@ -1,7 +1,5 @@
 """Classes of verbs, as lemmas."""
 
-import re
-
 from narrative_spacy.english import word_set
 
 WEATHER_VERBS = word_set("rain snow drizzle hail sleet thunder")
@@ -134,16 +132,3 @@ LEMMAS = _by_form("""
 PAST_TENSE_LEMMAS = _by_form(
     "bear bore; bind bound; fall fell; find found; grind ground; lie lay; see saw; wind wound"
 )
-
-_GERUND = re.compile(r"(?!\w*thing$)([a-z]*[aeiouy][a-z]*)ing")
-_LOST_E = re.compile(r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|iz|^[^aeiou]*[aeiou][^aeiouwxy])$")
-
-
-def gerund_lemma(form: str) -> str | None:
-    """The verb of a form in -ing, by spelling alone, after step 1b of Porter's stemmer (1980)."""
-    if not (match := _GERUND.fullmatch(form)):
-        return None
-    stem = match[1]
-    if stem[-1:] == stem[-2:-1] and stem[-1] in "bgmnprt":
-        return stem[:-1]
-    return stem + "e" if _LOST_E.search(stem) else stem

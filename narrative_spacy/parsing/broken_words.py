@@ -7,7 +7,7 @@ from functools import cached_property
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.lookups import Lookups
 
-from narrative_spacy.parsing.typography import plain
+from narrative_spacy.english.typography import plain
 
 _BREAK = re.compile(r"([-\u00ad\u2010])(?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*([^\W\d_]+)")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")

@@ -12,6 +12,7 @@ from narrative_spacy.english.dependencies import (
     PREMODIFIERS,
     SUBJECTS,
 )
+from narrative_spacy.english.inflection import gerund_lemma
 from narrative_spacy.english.nouns import TIMES
 from narrative_spacy.english.verbs import (
     INTRANSITIVE,
@@ -20,7 +21,6 @@ from narrative_spacy.english.verbs import (
     PAST_TENSE_LEMMAS,
     PERCEPTION_VERBS,
     SPEECH_VERBS,
-    gerund_lemma,
 )
 from narrative_spacy.parsing.recent_trees import RecentTrees
 from narrative_spacy.parsing.tree import ATTRIBUTES, Tree

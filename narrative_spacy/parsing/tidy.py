@@ -14,11 +14,12 @@ from spacy.tokens import Doc
 
 from narrative_spacy.english import word_set
 from narrative_spacy.english.nouns import TITLES
+from narrative_spacy.english.typography import UNUSUAL, plain
 from narrative_spacy.parsing.broken_words import broken_words
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
 from narrative_spacy.parsing.spellings import spellings
-from narrative_spacy.parsing.typography import MAY_HOLD_NOTE, NOTE, UNUSUAL, plain
+from narrative_spacy.parsing.typography import MAY_HOLD_NOTE, NOTE
 
 GAP = "___"
 GOES_WITH = "goeswith"

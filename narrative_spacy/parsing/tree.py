@@ -10,10 +10,10 @@ from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
 from spacy.tokens import Doc, Span
 
 from narrative_spacy.english.dependencies import PREMODIFIERS
+from narrative_spacy.english.typography import plain
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.spellings import spellings
 from narrative_spacy.parsing.tidy import parsed_words
-from narrative_spacy.parsing.typography import plain
 
 ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
 

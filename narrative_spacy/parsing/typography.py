@@ -1,18 +1,8 @@
-"""What typesetting adds to a text: invisible marks, ligatures, notes, and words run together."""
+"""What typesetting adds to a text: notes, and words run together."""
 
 import re
-import unicodedata
 
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-_PLAIN = str.maketrans(
-    {
-        **dict.fromkeys(INVISIBLE),
-        **{letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆſ"},
-        **dict.fromkeys("\u2010\u2011", "-"),
-    }
-)
-UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}\u0300-\u036f]")
-"""The characters that `plain` changes."""
+from narrative_spacy.english.typography import INVISIBLE
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 NOTE = re.compile(
@@ -39,11 +29,6 @@ _SEAMS = re.compile(
 )
 _STOP_AFTER_I = re.compile(r"\.(?<=\sI\.)(?!\w|\s[A-Z]\.)")
 _BEFORE_PRONOUN = re.compile(r"\b(?!(?:by|of|to|part|book|chapter)\s)[a-z]+\s+I$")
-
-
-def plain(word: str) -> str:
-    """`word` in ordinary letters: "ﬁl\\u00adled" is "filled"."""
-    return unicodedata.normalize("NFC", word.translate(_PLAIN))
 
 
 def seams(text: str) -> list[int]:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from narrative_spacy.english.inflection import PAST_PARTICIPLE, PRESENT_PARTICIPLE, VERB_TAGS
 from narrative_spacy.model.itemsets import PAD
 from narrative_spacy.model.queries import CandidateRow, Queries, Query
 from narrative_spacy.prediction.joining import TINY, event_lemmas, probabilities, with_words
-from narrative_spacy.prediction.reader.inflection import PAST_PARTICIPLE, PRESENT_PARTICIPLE, TAGS
 from narrative_spacy.prediction.reader.reader import GapReader
 from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.rankers.filters import discount_frequency, stop_set
@@ -125,7 +125,7 @@ class TypedGaps:
         tag = PRESENT_PARTICIPLE if is_active else PAST_PARTICIPLE
         by_words *= self._reader.tags_of_verbs(tags)[:, tag]
         by_words /= by_words.sum()
-        tags[:] = np.arange(len(TAGS)) == tag
+        tags[:] = np.arange(len(VERB_TAGS)) == tag
         return [
             role.query._replace(dep="nsubj")
             if is_active and role.is_passive_subject

@@ -1,7 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
-from narrative_spacy.english.verbs import gerund_lemma
+from narrative_spacy.english.inflection import gerund_lemma
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse

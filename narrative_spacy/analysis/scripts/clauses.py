@@ -10,6 +10,7 @@ import numpy as np
 from narrative_spacy.analysis.rows import ABSENT, EventRows
 from narrative_spacy.coref.lexicon import is_animate
 from narrative_spacy.corpus.ragged import run_starts
+from narrative_spacy.english.inflection import possible_singulars
 from narrative_spacy.english.modality import NON_IMPLICATIVES
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
 from narrative_spacy.english.routines import (
@@ -191,11 +192,4 @@ def _filler(words: list[str], nouns: set[str]) -> Filler:
 
 def _singular(word: str, nouns: set[str]) -> str:
     """The singular, if the corpus has it too."""
-    for ending, stem in ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"):
-        if (
-            word[-2:] != "ss"
-            and word.endswith(ending)
-            and (singular := word.removesuffix(ending) + stem) in nouns
-        ):
-            return singular
-    return word
+    return next((singular for singular in possible_singulars(word) if singular in nouns), word)

@@ -1,7 +1,6 @@
 """The little grammar that a step's label needs."""
 
-import re
-
+from narrative_spacy.english.inflection import looks_plural, third_person
 from narrative_spacy.english.nouns import PLURALS
 
 SOMEONE, SOMETHING = "someone", "something"
@@ -9,9 +8,8 @@ SOMEONE, SOMETHING = "someone", "something"
 
 def sentence(subject: str, verb: str, *rest: str | None) -> str:
     """In the present tense, with the verb in agreement."""
-    if subject not in PLURALS and not re.search(r"[^sui]s$|\b(?:wo)?men$|children$", subject):
-        stem = re.sub("(?<=[^aeiou])y$", "ie", re.sub("([sxz]|[cs]h|[^o]o)$", r"\1e", verb))
-        verb = "has" if verb == "have" else f"{stem}s"
+    if subject not in PLURALS and not looks_plural(subject):
+        verb = third_person(verb)
     return " ".join(filter(None, [subject, verb, *rest]))
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from narrative_spacy import defaults
+from narrative_spacy.english.inflection import VERB_TAGS, regular_forms
 from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.prediction.reader.inflection import TAGS, regular_forms
 from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers, NextLayers
 from narrative_spacy.prediction.reader.weights import read_weights, unpacked
 from narrative_spacy.prediction.reader.words import EDGE_ID, word_id
@@ -37,7 +37,7 @@ class GapReader:
         lexicon = read_weights(path, "lexicon")
         self._word_ids = _WordIds(zip(unpacked(lexicon["words"]), count()))
         self._forms = unpacked(lexicon["forms"])  # of each verb, one for each tag
-        self.verbs = self._forms[:: len(TAGS)]
+        self.verbs = self._forms[:: len(VERB_TAGS)]
         self.verb_ids = {verb: number for number, verb in enumerate(self.verbs)}
         counts = lexicon["tag_counts"].astype(np.float32) + 1
         self.priors = counts.sum(axis=1) / counts.sum()
@@ -59,7 +59,7 @@ class GapReader:
     def lemmas(self) -> dict[str, str]:
         """The verb that each written form belongs to. Of two, the commoner."""
         forms = reversed(list(enumerate(self._forms)))
-        found = {form: self.verbs[number // len(TAGS)] for number, form in forms}
+        found = {form: self.verbs[number // len(VERB_TAGS)] for number, form in forms}
         return found | {verb: verb for verb in self.verbs}
 
     def encode(self, words: Iterable[str]) -> np.ndarray:
@@ -99,7 +99,7 @@ class GapReader:
         if (number := self.verb_ids.get(verb)) is None:
             forms = regular_forms(verb)
         else:
-            forms = self._forms[number * len(TAGS) : (number + 1) * len(TAGS)]
+            forms = self._forms[number * len(VERB_TAGS) : (number + 1) * len(VERB_TAGS)]
             tags = tags * self._tag_lifts[number]
         odds = dict.fromkeys(forms, 0.0)
         for form, share in zip(forms, tags.tolist(), strict=True):

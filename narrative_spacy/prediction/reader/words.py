@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from narrative_spacy.english.typography import with_keyboard_marks
 from narrative_spacy.parsing.tidy import GAP
 
 EDGE = "<edge>"
@@ -9,12 +10,11 @@ EDGE = "<edge>"
 _SUFFIXES = ("ly", "ing", "ed", "s")
 CLASSES = (EDGE, GAP, "<name>", "<number>", "<word>", *(f"<{suffix}>" for suffix in _SUFFIXES))
 EDGE_ID, GAP_ID = CLASSES.index(EDGE), CLASSES.index(GAP)
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--"})
 
 
 def folded(word: str) -> str:
     """In lower case, with a typewriter's quotes and dashes."""
-    return word.lower().translate(_PLAIN)
+    return with_keyboard_marks(word.lower())
 
 
 def word_id(word: str, ids: Mapping[str, int]) -> int:

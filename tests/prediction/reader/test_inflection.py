@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from narrative_spacy.prediction.reader.inflection import attested_forms, regular_forms
+from narrative_spacy.english.inflection import regular_forms
+from narrative_spacy.prediction.reader.training.attested_forms import attested_forms
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,7 @@ from narrative_spacy.prediction.reader.inflection import attested_forms, regular
         "tie tied tying ties",
         "agree agreed agreeing agrees",
         "wash washed washing washes",
+        "echo echoed echoing echoes",
         "mix mixed mixing mixes",
         "visit visited visiting visits",
     ],

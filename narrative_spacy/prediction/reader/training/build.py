@@ -12,11 +12,12 @@ import torch
 import typer
 
 from narrative_spacy import defaults
+from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.outputs.files import check_file
 from narrative_spacy.outputs.kinds import READER_WEIGHTS
-from narrative_spacy.prediction.reader.inflection import TAGS, attested_forms
+from narrative_spacy.prediction.reader.training.attested_forms import attested_forms
 from narrative_spacy.prediction.reader.training.corpus import SplitText, TrainingText
 from narrative_spacy.prediction.reader.training.descent import descend
 from narrative_spacy.prediction.reader.training.network import WINDOW, ReaderNetwork
@@ -78,10 +79,10 @@ def train(network: ReaderNetwork, text: TrainingText, checkpoint: Path) -> None:
 
 
 def lexicon(text: TrainingText) -> Arrays:
-    counts = np.zeros((len(text.verbs), len(TAGS)), np.int32)
+    counts = np.zeros((len(text.verbs), len(VERB_TAGS)), np.int32)
     for row, forms in zip(counts, text.forms, strict=True):
         for (_, name), count in forms.items():
-            row[TAGS.index(name)] += count
+            row[VERB_TAGS.index(name)] += count
     written = chain.from_iterable(map(attested_forms, text.verbs, text.forms))
     return {"words": packed(text.words), "forms": packed(written), "tag_counts": counts}
 

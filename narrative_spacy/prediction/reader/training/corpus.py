@@ -10,8 +10,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.parsing.repairs import tree_of
-from narrative_spacy.prediction.reader.inflection import TAGS
 from narrative_spacy.prediction.reader.words import CLASSES, EDGE, folded, word_id
 
 WORDS, VERBS = 16_000, 3_000
@@ -84,11 +84,14 @@ class TrainingText:
     @classmethod
     def of(cls, text: SplitText, tags: np.ndarray, nlp: Language) -> "TrainingText":
         """`tags` holds each token's Penn Treebank tag."""
-        verb_tags = np.array(TAGS, tags.dtype)
+        verb_tags = np.array(VERB_TAGS, tags.dtype)
         places = np.flatnonzero(np.isin(tags, verb_tags))
-        keys = text.tokens[places] * len(TAGS) + np.searchsorted(verb_tags, tags[places])
+        keys = text.tokens[places] * len(VERB_TAGS) + np.searchsorted(verb_tags, tags[places])
         keys, kinds = np.unique(keys, return_inverse=True)
-        found = [(folded(text.spellings[k // len(TAGS)]), TAGS[k % len(TAGS)]) for k in keys]
+        found = [
+            (folded(text.spellings[k // len(VERB_TAGS)]), VERB_TAGS[k % len(VERB_TAGS)])
+            for k in keys
+        ]
         lemmas = _lemmas(set(found), nlp)
         forms: dict[str, Counter[Form]] = defaultdict(Counter)
         for form, count in zip(found, np.bincount(kinds, text.passes[places]), strict=True):

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.prediction.reader.inflection import TAGS
 from narrative_spacy.prediction.reader.layers import LSTM_GAIN, NEIGHBOURS, TOPIC_DECAY
 from narrative_spacy.prediction.reader.training.questions import NOUNS, Questions
 from narrative_spacy.prediction.reader.words import EDGE_ID
@@ -74,7 +74,7 @@ class GapHead(nn.Module):
         self.first, self.second = Block(GAP_WIDTH), Block(GAP_WIDTH)
         self.answer = nn.Linear(GAP_WIDTH, WIDTH)
         self.bias = nn.Parameter(torch.tensor(log_priors))
-        self.tag = nn.Linear(GAP_WIDTH, len(TAGS))
+        self.tag = nn.Linear(GAP_WIDTH, len(VERB_TAGS))
 
     def forward(self, embedded: Tensor, left: Tensor, texts: Tensor, gaps: Tensor) -> Tensor:
         """(gaps, GAP_WIDTH) states for the true cells of (windows, length) `gaps`.

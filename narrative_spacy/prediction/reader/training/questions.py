@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from narrative_spacy.prediction.reader.inflection import TAGS
+from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.prediction.reader.training.corpus import NONE, TrainingText
 from narrative_spacy.prediction.reader.words import CLASSES, EDGE_ID, GAP_ID
 
@@ -62,7 +62,7 @@ def ask(tokens: np.ndarray, text: TrainingText, random: np.random.Generator) -> 
     )
     listed = (words >= len(CLASSES)) & (words < NOUNS)
     is_noun = np.isin(tags, _NOUN_TAGS) & listed & (chance < NOUN_SHARE)
-    verb_tags = np.searchsorted(np.array(TAGS, tags.dtype), tags[is_verb])
+    verb_tags = np.searchsorted(np.array(VERB_TAGS, tags.dtype), tags[is_verb])
     return Questions(
         np.where(is_verb & (random.random(tokens.shape) < OTHER_GAPS), GAP_ID, words),
         GapQuestions(is_verb, is_noun, verbs[is_verb], verb_tags, words[is_noun]),

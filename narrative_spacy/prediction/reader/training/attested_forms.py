@@ -1,24 +1,10 @@
-"""A verb's written forms."""
+"""A verb's written forms, as a corpus shows them."""
 
-import re
 from collections import Counter
 
-TAGS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
-"""The Penn Treebank's tags of pay, paid, paying, (has) paid, (they) pay and pays."""
-PRESENT_PARTICIPLE, PAST_PARTICIPLE = TAGS.index("VBG"), TAGS.index("VBN")
+from narrative_spacy.english.inflection import VERB_TAGS, regular_forms
+
 _PAST = ("VBD", "VBN")
-_ENDS_IN_CONSONANT_Y = re.compile("(?<=[^aeiou])y$")
-_SHORT_SYLLABLE = re.compile("(qu|[^aeiou])*[aeiou][^aeiouwxy]")
-_SILENT_E = re.compile("(?<=[^eoy])e$")
-
-
-def regular_forms(verb: str) -> list[str]:
-    """The forms of a regular verb, in the order of `TAGS`."""
-    stem = verb + verb[-1] if _SHORT_SYLLABLE.fullmatch(verb) else verb
-    past = _ENDS_IN_CONSONANT_Y.sub("i", stem).removesuffix("e") + "ed"
-    progressive = _SILENT_E.sub("", re.sub("ie$", "y", stem)) + "ing"
-    third = re.sub("(?<=[sxz])$|(?<=[cs]h)$", "e", _ENDS_IN_CONSONANT_Y.sub("ie", verb)) + "s"
-    return [verb, past, progressive, past, verb, third]
 
 
 def attested_forms(verb: str, counts: Counter[tuple[str, str]]) -> list[str]:
@@ -39,4 +25,6 @@ def attested_forms(verb: str, counts: Counter[tuple[str, str]]) -> list[str]:
     besides = None if usual_past == verb else verb
     found = {tag: commonest((tag,), besides=besides) or usual_past for tag in _PAST}
     found |= {"VBG": commonest(("VBG",), "ing", verb), "VBZ": commonest(("VBZ",), "s", verb)}
-    return [found.get(tag) or form for tag, form in zip(TAGS, regular_forms(verb), strict=True)]
+    return [
+        found.get(tag) or form for tag, form in zip(VERB_TAGS, regular_forms(verb), strict=True)
+    ]
