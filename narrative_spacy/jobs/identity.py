@@ -11,6 +11,9 @@ from narrative_spacy.coref.registry import RESOLVERS
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.texts.inputs import InputFile
 
+EXTRACTION_VERSION = 3
+"""Raise this with any change to the code or the bundled weights that changes what is extracted."""
+
 _CODE = ("english", "texts", "parsing", "coref", "extraction")
 """The packages that decide what is extracted."""
 
