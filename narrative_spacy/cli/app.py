@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from narrative_spacy.cli import analysis, data, models, texts
+from narrative_spacy.cli import analysis, data, export, models, texts
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import printable
 
@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 _GROUPS: dict[str, list[Callable[..., None]]] = {
     "Texts": [texts.predict, texts.cast, texts.extract],
-    "Models": [models.split, models.train, models.evaluate, models.export],
+    "Models": [models.split, models.train, models.evaluate, export.export],
     "Analysis": [analysis.rules, analysis.scripts, analysis.search, analysis.grid],
     "Data and weights": [
         data.split_tales,

@@ -188,32 +188,3 @@ def evaluate(
         typer.echo(f"\n{difference_table(summary, newcomers)}")
     if by_length and not as_json:
         typer.echo(f"\n{length_tables(summary)}")
-
-
-def export(
-    chains: ChainFiles,
-    output: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", help="A .txt, .txt.gz, .jsonl or .jsonl.gz file; .csv for a table."
-        ),
-    ],
-    table: Annotated[
-        str | None,
-        typer.Option(
-            help="events, characters, mentions, quotes or sections. "
-            "Of a model's folder: events, skipgrams, itemsets or rules.",
-            show_default="events, for a .csv file",
-        ),
-    ] = None,
-) -> None:
-    """Write chains as Nachos text or JSON Lines, or a table of them or of a model as CSV."""
-    if table or output.suffix.lower() == ".csv":
-        from narrative_spacy.analysis.tables import export_table
-
-        written = counted(export_table(chains, table or "events", output), "row")
-    else:
-        from narrative_spacy.corpus.chain_export import export_chains
-
-        written = counted(export_chains(chains, output), "event")
-    typer.echo(f"{output}: {written}")
