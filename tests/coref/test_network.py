@@ -1,9 +1,22 @@
+from typing import Annotated, NamedTuple
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from narrative_spacy.coref.network import FEW, MANY, VALUES, Network, Options, word_vectors
+from narrative_spacy.coref.network import (
+    ABSENT,
+    FEW,
+    MANY,
+    VALUES,
+    Features,
+    Few,
+    Network,
+    Options,
+    Packed,
+    word_vectors,
+)
 from narrative_spacy.coref.training.fit import (
     Example,
     Hyperparameters,
@@ -55,3 +68,42 @@ def test_it_learns_a_choice_and_a_margin_overrides_it():
 def test_scales_rise_and_stay_in_range(count):
     assert 0 <= MANY[count] <= MANY[count + 1] < VALUES
     assert FEW[count] == min(MANY[count], 8)
+
+
+def test_packed_parts_equal_their_arithmetic():
+    packed = Packed(1, role=3, named=2, plural=2)
+    assert packed.size == 13
+    assert all(value == 1 + a + 3 * b + 6 * c for (a, b, c), value in packed.items())
+    assert packed[2, True, False] == 6
+
+
+@pytest.mark.parametrize("parts", [(3, 0), (-1, 1), (0, 2), (0,)])
+def test_a_part_cannot_spill_into_the_next(parts):
+    with pytest.raises(ValueError, match="'role': 3, 'named': 2"):
+        Packed(role=3, named=2)[parts]
+
+
+def test_a_value_cannot_read_the_next_features_embedding():
+    network, options = random_choice(0, 1)
+    with pytest.raises(ValueError, match="below 32, not 32"):
+        network.scores(options._replace(features=bytes([VALUES, 0, 0])))
+
+
+def test_a_feature_cannot_declare_more_values_than_it_has_rows():
+    class Wide(NamedTuple):
+        standing: Annotated[int, Packed(1, kind=16, named=2)]
+
+    with pytest.raises(ValueError, match=r"pair\.standing has 33 values"):
+        Features(pair=Wide)
+
+
+def test_a_value_outside_its_declared_range_is_named():
+    class Pair(NamedTuple):
+        rank: Annotated[int, 5]
+        mentions: Few
+
+    features = Features(pair=Pair)
+    assert features == ("pair.rank", "pair.mentions")
+    features.check(Options(2, 2 * ABSENT + bytes(Pair(4, 8)), []))
+    with pytest.raises(ValueError, match=r"pair\.rank must be below 5, not 5"):
+        features.check(Options(2, 2 * ABSENT + bytes(Pair(5, 8)), []))
