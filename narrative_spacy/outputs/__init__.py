@@ -1,1 +1,1 @@
-"""What commands leave behind: files that appear whole, and text that is safe to print."""
+"""Writing output files safely, and formatting text for a terminal."""

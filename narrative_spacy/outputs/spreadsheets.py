@@ -13,10 +13,10 @@ from narrative_spacy.outputs.kinds import FileKind
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
-def csv_kind(*headers: Sequence[str]) -> FileKind:
-    """The files that `write_csv` wrote under any of these headers."""
-    lines = b"|".join(re.escape(",".join(header).encode()) for header in headers)
-    return FileKind("such a table", codecs.BOM_UTF8 + b"(?:" + lines + b")\r\n")
+def _table_kind(header: Sequence[str]) -> FileKind:
+    """Return the kind of the files that `write_csv` writes with this header."""
+    opening = codecs.BOM_UTF8 + re.escape(",".join(header).encode()) + b"\r\n"
+    return FileKind("such a table", opening, editable=True)
 
 
 def write_csv(
@@ -25,13 +25,13 @@ def write_csv(
     rows: Iterable[Iterable[object]],
     kind: FileKind | None = None,
 ) -> None:
-    """Write a table, replacing only a file of `kind`: by default, ours with the same header.
+    """Write a table, replacing only a file of `kind`: by default, our unedited table.
 
-    Excel needs the byte-order mark to read UTF-8. Text is always quoted, since where Excel splits
-    at semicolons the rest of a cell could otherwise become a formula.
+    Excel needs the byte-order mark to read UTF-8. Text is always quoted: in some locales Excel
+    splits cells at semicolons, and the rest of an unquoted cell could then become a formula.
     """
     with (
-        output_file(target, kind or csv_kind(header)) as path,
+        output_file(target, kind or _table_kind(header)) as path,
         path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream,
     ):
         csv.writer(stream).writerow(map(_escaped, header))
@@ -44,5 +44,5 @@ def _escaped(cell: object) -> object:
 
 
 def unescaped(cell: str) -> str:
-    """A cell's text without the apostrophe that `write_csv` put before a formula."""
+    """Return a cell's text without the apostrophe that `write_csv` put before a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -89,6 +89,36 @@ def test_a_command_replaces_its_own_output_and_no_other(status, tmp_path, comman
     assert (tmp_path / name).read_text() == mine
 
 
+EDITABLE = [
+    ("export chains.txt -o out.csv", "out.csv"),
+    ("export chains.txt -o out.txt", "out.txt"),
+    ("export chains.txt -o out.jsonl", "out.jsonl"),
+    ("scripts --top 1 --svg out.svg", "out.svg"),
+    ("scripts --top 1 --html out.html", "out.html"),
+    ("split-tales book.txt -o out.jsonl", "out.jsonl"),
+    ("evaluate model chains.txt --include-training --write-tests out.jsonl", "out.jsonl"),
+]
+
+
+@pytest.mark.parametrize(("command", "name"), EDITABLE)
+def test_an_edited_output_is_never_replaced(status, tmp_path, command, name):
+    (tmp_path / "book.txt").write_text(BOOK)
+    assert status("train chains.txt -o model --ranker bigram") == status(command) == 0
+    edited = (tmp_path / name).read_bytes() + b"my note\n"
+    (tmp_path / name).write_bytes(edited)
+    assert str(status(command)).startswith(f"error: {name}: exists and may hold your changes")
+    assert (tmp_path / name).read_bytes() == edited
+    (tmp_path / name).unlink()
+    assert status(command) == 0
+
+
+def test_an_unedited_table_is_replaced_when_the_chains_change(status, tmp_path):
+    assert status("export chains.txt -o out.csv") == 0
+    (tmp_path / "chains.txt").write_text("sing->nsubj\n")
+    assert status("export chains.txt -o out.csv") == 0
+    assert '"sing"' in (tmp_path / "out.csv").read_text()
+
+
 @pytest.mark.parametrize(
     ("command", "name"),
     [

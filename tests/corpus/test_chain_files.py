@@ -174,6 +174,25 @@ def test_nachos_export_loses_no_chain(tmp_path, name):
     assert chains.documents.tolist() == [0, 0, 1, 1]
 
 
+def test_nachos_reads_only_events_from_an_export(tmp_path):
+    export_chains(write(tmp_path / "x.txt", NACHOS), tmp_path / "out.txt")
+    lines = (tmp_path / "out.txt").read_text("utf-8").splitlines()
+    # Nachos takes every other line for a chain, even a blank one.
+    chains = [line.split() for line in lines if not line.startswith(("###", "<DOCNAME>"))]
+    assert chains == [[f"{verb}->{dep}" for verb, dep in events] for events in CHAINS]
+
+
+@pytest.mark.parametrize(("name", "pack"), [("old.txt", bytes), ("old.txt.gz", gzip.compress)])
+def test_an_export_of_release_0_2_is_read_and_replaced_by_the_same_chains(tmp_path, name, pack):
+    old = write(tmp_path / name, pack(b"<DOCNAME>d\n<WRITTEN_BY>narrative-spacy\na->nsubj\n"))
+    assert read_chains(old).to_lists() == [chain("a")]
+    with pytest.raises(NarrativeError, match="may hold your changes"):
+        export_chains(write(tmp_path / "x.txt", "<DOCNAME>d\nb->nsubj\n"), old)
+    assert read_chains(old).to_lists() == [chain("a")]
+    export_chains(write(tmp_path / "x.txt", "<DOCNAME>d\na->nsubj\n"), old)
+    assert export_chains(write(tmp_path / "x.txt", NACHOS), old) == 5
+
+
 def test_inputs_are_never_overwritten(tmp_path):
     path = write(tmp_path / "x.txt", NACHOS)
     with pytest.raises(NarrativeError, match="is also an input"):

@@ -27,6 +27,16 @@ def test_a_failed_write_leaves_the_old_output(tmp_path):
     assert contents(tmp_path) == {"ours": "old"}
 
 
+def test_an_edit_during_the_write_is_kept(tmp_path):
+    target, drawing = tmp_path / "a.svg", '<svg class="narrative-spacy" />'
+    with output_file(target, DRAWING) as path:
+        path.write_text(drawing)
+    with pytest.raises(NarrativeError, match="your changes"), output_file(target, DRAWING) as path:
+        path.write_text(drawing)
+        target.write_text(drawing + "mine")
+    assert target.read_text() == drawing + "mine"
+
+
 def test_a_folder_is_replaced_and_keeps_the_users_files(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/ours").write_text("old")

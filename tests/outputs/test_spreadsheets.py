@@ -29,7 +29,7 @@ def test_no_cell_is_a_formula_and_each_reads_back(tmp_path_factory, text):
 
 def test_only_the_same_table_is_replaced_and_never_a_draft(tmp_path):
     path = tmp_path / "t.csv"
-    write_csv(path, ["a"], [[1]], DRAFT)
+    write_csv(path, ["a"], [[1]])
     write_csv(path, ["a"], [[2]])
     with pytest.raises(NarrativeError, match="is not such a table"):
         write_csv(path, ["b"], [[3]])
