@@ -74,8 +74,8 @@ class EventRows:
         return Words(self._origins["fingerprint"])
 
     @cached_property
-    def moments(self) -> np.ndarray:
-        """Each row's verb, counted along the chains. Two roles in one verb share a number."""
+    def verb_numbers(self) -> np.ndarray:
+        """(rows,) a running count of verbs. A character's two roles in one verb share a number."""
         document, chain, start = (self.numbers[name] for name in ("document", "chain", "start"))
         is_new = start == ABSENT
         is_new[run_starts(document, chain, start)] = True

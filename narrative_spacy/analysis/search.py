@@ -1,12 +1,13 @@
-"""`search`: the characters whose chains hold a pattern of events."""
+"""`search`: the characters whose chains match a pattern of events."""
 
 import logging
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from narrative_spacy.analysis.matching import Candidates, event_times, find_matches
 from narrative_spacy.analysis.patterns import (
     ANY_VERB,
     VARIABLE,
@@ -17,22 +18,20 @@ from narrative_spacy.analysis.patterns import (
 from narrative_spacy.analysis.rows import ABSENT, EventRows, read_events
 from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
 from narrative_spacy.corpus.chain_files import Paths
-from narrative_spacy.corpus.ragged import ranges, run_starts
+from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
-from narrative_spacy.errors import NarrativeError
 from narrative_spacy.rankers.filters import STOP_VERBS
 
 logger = logging.getLogger(__name__)
 
-MOST_CANDIDATES = 50_000_000
+# The column that each of these marks of a pattern asks about.
 MARKED_COLUMNS = {"real": "realis", "quoted": "quoted"}
-_LANE = 1 << 32
 
 
 class Hit(NamedTuple):
-    """One character's events that fit a pattern, with their verbs' character offsets.
+    """One character's events that match a pattern, with their verbs' character offsets.
 
-    A chain file without offsets gives no `starts` and no `ends`.
+    `starts` and `ends` are empty if the chain file has no offsets.
     """
 
     doc_id: str
@@ -55,144 +54,126 @@ class Hit(NamedTuple):
 
 
 def search(chains: Paths | EventRows, pattern: str, *, within: int | None = None) -> list[Hit]:
-    """Every place where one character goes through `pattern`, such as "steal > catch/dobj".
+    """Every match of `pattern` in one character's chain, such as "steal > catch/dobj".
 
     `within` limits each gap to so many of the character's verbs. Hits come in the order of the
     corpus, and of those that end in one event, only the one that starts last is kept.
     """
     terms = parse_pattern(pattern, within)
     rows = read_events(chains)
-    return _hits(rows, _matches(rows, terms))
+    _warn_of_unknown_words(rows, terms)
+    _warn_of_missing_columns(rows, terms)
+    return _hits(rows, find_matches(_candidates(rows, terms)))
 
 
-def _fitting(rows: EventRows, option: Alternative) -> np.ndarray:
+def _fits(rows: EventRows, alternative: Alternative) -> np.ndarray:
     """A mask of the events that one alternative describes."""
-    words = rows.words
-    fits = (rows.numbers["negated"] == 1) == ("not" in option.marks)
-    for mark, column in MARKED_COLUMNS.items():
-        if mark in option.marks:
-            fits &= rows.numbers[column] != 0
-    if option.verbs.isdisjoint({ANY_VERB, VARIABLE}):
-        fits &= words["verb"].among(option.verbs)
-    elif VARIABLE in option.verbs and not option.nouns:
-        fits &= ~words["verb"].among(STOP_VERBS)
-    for name, wanted in ("particle", option.particles), ("dep", option.deps):
+    fits = (rows.numbers["negated"] == 1) == ("not" in alternative.marks)
+    for mark in alternative.marks & MARKED_COLUMNS.keys():
+        fits &= rows.numbers[MARKED_COLUMNS[mark]] != 0
+    if alternative.verbs.isdisjoint({ANY_VERB, VARIABLE}):
+        fits &= rows.words["verb"].among(alternative.verbs)
+    elif VARIABLE in alternative.verbs and not alternative.nouns:
+        fits &= ~rows.words["verb"].among(STOP_VERBS)
+    for column, wanted in ("particle", alternative.particles), ("dep", alternative.deps):
         if wanted:
-            fits &= words[name].among(wanted)
-    if VARIABLE in option.nouns:
-        fits &= words["complement"].is_present()
-    elif option.nouns:
-        others = (words[name].among(option.nouns) for name in ("subject", "object", "oblique"))
-        fits &= reduce(np.logical_or, others)
+            fits &= rows.words[column].among(wanted)
+    if alternative.nouns:
+        fits &= _has_noun(rows, alternative.nouns)
     return fits
 
 
+def _has_noun(rows: EventRows, nouns: frozenset[str]) -> np.ndarray:
+    """A mask of the events with one of `nouns` as another argument. X is any complement."""
+    if VARIABLE in nouns:
+        return rows.words["complement"].is_present()
+    masks = (rows.words[column].among(nouns) for column in ("subject", "object", "oblique"))
+    return reduce(np.logical_or, masks)
+
+
 def _warn_of_unknown_words(rows: EventRows, terms: list[Term]) -> None:
-    options = [option for term in terms for option in term.alternatives]
-    kinds = {
-        "verb": ({v for o in options for v in o.verbs}, "the verb {!r}; write it as a lemma"),
-        "particle": ({p for o in options for p in o.particles}, "the particle {!r}"),
-        "dep": ({d for o in options for d in o.deps}, "the role {!r}; try nsubj or dobj"),
+    alternatives = [alternative for term in terms for alternative in term.alternatives]
+    columns = {
+        "verb": ([a.verbs for a in alternatives], "the verb {!r}; write it as a lemma"),
+        "particle": ([a.particles for a in alternatives], "the particle {!r}"),
+        "dep": ([a.deps for a in alternatives], "the role {!r}; try nsubj or dobj"),
     }
-    for name, (wanted, message) in kinds.items():
-        known = {value.lower() for value in rows.words[name].values if value}
-        for word in sorted(wanted - known - {ANY_VERB, VARIABLE}):
+    for column, (wanted, message) in columns.items():
+        known = {value.lower() for value in rows.words[column].values if value}
+        for word in sorted(set().union(*wanted) - known - {ANY_VERB, VARIABLE}):
             logger.warning("no event has %s", message.format(word))
+
+
+def _warn_of_missing_columns(rows: EventRows, terms: list[Term]) -> None:
+    marks = {mark for term in terms for option in term.alternatives for mark in option.marks}
     for mark, column in MARKED_COLUMNS.items():
-        if any(mark in option.marks for option in options) and ABSENT in rows.numbers[column]:
+        if mark in marks and ABSENT in rows.numbers[column]:
             logger.warning("some chains lack %s, so any event is %s; extract again", column, mark)
 
 
-def _matches(rows: EventRows, terms: list[Term]) -> np.ndarray:
-    """(hits, terms) the rows of each hit."""
-    _warn_of_unknown_words(rows, terms)
-    candidates = [
-        np.flatnonzero(reduce(np.logical_or, (_fitting(rows, o) for o in term.alternatives)))
-        for term in terms
-    ]
-    lanes, candidates = _in_lanes(rows, terms, candidates)
-    times = [lane * _LANE + rows.moments[own] for lane, own in zip(lanes, candidates, strict=True)]
-    # From the end, keep the events whose nearest kept successor is near enough.
-    paths, later = candidates[-1][:, None], times[-1]
-    for place in range(len(terms) - 2, -1, -1):
-        nearest = np.searchsorted(later, times[place], side="right")
-        gaps = np.append(later, np.iinfo(np.int64).max)[nearest] - times[place]
-        kept = gaps <= min(terms[place + 1].within or _LANE, _LANE // 2)
-        paths = np.column_stack([candidates[place][kept], paths[nearest[kept]]])
-        later = times[place][kept]
-    paths = paths[np.lexsort([-paths[:, 0], rows.moments[paths[:, -1]]])]
-    return paths[run_starts(rows.moments[paths[:, -1]])]
+def _candidates(rows: EventRows, terms: list[Term]) -> list[Candidates]:
+    """The events that fit each term, leaving out the chains that lack one for any term."""
+    chain_starts = run_starts(rows.numbers["document"], rows.numbers["chain"])
+    fitting = {}  # a long pattern often repeats a term
+    is_complete = np.ones(len(chain_starts), bool)
+    for alternatives in {term.alternatives for term in terms}:
+        found = np.flatnonzero(reduce(np.logical_or, (_fits(rows, a) for a in alternatives)))
+        chains = np.searchsorted(chain_starts, found, side="right") - 1
+        is_complete &= np.bincount(chains, minlength=len(chain_starts)) > 0
+        fitting[alternatives] = found, chains
+    x_values = _x_values(rows, terms)
+    candidates = []
+    for term in terms:
+        found, chains = fitting[term.alternatives]
+        found, chains = found[is_complete[chains]], chains[is_complete[chains]]
+        times = event_times(chains, rows.verb_numbers[found])
+        values = x_values[found].astype(np.int64) if term.is_variable else None
+        candidates.append(Candidates(found, times, term.within, values))
+    return candidates
 
 
-def _in_lanes(
-    rows: EventRows, terms: list[Term], candidates: list[np.ndarray]
-) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """For each term, its candidates' lanes in rising order, and those candidates.
-
-    A hit stays in one lane: a chain or, if the pattern has an X, a chain with one value for X.
-    """
-    starts = run_starts(rows.numbers["document"], rows.numbers["chain"])
-    chains = [np.searchsorted(starts, own, side="right") for own in candidates]
-    has_all = np.all([np.bincount(own, minlength=len(starts) + 1) for own in chains], axis=0)
-    candidates = [own[has_all[chain]] for own, chain in zip(candidates, chains, strict=True)]
-    chains = [chain[has_all[chain]] for chain in chains]
-    acts = rows.words["verb"].codes
-    if any(term.binds_noun for term in terms):
-        acts = np.unique(
-            rows.words["complement"].codes * np.int64(_LANE) + acts, return_inverse=True
-        )[1]
-    bound = {
-        place: chains[place] * _LANE + acts[candidates[place]]
-        for place, term in enumerate(terms)
-        if term.is_variable
-    }
-    if not bound:
-        return chains, candidates
-    distinct = (values[run_starts(values)] for values in map(np.sort, bound.values()))
-    keys = reduce(partial(np.intersect1d, assume_unique=True), distinct)
-    lanes, members = [], []
-    for place, own in enumerate(candidates):
-        # An event of any other term belongs to every lane of its chain.
-        values, wanted = (bound[place], keys) if place in bound else (chains[place], keys // _LANE)
-        order = np.argsort(values, kind="stable")
-        firsts = np.searchsorted(values[order], wanted)
-        sizes = np.searchsorted(values[order], wanted, side="right") - firsts
-        if sizes.sum() > MOST_CANDIDATES:
-            raise NarrativeError("the pattern is too loose for these chains; name a verb beside X")
-        lanes.append(np.repeat(np.arange(len(keys)), sizes))
-        members.append(own[order[ranges(firsts, sizes)]])
-    return lanes, members
+def _x_values(rows: EventRows, terms: list[Term]) -> np.ndarray:
+    """(rows,) a number for each event's verb, or for its verb and noun if the pattern has X:X."""
+    verbs = rows.words["verb"]
+    if not any(term.binds_noun for term in terms):
+        return verbs.codes
+    pairs = rows.words["complement"].codes * np.int64(len(verbs.values)) + verbs.codes
+    return np.unique(pairs, return_inverse=True)[1]
 
 
-def _hits(rows: EventRows, paths: np.ndarray) -> list[Hit]:
-    def tuples(values: np.ndarray) -> Iterator[tuple[Any, ...]]:
-        return zip(*values.T.tolist(), strict=True)
-
-    def offsets(name: str) -> list[tuple[int, ...]]:
-        found = rows.numbers[name][paths]
-        are_known = (found != ABSENT).all(axis=1).tolist()
-        return [
-            own if is_known else () for own, is_known in zip(tuples(found), are_known, strict=True)
-        ]
-
-    documents = rows.numbers["document"][paths[:, 0]]
+def _hits(rows: EventRows, matches: np.ndarray) -> list[Hit]:
+    """A `Hit` for each row of `matches`, which is (matches, terms) row numbers."""
+    documents = rows.numbers["document"][matches[:, 0]]
     origins = list(map(rows.origins(documents).__getitem__, documents.tolist()))
-    # Hits share one tuple for each event, since a loose pattern has very many.
-    verbs, deps = rows.words["verb"], rows.words["dep"]
-    codes = verbs.codes[paths] * np.int64(len(deps.values)) + deps.codes[paths]
-    _, examples, kinds = np.unique(codes, return_index=True, return_inverse=True)
-    events = np.fromiter(
-        zip(verbs[paths.flat[examples]], deps[paths.flat[examples]], strict=True), object
-    )
     return list(
         map(
             Hit,
             (origin.doc_id for origin in origins),
-            rows.words["character"][paths[:, 0]],
-            tuples(events[kinds.reshape(paths.shape)]),
-            offsets("start"),
-            offsets("end"),
-            tuples(rows.words["form"][paths]),
+            rows.words["character"][matches[:, 0]],
+            _tuples(_event_keys(rows, matches)),
+            _offsets(rows.numbers["start"][matches]),
+            _offsets(rows.numbers["end"][matches]),
+            _tuples(rows.words["form"][matches]),
             origins,
         )
     )
+
+
+def _event_keys(rows: EventRows, matches: np.ndarray) -> np.ndarray:
+    """(matches, terms) each (verb, dep). Equal events share one tuple, to save memory."""
+    verbs, deps = rows.words["verb"], rows.words["dep"]
+    codes = verbs.codes[matches] * np.int64(len(deps.values)) + deps.codes[matches]
+    _, firsts, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    examples = matches.flat[firsts]
+    events = np.fromiter(zip(verbs[examples], deps[examples], strict=True), object)
+    return events[inverse.reshape(matches.shape)]
+
+
+def _offsets(offsets: np.ndarray) -> list[tuple[int, ...]]:
+    """Each row as a tuple, or an empty tuple if one of its offsets is absent."""
+    are_known = (offsets != ABSENT).all(axis=1).tolist()
+    return [row if known else () for row, known in zip(_tuples(offsets), are_known, strict=True)]
+
+
+def _tuples(matrix: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    return zip(*matrix.T.tolist(), strict=True)

@@ -1,10 +1,11 @@
 import json
 import tempfile
+import tracemalloc
 from itertools import combinations, pairwise
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
@@ -65,38 +66,51 @@ def test_an_extraction_given_twice_counts_once(chains, tmp_path):
     assert len(search([chains, write_corpus(tmp_path, STORIES)], "steal > catch/dobj")) == 1
 
 
-@given(
-    st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=7), min_size=1, max_size=3),
-    st.lists(st.sampled_from(["a", "b", "a|c", "*", "X"]), min_size=1, max_size=4),
-    st.sampled_from([None, 1, 2, 3]),
-)
-def test_hits_are_those_of_trying_every_choice(stories, terms, within):
-    def fits(verbs, places):
-        told = [(term, verbs[place]) for term, place in zip(terms, places, strict=True)]
-        return (
-            all(term in "*X" or verb in term for term, verb in told)
-            and len({verb for term, verb in told if term == "X"}) < 2
-            and all(b - a <= (within or 9) for a, b in pairwise(places))
-        )
+def naive_hits(stories, terms, limits):
+    """(story, place of each verb) for each hit, by trying every choice of verbs."""
+    first_seen = [verb for verbs in stories for verb in verbs].index
+    hits = []
+    for number, verbs in enumerate(stories):
+        nearest = {}  # by first event and value of X
+        for places in combinations(range(len(verbs)), len(terms)):
+            told = [(term, verbs[place]) for term, place in zip(terms, places, strict=True)]
+            values = tuple({first_seen(verb) for term, verb in told if term == "X"})
+            gaps = zip(pairwise(places), limits, strict=False)
+            is_near = all(b - a <= (limit or len(verbs)) for (a, b), limit in gaps)
+            if is_near and len(values) < 2 and all(t in "*X" or verb in t for t, verb in told):
+                nearest.setdefault((-places[0], values), places)
+        by_end = {places[-1]: places for _, places in sorted(nearest.items(), reverse=True)}
+        hits += [(number, *by_end[end]) for end in sorted(by_end)]
+    return hits
 
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.text("abc", min_size=5, max_size=13), min_size=1, max_size=3),
+    st.lists(st.sampled_from(["a", "a|c", "*", "*", "X", "X"]), min_size=1, max_size=6),
+    st.lists(st.sampled_from(["", "", 1, 2, 3]), min_size=5, max_size=5),
+)
+def test_hits_are_those_of_trying_every_choice(stories, terms, limits):
     texts = {str(n): ", ".join(f"P{n} {v}" for v in verbs) for n, verbs in enumerate(stories)}
+    steps = [f" >{limit} {term}" for limit, term in zip(limits, terms[1:], strict=False)]
     with tempfile.TemporaryDirectory() as folder:
-        hits = search(write_corpus(Path(folder), texts), " > ".join(terms), within=within)
-    found = {(int(h.doc_id), *(start // len("Then P0 a. ") for start in h.starts)) for h in hits}
-    possible = {
-        (n, *places)
-        for n, verbs in enumerate(stories)
-        for places in combinations(range(len(verbs)), len(terms))
-        if fits(verbs, places)
-    }
-    assert found <= possible
-    # Each first event leads to its nearest end, so every document with a match has a hit.
-    assert {hit[0] for hit in found} == {match[0] for match in possible}
-    assert len({(hit[0], hit[-1]) for hit in found}) == len(hits)
-    if within is None and "X" not in terms:
-        for n in {match[0] for match in possible}:
-            ends = (min(m[-1] for m in own if m[0] == n) for own in (found, possible))
-            assert len(set(ends)) == 1
+        hits = search(write_corpus(Path(folder), texts), terms[0] + "".join(steps))
+    found = [(int(h.doc_id), *(start // len("Then P0 a. ") for start in h.starts)) for h in hits]
+    assert found == naive_hits(stories, terms, limits)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "count"),
+    [("X > * > * > * > X", 1000), ("* > X > X > *", 998), ("X > " + "* > " * 18 + "X", 1000)],
+)
+def test_memory_does_not_grow_with_a_chains_length_times_its_verbs(tmp_path, pattern, count):
+    story = ", ".join(f"Ida v{number % 1000}" for number in range(2000))
+    events = read_events(write_corpus(tmp_path, {"long": story}))
+    tracemalloc.start()
+    hits = search(events, pattern)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(hits) == count and peak < 10_000_000
 
 
 @pytest.mark.parametrize(
