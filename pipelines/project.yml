@@ -122,12 +122,12 @@ commands:
   - name: build-lexicon
     help: "The resolver's lexicon, from WordNet 3.0 and en_core_web_lg. Then train the resolver again."
     script:
-      - python -m narrative_spacy.coref.training.build_lexicon "${vars.wordnet}"
+      - python -m scripts.build_lexicon "${vars.wordnet}"
 
   - name: build-senses
     help: "The verbs' senses that scripts use to find paraphrases, from WordNet 3.0"
     script:
-      - python -m narrative_spacy.analysis.scripts.senses "${vars.wordnet}"
+      - python -m scripts.build_senses "${vars.wordnet}"
 
   - name: split-tales
     help: "Lang's books to one tale a line"
@@ -208,7 +208,7 @@ commands:
     help: "The bundled reader of the words around a gap. It resumes from its checkpoint."
     script:
       - >-
-        python -m narrative_spacy.prediction.reader.training.build
+        python -m scripts.reader.build
         "${vars.reader_novels}" --passes 1
         "${vars.stories}/gutenberg.jsonl.gz" --passes 1
         "${vars.out}/lang/tales.jsonl" --passes 1

@@ -135,7 +135,7 @@ class NarrativeCoreferee(CorefComponent):
 
     def _read(self, source: str | None) -> Any:
         from narrative_spacy.coref.coreferee.linker import Linker
-        from narrative_spacy.coref.coreferee.weights import choose_weights
+        from narrative_spacy.coref.coreferee.stock import choose_weights
 
         wrapped = (getattr(pipe, "parser_meta", None) for _, pipe in self.nlp.components)
         return Linker(choose_weights(source, lambda: next(filter(None, wrapped), self.nlp.meta)))

@@ -1,4 +1,4 @@
-"""What is known of a word before any text is read: what it names, its gender and its vector."""
+"""The bundled lexicon: each word's WordNet category, gender and vector."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrative_spacy.defaults import BUNDLED
+from narrative_spacy.outputs.weights import WeightsFormat
 
 LEXICON_FILE = BUNDLED / "coref-lexicon.npz"
+FORMAT = WeightsFormat("lexicon", version=1)
 
 ANIMAL, ORGANISATION, PLACE, PERSON, TIME = 5, 14, 15, 18, 28
 """Categories are the numbers of WordNet's lexicographer files for nouns, and 0 for none."""
 
 UNIT = 32
-"""A standard deviation of the vectors, in their stored bytes."""
+"""The vectors are stored as int8, scaled so that one standard deviation is this many units."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,13 @@ class Lexicon:
 
 @cache
 def lexicon() -> Lexicon:
-    with np.load(LEXICON_FILE) as arrays:
-        words = arrays["words"].tobytes().decode().split("\n")
+    with FORMAT.open(LEXICON_FILE) as stored:
+        words = stored["words"]
         return Lexicon(
             rows=dict(zip(words, range(len(words)), strict=True)),
-            category=arrays["category"].tolist(),
-            gender=arrays["gender"].tolist(),
-            vectors=arrays["vectors"],
+            category=stored["category"].tolist(),
+            gender=stored["gender"].tolist(),
+            vectors=stored["vectors"],
         )
 
 

@@ -1,16 +1,13 @@
-"""The resolver's networks, and their file: NumPy arrays, with no pickle.
+"""The resolver's networks, and their file.
 
-The file names the features that each network reads. One that it does not name counts for nothing,
-so weights outlive the addition of a feature. A feature that changes its meaning needs a new name.
+The file names the features that each network reads. A feature that it does not name has no effect,
+so weights still load after a feature is added. A feature that changes its meaning needs a new name.
 """
 
-import io
-import zlib
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -20,14 +17,16 @@ from narrative_spacy.coref.dialogue import scene
 from narrative_spacy.coref.network import VALUES, Network
 from narrative_spacy.coref.registry import RESOLVERS
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.weights import StoredWeights, WeightsFormat
 
-FORMAT = 2
+FORMAT = WeightsFormat("resolver", version=3, unmarked_version=lambda file: int(file["format"]))
 FEATURES = {
     "antecedents": features.FEATURES,
     "speakers": scene.FEATURES,
     "fragments": fragments.FEATURES,
     "attention": reranking.FEATURES,
 }
+_ARRAYS = [array.name for array in fields(Network)]
 _FORMAT_1 = {
     "antecedents": {"use": 10, "noun": 6, "place": 2, "last_use": 10, "last_noun": 6, "pair": 23},
     "speakers": {"speaker": 14, "hearer": 14},
@@ -44,31 +43,19 @@ class Weights:
     attention: Network | None = None
 
     def to_bytes(self) -> bytes:
-        names = [name for name in FEATURES if getattr(self, name)]
-        arrays: dict[str, Any] = {
-            f"{name}.features": np.array(FEATURES[name]) for name in names
-        } | {
-            f"{name}.{array.name}": getattr(getattr(self, name), array.name)
-            for name in names
-            for array in fields(Network)
-        }
-        content = io.BytesIO()
-        np.savez_compressed(content, format=FORMAT, **arrays)
-        return content.getvalue()
+        values: dict[str, Any] = {}
+        for name, read in FEATURES.items():
+            if network := getattr(self, name):
+                values[f"{name}.features"] = list(read)
+                values |= {f"{name}.{array}": getattr(network, array) for array in _ARRAYS}
+        return FORMAT.to_bytes(values)
 
     @classmethod
     def from_bytes(cls, content: bytes, source: str) -> "Weights":
         """`source` names the content in an error."""
-        try:
-            arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content)))
-            if (version := int(arrays["format"])) <= FORMAT:
-                names = (n for n in FEATURES if n != "attention" or f"{n}.output" in arrays)
-                return cls(**{name: _network(arrays, name, version) for name in names})
-        except (BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
-            raise NarrativeError(
-                f"{source}: is damaged, or is not a file of weights from `train-coref`"
-            ) from error
-        raise NarrativeError(f"{source}: has format {version}; upgrade narrative-spacy to read it")
+        with FORMAT.open(content, source) as stored:
+            names = (n for n in FEATURES if n != "attention" or f"{n}.output" in stored)
+            return cls(**{name: _network(stored, name) for name in names})
 
     @classmethod
     def load(cls, path: Path) -> "Weights":
@@ -77,21 +64,21 @@ class Weights:
         return cls.from_bytes(path.read_bytes(), str(path))
 
 
-def _network(arrays: dict[str, np.ndarray], name: str, version: int) -> Network:
+def _network(stored: StoredWeights, name: str) -> Network:
     """A stored network, with its embeddings in the order of today's features."""
     known = FEATURES[name]
-    if version == 1:
+    if stored.version == 1:
         read = [
             feature
             for group, count in _FORMAT_1[name].items()
             for feature in [each for each in known if each.startswith(f"{group}.")][:count]
         ]
     else:
-        read = arrays[f"{name}.features"].tolist()
-    stored, *layers = (arrays[f"{name}.{array.name}"] for array in fields(Network))
-    embeddings = np.zeros((len(known), VALUES, stored.shape[1]), np.float32)
-    embeddings[[known.index(feature) for feature in read]] = stored.reshape(len(read), VALUES, -1)
-    return Network(embeddings.reshape(-1, stored.shape[1]), *layers)
+        read = list(stored[f"{name}.features"])
+    table, *layers = (stored[f"{name}.{array}"] for array in _ARRAYS)
+    embeddings = np.zeros((len(known), VALUES, table.shape[1]), np.float32)
+    embeddings[[known.index(feature) for feature in read]] = table.reshape(len(read), VALUES, -1)
+    return Network(embeddings.reshape(-1, table.shape[1]), *layers)
 
 
 @cache

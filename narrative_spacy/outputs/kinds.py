@@ -70,8 +70,12 @@ TALES = FileKind(
     rb'\{"id": "[^"]*/[^"]*", "book": .*, "title": .*, "text": ',
     editable=True,
 )
-RESOLVER_WEIGHTS = FileKind("a resolver's weights", rb"(?s)PK\x03\x04.{26}format\.npy")
-REALIS_WEIGHTS = FileKind("a realis classifier", rb"(?s)PK\x03\x04.{26}realis_features\.npy")
-READER_WEIGHTS = FileKind("a gap reader", rb"(?s)PK\x03\x04.{26}lexicon/words\.npy")
+_FIRST_MEMBER = rb"(?s)PK\x03\x04.{26}"
+"""What comes before the name of a zip archive's first member. See `outputs.weights`."""
+RESOLVER_WEIGHTS = FileKind(
+    "a resolver's weights", _FIRST_MEMBER + rb"(narrative_spacy\.resolver|format)\.npy"
+)
+REALIS_WEIGHTS = FileKind("a realis classifier", _FIRST_MEMBER + rb"narrative_spacy\.realis\.npy")
+READER_WEIGHTS = FileKind("a gap reader", _FIRST_MEMBER + rb"narrative_spacy\.reader\.npy")
 DRAFT = FileKind("a draft", rb"(?!)")
 """A file that is written for the user to edit. No file matches, so none is ever replaced."""

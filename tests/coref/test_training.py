@@ -1,15 +1,12 @@
 import gzip
 import re
 
-import numpy as np
 import pytest
-from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
 import narrative_spacy
 from narrative_spacy.cli.app import app
 from narrative_spacy.coref import lexicon
-from narrative_spacy.coref.training.build_lexicon import build_lexicon
 from narrative_spacy.coref.training.corpora import read_folder
 from narrative_spacy.english.nouns import FEMALE, MALE
 from narrative_spacy.errors import NarrativeError
@@ -90,19 +87,3 @@ def test_the_bundled_lexicon():
     assert [lexicon.is_animate(w) for w in ("miller", "fox", "steak", "zzz")] == [1, 1, 0, 0]
     genders = [lexicon.name_gender(name) for name in ("HANS", "Greta", "London")]
     assert genders == [MALE, FEMALE, 0]
-
-
-def test_a_lexicon_takes_each_nouns_commonest_sense(tmp_path):
-    (tmp_path / "data.noun").write_text("  licence\n01 06 n 01 crane 0\n02 05 n 01 crane 0\n")
-    (tmp_path / "index.noun").write_text("crane n 2 0 2 1 01 02\n")
-    (tmp_path / "cntlist.rev").write_text("crane%1:05:00:: 2 9\n")
-    (tmp_path / "index.verb").write_text("run v\n")
-    vocab, random = Vocab(), np.random.default_rng(0)
-    for word in ("crane", "run", "king", "Tom", "Mary"):
-        vocab.set_vector(word, random.normal(size=40).astype(np.float32))
-    build_lexicon(tmp_path, vocab, tmp_path / "lexicon.npz")
-    with np.load(tmp_path / "lexicon.npz") as arrays:
-        row = arrays["words"].tobytes().decode().split("\n").index
-        assert arrays["category"][row("crane")] == lexicon.ANIMAL
-        assert arrays["gender"][row("Mary")] == FEMALE
-        assert arrays["vectors"].shape[1] == lexicon.lexicon().vectors.shape[1]

@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from narrative_spacy.defaults import REALIS_WEIGHTS
+from narrative_spacy.outputs.weights import WeightsFormat
 
+FORMAT = WeightsFormat("realis", version=1)
 THRESHOLD = 0.4
 """The probability above which an event counts as realis. It gives the best F1."""
 _REACH = 60
@@ -40,20 +42,15 @@ class RealisClassifier:
         return [own * a + scene * b > least for a, b in zip(scores, shares, strict=True)]
 
     def save(self, path: Path) -> None:
-        with path.open("wb") as stream:
-            np.savez_compressed(
-                stream,
-                realis_features=np.frombuffer("\n".join(self.weights).encode(), np.uint8),
-                weights=np.array([*self.weights.values()], np.float16),
-                mixture=self.mixture,
-            )
+        weights = np.array([*self.weights.values()], np.float16)
+        values = {"features": [*self.weights], "weights": weights, "mixture": self.mixture}
+        path.write_bytes(FORMAT.to_bytes(values))
 
     @classmethod
     def load(cls, path: Path) -> "RealisClassifier":
-        with np.load(path) as arrays:
-            names = arrays["realis_features"].tobytes().decode().split("\n")
-            weights = dict(zip(names, arrays["weights"].tolist(), strict=True))
-            return cls(weights, tuple(arrays["mixture"].tolist()))
+        with FORMAT.open(path) as stored:
+            weights = dict(zip(stored["features"], stored["weights"].tolist(), strict=True))
+            return cls(weights, tuple(stored["mixture"]))
 
 
 @cache

@@ -11,7 +11,7 @@ from narrative_spacy import defaults
 from narrative_spacy.english.inflection import VERB_TAGS, regular_forms
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers, NextLayers
-from narrative_spacy.prediction.reader.weights import read_weights, unpacked
+from narrative_spacy.prediction.reader.weights import read_weights
 from narrative_spacy.prediction.reader.words import EDGE_ID, word_id
 
 BEFORE, AFTER = 64, 24  # the words read on each side of a typed gap
@@ -35,8 +35,8 @@ class GapReader:
     def __init__(self, path: Path) -> None:
         self._path = path
         lexicon = read_weights(path, "lexicon")
-        self._word_ids = _WordIds(zip(unpacked(lexicon["words"]), count()))
-        self._forms = unpacked(lexicon["forms"])  # of each verb, one for each tag
+        self._word_ids = _WordIds(zip(lexicon["words"], count()))
+        self._forms = lexicon["forms"]  # of each verb, one for each tag
         self.verbs = self._forms[:: len(VERB_TAGS)]
         self.verb_ids = {verb: number for number, verb in enumerate(self.verbs)}
         counts = lexicon["tag_counts"].astype(np.float32) + 1

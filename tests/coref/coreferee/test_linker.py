@@ -12,7 +12,8 @@ from narrative_spacy.coref.coreferee import passage as passage_module
 from narrative_spacy.coref.coreferee.linker import Linker, PassageRules
 from narrative_spacy.coref.coreferee.network import candidates_in, describe, probabilities
 from narrative_spacy.coref.coreferee.passage import passages
-from narrative_spacy.coref.coreferee.weights import BUNDLED, CorefereeWeights, read_stock
+from narrative_spacy.coref.coreferee.stock import read_stock
+from narrative_spacy.coref.coreferee.weights import BUNDLED, CorefereeWeights
 from narrative_spacy.parsing.repairs import tree_of
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from narrative_spacy.english.inflection import regular_forms
-from narrative_spacy.prediction.reader.training.attested_forms import attested_forms
+from pipelines.scripts.reader.attested_forms import attested_forms
 
 
 @pytest.mark.parametrize(

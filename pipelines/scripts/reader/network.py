@@ -8,8 +8,9 @@ from torch.nn import functional
 from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.prediction.reader.layers import LSTM_GAIN, NEIGHBOURS, TOPIC_DECAY
-from narrative_spacy.prediction.reader.training.questions import NOUNS, Questions
 from narrative_spacy.prediction.reader.words import EDGE_ID
+
+from .questions import NOUNS, Questions
 
 WINDOW = 72
 WIDTH, LEFT_WIDTH, RIGHT_WIDTH, GAP_WIDTH, NEXT_WIDTH = 256, 192, 320, 384, 256

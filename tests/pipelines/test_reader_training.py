@@ -10,22 +10,22 @@ from hypothesis import strategies as st
 from narrative_spacy import NarrativeError
 from narrative_spacy.prediction.reader import layers
 from narrative_spacy.prediction.reader.reader import GapReader
-from narrative_spacy.prediction.reader.training.corpus import NONE, TOKEN, TrainingText
-from narrative_spacy.prediction.reader.training.questions import (
+from narrative_spacy.prediction.reader.weights import read_weights, write_weights
+from narrative_spacy.prediction.reader.words import CLASSES, GAP_ID
+from pipelines.scripts.reader.corpus import NONE, TOKEN, TrainingText
+from pipelines.scripts.reader.questions import (
     GapQuestions,
     NextQuestions,
     Questions,
     ask,
 )
-from narrative_spacy.prediction.reader.weights import read_weights, write_weights
-from narrative_spacy.prediction.reader.words import CLASSES, GAP_ID
 
 
 @pytest.fixture(scope="module")
 def network():
     import torch
 
-    from narrative_spacy.prediction.reader.training.network import ReaderNetwork
+    from pipelines.scripts.reader.network import ReaderNetwork
 
     torch.manual_seed(0)
     words, verbs = np.random.default_rng(0).standard_normal((2, 30, 300), np.float32)
@@ -83,7 +83,7 @@ def test_weights_are_rounded_row_by_row_and_replace_no_other_file(tmp_path):
 def test_the_command_builds_a_reader_without_the_texts_left_out(root, tmp_path):
     from safetensors.numpy import save_file
 
-    from narrative_spacy.prediction.reader.training.build import build
+    from pipelines.scripts.reader.build import build
 
     pieces = {letter: number for number, letter in enumerate("Ġabcdefghijklmnopqrstuvwxyz.,")}
     (tmp_path / "tokenizer.json").write_text(json.dumps({"model": {"vocab": pieces}}))

@@ -12,9 +12,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from torch import Tensor, nn
 
-from narrative_spacy.prediction.reader.training.corpus import SplitText
-from narrative_spacy.prediction.reader.training.descent import low_precision
 from narrative_spacy.prediction.reader.words import EDGE
+
+from .corpus import SplitText
+from .descent import low_precision
 
 PIECES, PIECE = 7000, 128  # the sample
 WINDOW = np.arange(-2, 3)

@@ -1,10 +1,10 @@
-"""Train the reader: python -m narrative_spacy.prediction.reader.training.build --help"""
+"""Train the reader: run `python -m scripts.reader.build --help` in pipelines/."""
 
 import logging
 from collections.abc import Container, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import spacy
@@ -14,20 +14,20 @@ import typer
 from narrative_spacy import defaults
 from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.outputs.files import check_file
 from narrative_spacy.outputs.kinds import READER_WEIGHTS
-from narrative_spacy.prediction.reader.training.attested_forms import attested_forms
-from narrative_spacy.prediction.reader.training.corpus import SplitText, TrainingText
-from narrative_spacy.prediction.reader.training.descent import descend
-from narrative_spacy.prediction.reader.training.network import WINDOW, ReaderNetwork
-from narrative_spacy.prediction.reader.training.questions import ask
-from narrative_spacy.prediction.reader.training.tagging import tag
-from narrative_spacy.prediction.reader.training.teacher import Teacher
-from narrative_spacy.prediction.reader.weights import packed, write_weights
+from narrative_spacy.prediction.reader.weights import write_weights
 from narrative_spacy.texts.documents import Document, ReadOptions
 from narrative_spacy.texts.formats import read_file
 from narrative_spacy.texts.inputs import find_inputs
+
+from .attested_forms import attested_forms
+from .corpus import SplitText, TrainingText
+from .descent import descend
+from .network import WINDOW, ReaderNetwork
+from .questions import ask
+from .tagging import tag
+from .teacher import Teacher
 
 TEACHER = "distilbert/distilroberta-base"
 WINDOWS = 160  # in a step
@@ -78,13 +78,13 @@ def train(network: ReaderNetwork, text: TrainingText, checkpoint: Path) -> None:
     descend(network, loss, steps=len(starts) // WINDOWS, checkpoint=checkpoint)
 
 
-def lexicon(text: TrainingText) -> Arrays:
+def lexicon(text: TrainingText) -> dict[str, Any]:
     counts = np.zeros((len(text.verbs), len(VERB_TAGS)), np.int32)
     for row, forms in zip(counts, text.forms, strict=True):
         for (_, name), count in forms.items():
             row[VERB_TAGS.index(name)] += count
     written = chain.from_iterable(map(attested_forms, text.verbs, text.forms))
-    return {"words": packed(text.words), "forms": packed(written), "tag_counts": counts}
+    return {"words": text.words, "forms": list(written), "tag_counts": counts}
 
 
 def _texts(corpus: Path, output: Path, left_out: Container[str]) -> Iterator[str]:

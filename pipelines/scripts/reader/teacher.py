@@ -9,7 +9,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
-from narrative_spacy.prediction.reader.training.corpus import Form
+from .corpus import Form
 
 FEATURES = 512
 _WORD_START = "Ġ"

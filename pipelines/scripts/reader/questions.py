@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from narrative_spacy.english.inflection import VERB_TAGS
-from narrative_spacy.prediction.reader.training.corpus import NONE, TrainingText
 from narrative_spacy.prediction.reader.words import CLASSES, EDGE_ID, GAP_ID
+
+from .corpus import NONE, TrainingText
 
 OTHER_GAPS = 0.03  # the share of verbs that the network reads as another ___
 UNDERSAMPLED_VERBS, UNDERSAMPLED_SHARE = ("have", "do"), 0.3

@@ -10,7 +10,7 @@ import spacy
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from narrative_spacy.coref.lexicon import ANIMAL, LEXICON_FILE, PERSON, UNIT
+from narrative_spacy.coref.lexicon import ANIMAL, FORMAT, LEXICON_FILE, PERSON, UNIT
 from narrative_spacy.english.nouns import FEMALE, MALE, NOUN_GENDERS
 
 _COMPONENTS = 29
@@ -98,13 +98,14 @@ def build_lexicon(wordnet: Path, vocab: Vocab, target: Path) -> None:
     is_name |= np.char.istitle(words) & (category == 0) & (fitted[0] > 0.6) & (abs(fitted[2]) > 0.8)
     lean = np.where(has_vector, fitted[2] + 0.4 * listed, listed) * is_name
     lean += 9 * np.isin(words, list(_FEMALE_NAMES)) - 9 * np.isin(words, list(_MALE_NAMES))
-    np.savez_compressed(
-        target,
-        words=np.frombuffer("\n".join(words).encode(), np.uint8),
-        category=category.astype(np.uint8),
-        gender=np.select([lean > 0.45, lean < -0.45], [FEMALE, MALE]).astype(np.uint8),
-        vectors=np.clip(np.rint(table * UNIT * has_vector[:, None]), -127, 127).astype(np.int8),
-    )
+    scaled = np.rint(table * UNIT * has_vector[:, None])
+    values = {
+        "words": words,
+        "category": category.astype(np.uint8),
+        "gender": np.select([lean > 0.45, lean < -0.45], [FEMALE, MALE]).astype(np.uint8),
+        "vectors": np.clip(scaled, -127, 127).astype(np.int8),
+    }
+    target.write_bytes(FORMAT.to_bytes(values))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The programs that rebuild the bundled weights. `project.yml` has a command for each."""
