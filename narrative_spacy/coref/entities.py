@@ -16,6 +16,7 @@ from narrative_spacy.english.nouns import (
 )
 
 _YOUNG = frozenset({"baby", "child", "infant"})
+_POSSESSED_KEPT = 8
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +46,8 @@ class Entity:
     met: bool = False
     """The reading has reached it, so that others may hold on to it."""
     merged_into: "Entity | None" = None
+    possessed: tuple[Mention, ...] = ()
+    """Its latest few mentions that have an owner."""
 
     @classmethod
     def of(cls, mention: Mention) -> "Entity":
@@ -58,6 +61,7 @@ class Entity:
             mention.likely_gender,
             noun and (mention.category == ANIMAL or mention.key in _YOUNG),
             _age(mention) if noun and mention.category == PERSON else mention.title in GROWN_TITLES,
+            possessed=(mention,) if mention.owner >= 0 else (),
         )
 
     @property
@@ -113,6 +117,11 @@ class Entities:
         self.of = {mention: Entity.of(mention) for mention in mentions}
         self.at = {mention.head: mention for mention in mentions if mention.kind != GROUP}
 
+    def owner(self, mention: Mention) -> Entity | None:
+        """The entity of a mention's possessor, if it has one."""
+        possessor = self.at.get(mention.possessor)
+        return self.of[possessor] if possessor else None
+
     def link(self, one: Mention, other: Mention, by_name: bool = False) -> bool:
         return self.merge(self.of[one], self.of[other], by_name)
 
@@ -145,6 +154,8 @@ class Entities:
         one.narrator |= other.narrator
         one.either_pronoun |= other.either_pronoun
         one.likely_gender = one.likely_gender or other.likely_gender
+        if other.possessed:
+            one.possessed = (one.possessed + other.possessed)[-_POSSESSED_KEPT:]
         one.mentions += other.mentions
         other.merged_into = one
         for mention in other.mentions:

@@ -8,6 +8,7 @@ from narrative_spacy.coref.lexicon import (
     PERSON,
     TIME,
     Lexicon,
+    is_animate,
     lexicon,
 )
 from narrative_spacy.coref.proper_names import Name, find_names
@@ -16,8 +17,11 @@ from narrative_spacy.english.nouns import (
     ANY_GENDER,
     BIRTH_ORDER,
     FEMALE,
+    FEMALE_ENDINGS,
     FIRMS,
     MALE,
+    MALE_ENDINGS,
+    MISLEADING_ENDINGS,
     NEUTER,
     NOUN_GENDERS,
     PLURALS,
@@ -26,7 +30,7 @@ from narrative_spacy.english.nouns import (
     USUALLY_MALE,
     WRITINGS,
 )
-from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
+from narrative_spacy.english.pronouns import DETERMINERS, PERSON_STAND_INS, PRONOUNS, STAND_INS
 from narrative_spacy.english.verbs import RAISING_VERBS, WEATHER_VERBS
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
@@ -65,6 +69,9 @@ class Mention:
     determiner: str = ""
     """ "the", "a", "another", "this", "every", "own" after a possessor, or none."""
     possessor: int = -1
+    """The word that is its possessive, as "his" and "Tom" are, or -1."""
+    owner: int = -1
+    """The same, or else the person or name after "of" in "the horse of the king"."""
     modifiers: tuple[str, ...] = ()
     name: tuple[str, ...] = ()
     title: str = ""
@@ -180,6 +187,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
             {"king": "queen", "prince": "princess"}.get(STYLES[key], "lady") if her else STYLES[key]
         )
         mention.determiner, mention.possessor = "the", -1
+    mention.owner = _of_object(tree, word) if mention.determiner == "the" else mention.possessor
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
     if lower[word] in BIRTH_ORDER:
@@ -187,14 +195,30 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
     elif key in STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key = STAND_IN, lower[word]
         mention.plural = plural or None
-        mention.category = PERSON if key.endswith(("one", "body")) and key != "none" else 0
+        mention.category = PERSON if key in PERSON_STAND_INS else 0
     else:
         mention.gender = ANY_GENDER if plural else NOUN_GENDERS.get(key, ANY_GENDER)
         if mention.category == PERSON and not plural:
-            feminine = key.endswith(("woman", "ess", "maid", "wife", "girl")) and key != "witness"
-            masculine = key in USUALLY_MALE or key.endswith(("man", "boy", "lord", "master"))
-            mention.likely_gender = FEMALE if feminine else MALE if masculine else 0
+            mention.likely_gender = _likely_gender(key)
     return mention
+
+
+def _of_object(tree: Tree, noun: int) -> int:
+    """The name, person or animal in an "of" phrase straight after `noun`, or -1."""
+    if noun + 1 < len(tree.lower) and tree.lower[noun + 1] == "of":
+        for word in tree.dependents(noun + 1, ("pobj",)):
+            if tree.pos[word] == "PROPN" or is_animate(tree.lemma[word]):
+                return word
+    return -1
+
+
+def _likely_gender(noun: str) -> int:
+    """The gender that a noun for a person suggests, as "heiress" and "postman" do, or 0."""
+    if noun in MISLEADING_ENDINGS:
+        return 0
+    if noun.endswith(FEMALE_ENDINGS):
+        return FEMALE
+    return MALE if noun in USUALLY_MALE or noun.endswith(MALE_ENDINGS) else 0
 
 
 def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
@@ -213,7 +237,7 @@ def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
         if mention.animate or (known.category[last] == PERSON and len(name.parts) == 1):
             mention.kind, mention.category = NOUN, mention.category or PERSON
             if mention.key.endswith("man") and not mention.plural:
-                mention.likely_gender = FEMALE if mention.key.endswith("woman") else MALE
+                mention.likely_gender = _likely_gender(mention.key)
             return mention
     elif (
         mention.key in NOUN_GENDERS

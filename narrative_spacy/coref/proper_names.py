@@ -67,7 +67,7 @@ def _name_words(tree: Tree) -> set[int]:
         for word in capitals
         if word
         and not text[word].isupper()
-        and (text[word - 1][-1].isalpha() or text[word - 1] in ",;" or _title(tree, word - 1))
+        and (text[word - 1][-1].isalpha() or text[word - 1] in (",", ";") or _title(tree, word - 1))
         and tree.paragraph[word] == tree.paragraph[word - 1]
     }
     spellings, uses = Counter(text), Counter(lower[word] for word in capitals)

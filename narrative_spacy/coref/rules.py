@@ -9,13 +9,19 @@ from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.cast.fragments import FragmentChooser, join_fragments
 from narrative_spacy.coref.cast.names import Names
 from narrative_spacy.coref.cast.narrators import find_sections, link_narrators
-from narrative_spacy.coref.cast.nouns import descriptions, link_relatives, repeated_nouns
+from narrative_spacy.coref.cast.nouns import (
+    descriptions,
+    link_relatives,
+    link_repeated_noun,
+    repeated_nouns,
+)
 from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.english.nouns import NEUTER
+from narrative_spacy.english.pronouns import REFLEXIVES
 from narrative_spacy.parsing.tree import Tree
 
 _REACH = 40
@@ -90,8 +96,9 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
     groups = {mention.head: mention for mention in entities.mentions if mention.kind == GROUP}
     places = {mention: place for place, mention in enumerate(entities.mentions)}
     for mention in draft.mentions(weights.speakers.choose):
-        linked = mention in repeats and entities.link(mention, repeats[mention])
-        if not linked and mention.kind <= THEY:
+        if mention in repeats:
+            link_repeated_noun(entities, mention, repeats[mention])
+        elif mention.kind <= THEY:
             word = antecedents.get(mention.head, -1)
             antecedent = entities.at.get(word)
             if antecedent and mention.kind == THEY:
@@ -115,7 +122,7 @@ def _link_nearest(tree: Tree, entities: Entities, pronoun: Mention, earlier: lis
             continue
         if (
             tree.head[mention.head] == tree.head[pronoun.head]
-            and "sel" not in tree.lower[pronoun.head]
+            and tree.lower[pronoun.head] not in REFLEXIVES
         ):
             continue
         if own.gender & (entity.likely_gender or ~NEUTER) and entities.merge(own, entity):

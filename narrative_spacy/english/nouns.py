@@ -29,6 +29,14 @@ USUALLY_MALE = word_set("""
     waiter actor steward host hero shepherd giant ogre sorcerer enchanter god captain colonel major
     general lieutenant admiral bishop sergeant corporal reverend parson farmer constable
 """)
+FEMALE_ENDINGS = ("woman", "ess", "maid", "wife", "girl")
+MALE_ENDINGS = ("man", "boy", "lord", "master")
+"""A noun for a person that has one of these endings is likely to have that gender."""
+MISLEADING_ENDINGS = word_set("""
+    witness eyewitness homeless burgess human german roman norman ottoman brahman shaman freshman
+    ombudsman tomboy webmaster
+""")
+"""Nouns for people whose ending does not give their gender."""
 NOUN_GENDERS = dict.fromkeys(MALE_NOUNS, MALE) | dict.fromkeys(FEMALE_NOUNS, FEMALE)
 TITLES = word_set("""
     mr mister mrs ms miss sir master madam madame mme mademoiselle mlle monsieur herr frau signor

@@ -15,6 +15,11 @@ PRONOUNS = {
     }.items()
     for form in forms.split()
 }
+REFLEXIVES = word_set("""
+    myself ourselves ourself yourself yourselves thyself himself herself itself themselves themself
+    oneself meself yerself hisself theirselves
+""")
+PERSON_STAND_INS = word_set("one someone somebody anyone anybody everyone everybody nobody noone")
 STAND_INS = word_set("""
     this that these those one both each all some another other others none many neither either
     someone somebody anyone anybody everyone everybody nobody something everything anything

@@ -6,16 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.aliases import link_epithets
 from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.mentions import HE, SHE, find_mentions
-from narrative_spacy.coref.rules import Draft, complete
-from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.english.nouns import FEMALE, MALE
-from narrative_spacy.parsing.repairs import tree_of
-
-FILLER = "Somebody sang and nobody listened. " * 250
+from tests.coref.passages import FILLER, completed, numbered, parsed, resolved
 
 SHARED = [
     "I1 lost my1 hat, and the wind laughed at me1.",
@@ -54,29 +49,6 @@ LEARNED = [
     "The little girl1 wept. The old woman smiled. The little girl1 slept.",
     "Acme Steel Corp1 said it1 will close a plant. Acme1 gave no date.",
 ]
-
-
-def parsed(nlp, text):
-    return tree_of(nlp(text, disable=nlp.pipe_names[1:]))
-
-
-def heads(draft):
-    return [[mention.head for mention in cluster] for cluster in draft.entities.clusters()]
-
-
-def resolved(tree):
-    resolve(draft := Draft(tree), bundled_weights())
-    return heads(draft)
-
-
-def completed(tree, links):
-    complete(draft := Draft(tree), links)
-    return heads(draft)
-
-
-def numbered(tree, clusters):
-    number = {head: str(n) for n, heads in enumerate(sorted(clusters), 1) for head in heads}
-    return "".join(text + number.get(word, "") for word, text in enumerate(tree.text))
 
 
 @pytest.mark.parametrize("case", SHARED + LEARNED, ids=lambda case: case[:40])

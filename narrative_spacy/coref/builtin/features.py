@@ -14,6 +14,7 @@ from narrative_spacy.coref.builtin.memory import FADING, SLOW_FADING, Memory, Tr
 from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
 from narrative_spacy.coref.cast.nouns import family_fit
 from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.lexicon import lexicon
 from narrative_spacy.coref.mentions import IT, NAME, Mention
 from narrative_spacy.coref.network import (
     ABSENT,
@@ -130,7 +131,7 @@ def antecedent_options(
     subjects = sorted((t.subject.head for t in candidates if t.subject), reverse=True)
     setting, parts = parts_in_turn(entities, profile)
     parts_to_come = parts_in_next_turn(entities, profile)
-    owner, paragraph = memory.owner(mention), tree.paragraph
+    owner, paragraph = entities.owner(mention), tree.paragraph
     sizes = sorted((len(trace.entity.mentions) for trace in candidates), reverse=True)
     told = sorted((trace.narrated.head for trace in candidates if trace.narrated), reverse=True)
     fading = [SLOW_FADING ** abs(word - trace.last.head) for trace in candidates]
@@ -297,8 +298,22 @@ def _kind_fit(mention: Mention, described: Mention) -> int:
     """Whether two different nouns name the same sort of thing: "the fisher", "the fisherman"."""
     if described.kind < NAME:
         return 0
-    related = mention.key in described.key or described.key in mention.key
+    related = _share_a_stem(mention.key, described.key)
     return 1 + (mention.category == described.category) + 2 * related + 4 * (described.kind == NAME)
+
+
+def _share_a_stem(one: str, other: str) -> bool:
+    """Whether two nouns are equal or one is a compound of the other, as "fisherman" is of "man".
+
+    The rest of the compound must be a word, so "person" is no compound of "son".
+    """
+    shorter, longer = sorted((one, other), key=len)
+    if shorter not in longer:
+        return False
+    rests = longer.removeprefix(shorter), longer.removesuffix(shorter).removesuffix("s")
+    words = lexicon().rows
+    is_compound = any(2 < len(rest) < len(longer) - 1 and rest in words for rest in rests)
+    return is_compound or shorter == longer or shorter in longer.split()
 
 
 def _noun_fit(entities: Entities, mention: Mention, earlier: Mention) -> int:

@@ -10,6 +10,7 @@ from narrative_spacy.coref.cast.nouns import contrasted, family_fit
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import ORGANISATION, PLACE, TIME
 from narrative_spacy.coref.mentions import GROUP, IT, NAME, NOUN, SHE, STAND_IN, THEY, WE, Mention
+from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import FIRM_NOUNS, FIRMS, GENERAL_NOUNS, KIN, NEUTER
 
@@ -101,7 +102,7 @@ class Memory:
                 _refresh(self.by_noun[mention.title], trace, profile)
             if kind == NOUN and (mention.row in trace.nouns or len(trace.nouns) < _NOUNS_KEPT):
                 trace.nouns[mention.row] = trace.nouns.get(mention.row, 0) + 1
-            if owner := self.owner(mention):
+            if owner := self.entities.owner(mention):
                 _refresh(self.by_tie[owner, mention.key], trace, profile)
                 if mention.key in KIN:
                     trace.ties.setdefault(owner, mention.key)
@@ -131,10 +132,6 @@ class Memory:
                 _refresh(self.things, trace, profile)
             if entity.name:
                 _refresh(self.names, trace, profile)
-
-    def owner(self, mention: Mention) -> Entity | None:
-        possessor = self.entities.at.get(mention.possessor)
-        return self.entities.of[possessor] if possessor else None
 
     def candidates(self, profile: Profile) -> list[Trace]:
         """The entities that agree with a mention and are worth scoring, nearest first."""
@@ -226,8 +223,8 @@ class Memory:
         if not use or (mention.modifiers and mention.modifiers != use.mention.modifiers):
             return False
         if mention.determiner == "own":
-            owner = self.owner(mention)
-            return bool(owner and owner is self.owner(use.mention) and not mention.animate)
+            owner = self.entities.owner(mention)
+            return bool(owner and owner is self.entities.owner(use.mention) and not mention.animate)
         if mention.determiner != "the" or mention.category == TIME:
             return False
         if len(candidates) > 1 and (
@@ -249,10 +246,11 @@ class Memory:
         mention = profile.mention
         if firm := self._firm(mention):
             return [firm]
-        uses, owner = self.by_noun.get(mention.key, {}), self.owner(mention)
+        uses, owner = self.by_noun.get(mention.key, {}), self.entities.owner(mention)
         same = _agreeing(own, self.by_tie.get((owner, mention.key), {}), 2) if owner else []
         same += _agreeing(own, uses, 4)
         found = [t for t in same if t not in uses or not self._differ(mention, uses[t].mention)]
+        found = [t for t in found if not have_different_owners(self.entities, own, t.entity)]
         rivals = [trace for trace in same if trace not in found]
         if mention.title:
             found += _agreeing(own, self.by_noun.get(mention.title, {}), 2)
@@ -287,6 +285,7 @@ class Memory:
             and trace.entity is not owner
             and (profile.quote or not trace.entity.narrator)
             and not own.differs_in_sex(trace.entity)
+            and not have_different_owners(self.entities, own, trace.entity)
         ]
 
     def _differ(self, mention: Mention, earlier: Mention) -> bool:
@@ -296,9 +295,8 @@ class Memory:
         one, other = (self.entities.at.get(each.possessor) for each in (mention, earlier))
         if not one or not other or self.entities.of[one] is self.entities.of[other]:
             return False
-        stated = min(one.kind, other.kind) >= NAME and one.key != other.key
         # "Her mother" is not the mother of someone who was spoken of pages ago.
-        return stated or (
+        return (
             mention.key in KIN
             and mention.head - earlier.head > 5 * _LATELY
             and not self.entities.of[earlier].name

@@ -9,7 +9,7 @@ from narrative_spacy.coref.lexicon import lexicon
 from narrative_spacy.coref.mentions import GROUP, NAME, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import COLLECTIVES
-from narrative_spacy.english.pronouns import RELATIVE_PRONOUNS
+from narrative_spacy.english.pronouns import REFLEXIVES, RELATIVE_PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
 
@@ -131,7 +131,7 @@ class Profiler:
                 trailer = 6 if lower[child] == "of" else _TRAILERS[deps[child]]
                 break
         start = min(children[0], word) if children else word
-        reflexive = mention.kind < NAME and "sel" in lower[word]
+        reflexive = mention.kind < NAME and lower[word] in REFLEXIVES
         quote = self.quote_of[word]
         tagged = self.tagged.get(mention)
         turn = tagged or self.turn_of.get(mention)
@@ -196,7 +196,7 @@ class Profiler:
         verb, wanted = tree.head[word], _OTHER_ROLE.get(tree.dep[word])
         if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in _LINKING_VERBS:
             for child in tree.children[verb]:
-                if tree.dep[child] == wanted and "sel" not in tree.lower[child]:
+                if tree.dep[child] == wanted and tree.lower[child] not in REFLEXIVES:
                     return self._relativised(child)
         return -1
 

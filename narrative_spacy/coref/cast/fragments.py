@@ -13,6 +13,7 @@ from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import FIRST, NAME, NOUN, SHE, YOU, Mention, clause_of
 from narrative_spacy.coref.network import ABSENT, FEW, MANY, NEVER, Options, feature_names, likeness
+from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.english.nouns import GENERAL_NOUNS
 
 FragmentChooser = Callable[[Options, list[Entity], Entity], int]
@@ -123,6 +124,9 @@ def _options(
     at = dialogue.entities.at
     owners = {of[at[m.possessor]] for m in mentions if m.possessor in at}  # of "Ann's mother"
     candidates = [o for o in candidates if o not in owners and not fragment.differs_in_sex(o)]
+    candidates = [
+        o for o in candidates if not have_different_owners(dialogue.entities, fragment, o)
+    ]
     if first.determiner in ("a", "another"):
         candidates = [other for other in candidates if around[other][0].head > first.head]
     else:

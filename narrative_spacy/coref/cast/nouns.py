@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.lexicon import TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.english.nouns import CONTRASTS, KIN, RANK_TITLES, TITLES, WIFE_TITLES
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
@@ -37,8 +38,8 @@ _KIN = frozenset(_ONLY_ONE).union(*_ONLY_ONE.values())
 _HEADS_OF_FAMILY = WIFE_TITLES | RANK_TITLES | {"mr", "dr"}
 
 
-def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:
-    """Each definite noun, with the latest mention that it can be repeating."""
+def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, list[Mention]]]:
+    """Each definite noun, with the earlier uses that it may repeat, the likeliest first."""
     uses: dict[str, deque[Mention]] = defaultdict(lambda: deque(maxlen=_RIVALS))
     for mention in entities.mentions:
         if mention.kind == NAME and mention.title:
@@ -48,10 +49,10 @@ def repeated_nouns(entities: Entities) -> Iterator[tuple[Mention, Mention]]:
         if mention.determiner in ("the", "this", "own") or (
             mention.key in TITLES and not mention.determiner and not mention.plural
         ):
-            earlier = [use for use in uses[mention.key] if _repeats(entities, mention, use)]
-            exact = (use for use in earlier if use.modifiers == mention.modifiers)
-            if earlier:
-                yield mention, next(exact, earlier[0]) if mention.modifiers else earlier[0]
+            earlier = [use for use in uses[mention.key] if _may_repeat(mention, use)]
+            if mention.modifiers:
+                earlier.sort(key=lambda use: use.modifiers != mention.modifiers)
+            yield mention, earlier
         if mention.determiner != "every":
             uses[mention.key].appendleft(mention)
 
@@ -67,15 +68,25 @@ def contrasted(one: Mention, other: Mention) -> bool:
     return False
 
 
-def _repeats(entities: Entities, mention: Mention, earlier: Mention) -> bool:
+def _may_repeat(mention: Mention, earlier: Mention) -> bool:
     if mention.plural != earlier.plural or contrasted(mention, earlier):
         return False
-    if not mention.animate and mention.head - earlier.head > _THING_REACH:
-        return False
-    owners = [entities.at.get(m.possessor) for m in (mention, earlier)]
-    if owners[0] and owners[1]:
-        return owners[0].key == owners[1].key or entities.of[owners[0]] is entities.of[owners[1]]
-    return True
+    return mention.animate or mention.head - earlier.head <= _THING_REACH
+
+
+def link_repeated_noun(entities: Entities, mention: Mention, uses: list[Mention]) -> None:
+    """Link a noun to the first of its earlier `uses` that does not belong to someone else.
+
+    Call it in reading order, so that the possessors are already resolved.
+    """
+    own, owner = entities.of[mention], entities.at.get(mention.possessor)
+    for use in uses:
+        rival = entities.at.get(use.possessor)
+        are_alike = not owner or not rival or owner.key == rival.key
+        same_owner = are_alike or entities.owner(mention) is entities.owner(use)
+        if same_owner and not have_different_owners(entities, own, entities.of[use]):
+            entities.link(mention, use)
+            return
 
 
 def descriptions(tree: Tree, entities: Entities) -> Iterator[tuple[Mention, Mention]]:

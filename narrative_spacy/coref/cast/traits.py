@@ -6,6 +6,7 @@ from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NAME, SHE, Mention
 from narrative_spacy.english.nouns import ANY_GENDER, NEUTER
+from narrative_spacy.english.pronouns import REFLEXIVES
 
 _PLACING = frozenset({"in", "at", "into", "near", "through", "within"})
 _LEAST_VOTES, _LEAST_USES = 5, 4
@@ -31,7 +32,7 @@ class Traits:
                 near = tree.sentence[word] == tree.sentence[subject.head]
                 if tree.dep[word] == "nsubj":
                     self.pronouns[subject].append(mention.gender)
-                elif near and (tree.dep[word] == "poss" or "sel" in tree.lower[word]):
+                elif near and (tree.dep[word] == "poss" or tree.lower[word] in REFLEXIVES):
                     self.pronouns[subject] += [mention.gender] * 2
                 subject = subject if near and tree.dep[word] == "poss" else None
             elif mention.kind == NAME or (mention.animate and mention.kind > NAME):
