@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from narrative_spacy.corpus.schema import fingerprints
+from narrative_spacy.corpus.document_keys import fingerprints
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json
 from narrative_spacy.texts.documents import Document, ReadOptions
 from narrative_spacy.texts.formats import read_file

@@ -17,7 +17,7 @@ from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.predictions import predictions
 from narrative_spacy.components.records import chain_events
 from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.schema import fingerprint, fingerprints
+from narrative_spacy.corpus.document_keys import fingerprint, fingerprints
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.prediction.options import PredictionOptions

@@ -1,1 +1,1 @@
-"""The one event schema, and chains in memory, in shards and in other files."""
+"""The fields of an event, and chains in memory, in Parquet shards and in other files."""

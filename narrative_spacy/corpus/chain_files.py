@@ -30,11 +30,13 @@ from narrative_spacy.corpus.chain_tables import (
 )
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.checksums import verify
+from narrative_spacy.corpus.document_keys import NO_KEY, id_keys
 from narrative_spacy.corpus.nachos import read_cloze, read_nachos
 from narrative_spacy.corpus.ragged import offsets_of, owners, run_starts
-from narrative_spacy.corpus.reprints import document_keys, second_copies
+from narrative_spacy.corpus.reprints import content_keys, copies_by_content, copies_by_id
 from narrative_spacy.corpus.shard_folder import SHARD_NAMES, check_finished
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.outputs.kinds import GZIP_MAGIC
 from narrative_spacy.outputs.text import counted
 from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece, peek
 
@@ -44,55 +46,75 @@ logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 22
 _REQUIRED = [field.name for field in SCHEMA if not field.nullable]
-_HEAD = 1 << 16
+_PARQUET_MAGIC = b"PAR1"
+_CLOZE_WITHIN = 1 << 16
+"""A file is read as cloze tests if a <CLOZE> line starts within this many characters."""
+_FILES_NAMED = 3
 _CLOZE = re.compile("^<CLOZE>", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r"\s*[{\[]")
 
 
 def read_chains(paths: Paths, *, words: bool = False) -> Chains:
-    """The chains of files and shard folders. `words` keeps the events' particles and arguments.
+    """Return the chains of files and shard folders. `words` keeps particles and arguments.
 
     A document that is there twice, as in two extractions of one corpus, counts once.
     """
-    parts = list(chains_by_input(paths, words=words))
-    if len(parts) == 1:  # a second copy within one input has a fingerprint and the first one's id
-        [chains] = parts
-        if not chains.fingerprints.any() or len(set(chains.doc_ids)) == len(chains.doc_ids):
-            return chains
+    parts = list(_chains_by_input(paths, words))
+    if len(parts) == 1 and not _may_hold_copies(parts[0]):
+        return parts[0]
     chains = Chains.concatenate(parts)
     inputs = owners(offsets_of([len(part.doc_ids) for part in parts]))
-    return chains.keep_documents(~find_copies(document_keys(chains), inputs, chains.doc_ids))
+    ids = None if all(chains.fingerprints) else id_keys(chains)
+    return chains.keep_documents(~find_copies(content_keys(chains), inputs, chains.doc_ids, ids))
 
 
-def chains_by_input(paths: Paths, *, words: bool = False) -> Iterator[Chains]:
-    """The chains of each file, or of all the shards of one folder."""
+def _may_hold_copies(chains: Chains) -> bool:
+    """Return whether one input has fingerprints and a repeated id, as a copy within it needs."""
+    return bool(chains.fingerprints.any()) and len(set(chains.doc_ids)) < len(chains.doc_ids)
+
+
+def _chains_by_input(paths: Paths, words: bool) -> Iterator[Chains]:
+    """Yield the chains of each file, or of all the shards of one folder."""
     parts = _parts(paths, needed_columns(words=words))
     for _, own in groupby(parts, lambda part: input_of(part[0])):
-        runs = groupby((part for _, part in own), lambda part: isinstance(part, Chains))
-        yield Chains.concatenate(
-            part
-            for ready, run in runs
-            for part in (run if ready else (chains_of(rows, words) for rows in merged(run)))
-        )
+        yield Chains.concatenate(_as_chains((part for _, part in own), words))
+
+
+def _as_chains(parts: Iterable[Chains | pa.Table], words: bool) -> Iterator[Chains]:
+    """Yield the parts as `Chains`. Successive small tables are converted together, for speed."""
+    for are_chains, run in groupby(parts, lambda part: isinstance(part, Chains)):
+        if are_chains:
+            yield from run
+        else:
+            yield from (chains_of(table, words) for table in merged(run))
 
 
 def input_of(file: Path) -> Path:
-    """The folder of a shard that `extract` or `split` wrote. Any other file is its own input."""
+    """Return the folder of a shard that `extract` or `split` wrote, and any other file itself."""
     return file.parent if file.match(SHARD_NAMES) else file
 
 
 def find_copies(
-    keys: np.ndarray, inputs: np.ndarray, doc_ids: np.ndarray | None = None
+    keys: np.ndarray,
+    inputs: np.ndarray,
+    doc_ids: np.ndarray | None = None,
+    ids: np.ndarray | None = None,
 ) -> np.ndarray:
-    """`second_copies`, with a message if there are any."""
-    copies = second_copies(keys, inputs, doc_ids)
+    """Return a mask of the documents to leave out as copies, and log their number.
+
+    Each document has its `content_keys` in `keys`, the number of its input in `inputs`, and its id
+    key in `ids`. See `copies_by_content` for `doc_ids`.
+    """
+    copies = copies_by_content(keys, inputs, doc_ids)
+    if ids is not None:
+        copies |= copies_by_id(ids, keys[:, 0] != NO_KEY, inputs)
     if count := int(copies.sum()):
         logger.warning("left out %s that the input holds twice", counted(count, "document"))
     return copies
 
 
 def read_tables(paths: Paths, columns: Iterable[str] = SCHEMA.names) -> Iterator[pa.Table]:
-    """Tables of whole documents, which are numbered anew from 0.
+    """Yield tables of whole documents, which are renumbered from 0.
 
     They have every column, but those outside `columns` may be left null, which is faster.
     """
@@ -101,7 +123,7 @@ def read_tables(paths: Paths, columns: Iterable[str] = SCHEMA.names) -> Iterator
 
 
 def tables_by_input(paths: Paths) -> Iterator[tuple[int, pa.Table]]:
-    """The documents of `read_tables`, with the number of their input, within which they count."""
+    """Yield (input's number, table). The documents of each input are renumbered from 0."""
     inputs = groupby(_parts(paths, SCHEMA.names), lambda part: input_of(part[0]))
     for number, (_, own) in enumerate(inputs):
         yield from ((number, table) for table in merged(starmap(_as_table, own)))
@@ -114,7 +136,7 @@ def _as_table(file: Path, part: Chains | pa.Table) -> pa.Table:
 
 
 def chain_files(paths: Paths) -> list[Path]:
-    """The files that `paths` name, each once."""
+    """Return the files that `paths` name, each once."""
     files: dict[Path, Path] = {}
     for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
         for file in _shards(path) if path.is_dir() else [path]:
@@ -136,60 +158,70 @@ def _shards(folder: Path) -> list[Path]:
 
 
 def _parts(paths: Paths, columns: Sequence[str]) -> Iterator[tuple[Path, Chains | pa.Table]]:
-    """Whole documents, in the form that their file gives most cheaply."""
-    files, empty = chain_files(paths), True
+    """Yield each file with batches of whole documents: `Chains` for Nachos files, else tables."""
+    files, is_empty = chain_files(paths), True
     wanted = pa.schema((field for field in SCHEMA if field.name in columns), SCHEMA.metadata)
     for file in tqdm(files, "reading", unit="file", disable=None, leave=False):
-        try:
-            with file.open("rb") as stream:
-                magic = peek(stream, 4)
-                is_shard = magic == b"PAR1" or file.suffix.lower() == ".parquet"
-                parts = _parquet(file, wanted) if is_shard else _text(stream, magic, file)
-                for part in filter(len, parts):
-                    empty = False
-                    yield file, part
-        except NarrativeError:
-            raise
-        except (*DAMAGED, ValueError, OverflowError, pa.ArrowException, OSError) as error:
-            cause = " ".join(str(error).split())
-            raise NarrativeError(f"{file}: cannot be read as chains: {cause}") from error
-    if empty:
-        named = ", ".join(map(str, files[:3])) + " and others" * (len(files) > 3)
-        raise NarrativeError(f"{named or 'no files'}: no chains found")
+        for part in filter(len, _read_file(file, wanted)):
+            is_empty = False
+            yield file, part
+    if is_empty:
+        named = ", ".join(map(str, files[:_FILES_NAMED])) or "no files"
+        others = " and others" if len(files) > _FILES_NAMED else ""
+        raise NarrativeError(f"{named}{others}: no chains found")
 
 
-def _parquet(file: Path, wanted: pa.Schema) -> Iterator[pa.Table]:
+def _read_file(file: Path, wanted: pa.Schema) -> Iterator[Chains | pa.Table]:
+    try:
+        with file.open("rb") as stream:
+            magic = peek(stream, len(_PARQUET_MAGIC))
+            if magic == _PARQUET_MAGIC or file.suffix.lower() == ".parquet":
+                yield from _read_parquet(file, wanted)
+            else:
+                yield from _read_text(stream, magic, file)
+    except NarrativeError:
+        raise
+    except (*DAMAGED, ValueError, OverflowError, pa.ArrowException, OSError) as error:
+        cause = " ".join(str(error).split())
+        raise NarrativeError(f"{file}: cannot be read as chains: {cause}") from error
+
+
+def _check_schema(schema: pa.Schema, file: Path) -> None:
+    version = int((schema.metadata or {}).get(VERSION_KEY, FORMAT_VERSION))
+    if not 1 <= version <= FORMAT_VERSION:
+        raise NarrativeError(f"{file}: shard format {version} is unknown; upgrade narrative-spacy")
+    present = set(schema.names)
+    if missing := [name for name in _REQUIRED if name not in present]:
+        raise NarrativeError(f"{file}: not a chain shard: it lacks {', '.join(missing)}")
+
+
+def _read_parquet(file: Path, wanted: pa.Schema) -> Iterator[pa.Table]:
     import pyarrow.parquet as pq
 
     verify(file)
     with pq.ParquetFile(file) as shard:
         schema = shard.schema_arrow
-        version = int((schema.metadata or {}).get(VERSION_KEY, FORMAT_VERSION))
-        if not 1 <= version <= FORMAT_VERSION:
-            raise NarrativeError(
-                f"{file}: shard format {version} is unknown; upgrade narrative-spacy"
-            )
+        _check_schema(schema, file)
         present = set(schema.names)
-        if missing := [name for name in _REQUIRED if name not in present]:
-            raise NarrativeError(f"{file}: not a chain shard: it lacks {', '.join(missing)}")
         columns = [name for name in wanted.names if name in present]
-        if shard.metadata.num_rows > BATCH_ROWS and _lie_together(shard.read(["document"])[0]):
+        if shard.metadata.num_rows > BATCH_ROWS and _is_grouped(shard.read(["document"])[0]):
             batches = shard.iter_batches(BATCH_ROWS, columns=columns)
             yield from whole_documents(
                 with_all_columns(pa.table(batch), wanted) for batch in batches
             )
-        else:  # small, or saved again in another order
+        else:  # small, or sorted by the user in another order
             yield in_order(with_all_columns(shard.read(columns, use_threads=False), wanted))
 
 
-def _lie_together(column: pa.ChunkedArray) -> bool:
+def _is_grouped(column: pa.ChunkedArray) -> bool:
+    """Return whether equal values of `column` are adjacent."""
     values = column.to_numpy()
     runs = values[run_starts(values)]
     return len(runs) == len(np.unique(runs))
 
 
-def _text(stream: IO[bytes], magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:
-    if magic[:2] == b"\x1f\x8b":
+def _read_text(stream: IO[bytes], magic: bytes, file: Path) -> Iterator[Chains | pa.Table]:
+    if magic.startswith(GZIP_MAGIC):
         stream = cast(IO[bytes], gzip.GzipFile(fileobj=stream))
     blocks = _blocks(stream, file)
     first = next(blocks, "")
@@ -197,14 +229,14 @@ def _text(stream: IO[bytes], magic: bytes, file: Path) -> Iterator[Chains | pa.T
     lines = (line for block in blocks for line in io.StringIO(block))
     if _JSON.match(first):
         yield from whole_documents(read_jsonl(lines, file))
-    elif _CLOZE.search(first, 0, _HEAD):
+    elif _CLOZE.search(first, 0, _CLOZE_WITHIN):
         yield read_cloze(lines, file)
     else:
         yield from read_nachos(blocks, file)
 
 
 def _blocks(stream: IO[bytes], file: Path) -> Iterator[str]:
-    """Decoded text in blocks of whole lines."""
+    """Yield the decoded text in blocks of whole lines."""
     with by_lines(stream) as text:
         while block := text.read(BLOCK_CHARACTERS):
             end = text.readline(BLOCK_CHARACTERS)

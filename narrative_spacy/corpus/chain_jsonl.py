@@ -11,12 +11,12 @@ import pyarrow as pa
 from narrative_spacy.corpus.chain_tables import SCHEMA, malformed
 from narrative_spacy.corpus.schema import CHAIN_COLUMNS, COLUMNS, EVENT_COLUMNS, LIST_COLUMNS
 
-_ROWS = 20_000
+_ROWS_PER_TABLE = 20_000
 _NESTED = {field.name for field in SCHEMA if pa.types.is_list(field.type)}
 
 
 def write_jsonl(table: pa.Table) -> str:
-    """Whole chains as lines. Fields that are null are left out."""
+    """Return one line per chain. Fields that are null are left out."""
     lines = []
     for _, group in groupby(table.to_pylist(), lambda row: (row["document"], row["chain"])):
         rows = list(group)
@@ -32,7 +32,7 @@ def _present(row: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
 
 
 def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
-    """Shard rows. Successive lines with the same `document` and `doc_id` are one document."""
+    """Yield shard rows. Adjacent lines with the same `document` and `doc_id` are one document."""
     rows: list[dict[str, Any]] = []
     document, chain, previous = -1, 0, None
     for number, line in enumerate(lines, 1):
@@ -45,23 +45,32 @@ def read_jsonl(lines: Iterable[str], path: Path) -> Iterator[pa.Table]:
             if owner != previous or owner == (None, None):
                 document, chain, previous = document + 1, 0, owner
             doc_id = str(record.get("doc_id", f"line-{number}"))
-            shared = {"chain": chain} | _present(record, CHAIN_COLUMNS)
-            shared |= {"document": document, "doc_id": doc_id}
-            shared, lists = _checked(shared), _checked(_present(record, LIST_COLUMNS))
-            for position, event in enumerate(record["events"]):
-                rows.append(shared | _checked(_event(event)) | {"position": position})
-                rows[-1] |= {} if position else lists
+            rows += _chain_rows(record, {"document": document, "doc_id": doc_id}, chain)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             example = '{"events": [{"verb": "eat", "dep": "nsubj"}]}'
             expected = f"a chain like {example} ({type(error).__name__}: {error})"
             raise malformed(path, number, expected) from error
-        if len(rows) >= _ROWS:
+        if len(rows) >= _ROWS_PER_TABLE:
             yield pa.Table.from_pylist(rows, SCHEMA)
             rows = []
     yield pa.Table.from_pylist(rows, SCHEMA)
 
 
+def _chain_rows(record: dict[str, Any], names: dict[str, Any], chain: int) -> list[dict[str, Any]]:
+    """Return a row for each event of one line. `chain` is the number to use if it has none."""
+    shared = _checked({"chain": chain} | _present(record, CHAIN_COLUMNS) | names)
+    lists = _checked(_present(record, LIST_COLUMNS))
+    rows = [
+        shared | _checked(_event(event)) | {"position": position}
+        for position, event in enumerate(record["events"])
+    ]
+    if rows:
+        rows[0] |= lists
+    return rows
+
+
 def _event(event: Any) -> dict[str, Any]:
+    """Return the fields of an event that is given as an object or as a [verb, dep] pair."""
     if isinstance(event, list):
         event = dict(zip(("verb", "dep"), event, strict=True))
     if not (event["verb"] and event["dep"]):
@@ -70,6 +79,7 @@ def _event(event: Any) -> dict[str, Any]:
 
 
 def _checked(row: dict[str, Any]) -> dict[str, Any]:
+    """Return `row`, or raise TypeError if a value does not have its column's type."""
     for name, value in row.items():
         if name in _NESTED:
             if not isinstance(value, list):

@@ -7,7 +7,7 @@ from narrative_spacy.corpus.chains import Chains
 
 
 def as_chains(source: Any, *, words: bool) -> Chains:
-    """`words` keeps the particles and arguments of events that are read from files."""
+    """Return `source` as `Chains`. `words` keeps the arguments of events read from files."""
     if isinstance(source, Chains):
         return source
     items: list[Any] = [source] if isinstance(source, str | PathLike) else list(source)

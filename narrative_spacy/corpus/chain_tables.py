@@ -1,11 +1,11 @@
-"""The columns of a shard, and the way between `Chains` and Arrow tables with those columns."""
+"""The columns of a shard, and conversions between `Chains` and Arrow tables."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import starmap
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -21,8 +21,7 @@ VERSION_KEY = b"narrative_spacy.shard_version"
 
 BATCH_ROWS = 1 << 18
 ORDER = ("document", "chain", "position")
-_TEXT_KEY = ("doc_id", "fingerprint")
-Rows: TypeAlias = pa.Table | pa.RecordBatch
+_IDENTITY = ("doc_id", "fingerprint")
 _ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32()}
 
 
@@ -44,30 +43,17 @@ SCHEMA = pa.schema(starmap(_field, COLUMNS.items()), metadata={VERSION_KEY: str(
 
 
 def needed_columns(*, words: bool) -> list[str]:
-    """The columns that `chains_from_arrow` reads."""
-    return [
-        *ORDER,
-        *_TEXT_KEY,
-        "literal_fingerprint",
-        "start",
-        *TYPE_FIELDS,
-        *WORD_FIELDS[2:] * words,
-    ]
+    """Return the columns that `chains_of` reads."""
+    columns = [*ORDER, *_IDENTITY, "literal_fingerprint", "start", *TYPE_FIELDS]
+    return [*columns, *WORD_FIELDS] if words else columns
 
 
-def chains_from_arrow(rows: Rows | Iterable[Rows], *, words: bool = True) -> Chains:
-    """Chains from a table or a stream of batches. `words` keeps the particles and arguments."""
-    if isinstance(rows, pa.Table | pa.RecordBatch):
-        rows = [in_order(with_all_columns(pa.table(rows)))]
-    return Chains.concatenate(chains_of(table, words) for table in whole_documents(rows))
-
-
-def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
-    """The same rows, cut only between documents, and in order within each table."""
+def whole_documents(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Yield the same rows as sorted tables that never end inside a document."""
     rest: list[pa.Table] = []
     for batch in batches:
         if batch.num_rows:
-            table = pa.concat_tables([*rest, pa.table(batch)])
+            table = pa.concat_tables([*rest, batch])
             last = run_starts(table["document"].to_numpy())[-1]
             rest = [table.slice(last)]
             if last:
@@ -76,7 +62,7 @@ def whole_documents(batches: Iterable[Rows]) -> Iterator[pa.Table]:
 
 
 def merged(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Tables of whole documents from any sources, numbered anew from 0, with small ones joined."""
+    """Yield the tables with their documents renumbered from 0, and small ones concatenated."""
     waiting: list[pa.Table] = []
     documents = rows = 0
     for table in tables:
@@ -91,45 +77,46 @@ def merged(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 
 def in_order(table: pa.Table) -> pa.Table:
-    """The rows by document, chain and position.
+    """Return the rows sorted by document, chain and position.
 
-    Tables that were joined use the same numbers for different documents, which get new ones.
+    If a user has concatenated tables, several documents may share a number. They are renumbered.
     """
     keys = [table[name].to_numpy() for name in reversed(ORDER)]
     position, chain, document = (np.sign(np.diff(key.astype(np.int64))) for key in keys)
+    # Each weight exceeds the sum of the later ones, so the first column that changes decides.
     is_sorted = (4 * document + 2 * chain + position >= 0).all()
     ordered = table if is_sorted else table.take(np.lexsort(keys))
-    return in_order(_told_apart(table)) if _shares_numbers(ordered) else ordered
+    return in_order(_renumbered(table)) if _shares_numbers(ordered) else ordered
 
 
 def _shares_numbers(ordered: pa.Table) -> bool:
+    """Return whether a document number has two ids or fingerprints, or a position twice."""
     document, chain, position = (ordered[name].to_numpy() for name in ORDER)
-    within = document[1:] == document[:-1]
+    same_number = document[1:] == document[:-1]
     clash = (chain[1:] == chain[:-1]) & (position[1:] == position[:-1])
-    for name in _TEXT_KEY if len(ordered) else ():
+    for name in _IDENTITY if len(ordered) else ():
         column = ordered[name].fill_null("")
         clash |= pc.not_equal(column[1:], column[:-1]).to_numpy()
-    return bool((within & clash).any())
+    return bool((same_number & clash).any())
 
 
-def _told_apart(table: pa.Table) -> pa.Table:
-    """A number for each distinct number, id and fingerprint, and for each further copy of one."""
-    key = table["document"].to_numpy()
-    for name in _TEXT_KEY:
+def _renumbered(table: pa.Table) -> pa.Table:
+    """Return `table` with a new document number for each distinct (number, id, fingerprint).
+
+    Documents that agree in all three are told apart by the order of their rows.
+    """
+    group = table["document"].to_numpy()
+    for name in _IDENTITY:
         codes, values = _codes(table[name])
-        key = np.unique(key, return_inverse=True)[1] * len(values) + codes
-    key = np.unique(key, return_inverse=True)[1]
-    rows = np.argsort(key, kind="stable")
-    key = key[rows]
+        group = np.unique(group, return_inverse=True)[1] * len(values) + codes
+    group = np.unique(group, return_inverse=True)[1]
+    rows = np.argsort(group, kind="stable")
+    group = group[rows]
     place = (table["chain"].to_numpy().astype(np.int64) << 32)[rows]
     place += table["position"].to_numpy()[rows]
-    by_place = np.lexsort([place, key])
-    twice = (np.diff(key[by_place]) == 0) & (np.diff(place[by_place]) == 0)
-    # Where one key has a place twice, each copy must run in order from the same first place.
-    restarts = np.append(False, np.diff(place) <= 0) & np.isin(key, key[by_place][1:][twice])
-    starts = run_starts(key)
-    restarts[starts] = False
-    if (mixed := restarts & (place != place[starts][key])).any():
+    starts, restarts = run_starts(group), _restarts(group, place)
+    # Each document of a group must begin at the same chain and position as the first.
+    if (mixed := restarts & (place != place[starts][group])).any():
         doc_id = table["doc_id"][rows[mixed][0]].as_py()
         raise ValueError(
             f"the rows of several documents called {doc_id!r} are mixed; "
@@ -141,45 +128,59 @@ def _told_apart(table: pa.Table) -> pa.Table:
     return table.set_column(table.column_names.index("document"), SCHEMA.field(0), [numbers])
 
 
+def _restarts(group: np.ndarray, place: np.ndarray) -> np.ndarray:
+    """Return a mask of the rows at which `place` stops rising, in groups that repeat a place."""
+    order = np.lexsort([place, group])
+    is_repeat = (np.diff(group[order]) == 0) & (np.diff(place[order]) == 0)
+    stops_rising = np.append(False, (np.diff(place) <= 0) & (np.diff(group) == 0))
+    return stops_rising & np.isin(group, group[order][1:][is_repeat])
+
+
 def chains_of(table: pa.Table, words: bool) -> Chains:
-    """Chains from a table of whole documents, in order."""
+    """Return the chains of a sorted table of whole documents, with their arguments if `words`."""
     document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts, firsts = run_starts(document, chain), run_starts(document)
     coded = cache(lambda name: _coded_objects(table[name]))
-    events, most = np.zeros(len(table), np.int64), 1
-    for codes, values in map(coded, TYPE_FIELDS):
-        if most * len(values) >= 1 << 63:
-            events, most = _codes(pa.chunked_array([events]))[0].astype(np.int64), len(table)
-        events, most = events * len(values) + codes, most * len(values)
-    events = _codes(pa.chunked_array([events]))[0]
-    examples = np.empty(events.max() + 1, np.int64)
-    examples[events] = np.arange(len(events))
+    types, events = _distinct_rows([coded(name) for name in TYPE_FIELDS])
+    arguments = None
+    if words:
+        arguments = np.column_stack([values[codes] for codes, values in map(coded, WORD_FIELDS)])
     return Chains(
-        types=list(
-            zip(
-                *(values[codes[examples]] for codes, values in map(coded, TYPE_FIELDS)), strict=True
-            )
-        ),
-        events=events.astype(np.int32),
+        types=types,
+        events=events,
         offsets=np.append(starts, len(table)),
         documents=np.searchsorted(firsts, starts, side="right") - 1,
         doc_ids=table["doc_id"].take(firsts).to_numpy(),
         fingerprints=table["fingerprint"].take(firsts).to_numpy(),
         literal_fingerprints=table["literal_fingerprint"].take(firsts).to_numpy(),
         tokens=table["start"].fill_null(NO_TOKEN).to_numpy(),
-        words=np.column_stack([values[codes] for codes, values in map(coded, WORD_FIELDS)])
-        if words
-        else None,
+        words=arguments,
     )
 
 
+def _distinct_rows(columns: list[tuple[np.ndarray, np.ndarray]]) -> tuple[list[tuple], np.ndarray]:
+    """Return the distinct rows of these (codes, values) columns, and each row's index in them."""
+    size = len(columns[0][0])
+    packed, limit = np.zeros(size, np.int64), 1  # each row's codes as one number below `limit`
+    for codes, values in columns:
+        if limit * len(values) > np.iinfo(np.int64).max:
+            packed, limit = _codes(pa.chunked_array([packed]))[0].astype(np.int64), size
+        packed, limit = packed * len(values) + codes, limit * len(values)
+    indices = _codes(pa.chunked_array([packed]))[0]
+    examples = np.empty(indices.max() + 1, np.int64)
+    examples[indices] = np.arange(size)
+    rows = zip(*(values[codes[examples]] for codes, values in columns), strict=True)
+    return list(rows), indices.astype(np.int32)
+
+
 def _codes(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    """Return a number for each row, and the value of each number. Null counts as a value."""
     encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
     return encoded.indices.to_numpy(), encoded.dictionary
 
 
 def _coded_objects(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each row, and the Python value of each number."""
+    """Return what `_codes` does, with the values as Python objects."""
     if column.type == pa.bool_():
         return column.cast(pa.int8()).fill_null(2).to_numpy(), np.array([False, True, None])
     codes, values = _codes(column)
@@ -187,7 +188,7 @@ def _coded_objects(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def table_from_chains(chains: Chains) -> pa.Table:
-    """The verbs and roles of `chains`, in a table whose other optional columns are null."""
+    """Return the verbs and roles of `chains`, in a table whose other optional columns are null."""
     chain = owners(chains.offsets)
     document = chains.documents[chain]
     verbs, deps = ([kind[field] for kind in chains.types] for field in range(2))
@@ -205,18 +206,8 @@ def table_from_chains(chains: Chains) -> pa.Table:
     )
 
 
-def event_names(table: pa.Table, joint: str) -> pa.Array:
-    """Each row's verb and role as one string."""
-    return pc.binary_join_element_wise(table["verb"], table["dep"], joint).combine_chunks()
-
-
-def joined(strings: pa.Array, starts: np.ndarray) -> pa.Array:
-    """The runs of `strings` that begin at `starts`, each joined by spaces."""
-    return pc.binary_join(pa.ListArray.from_arrays(np.append(starts, len(strings)), strings), " ")
-
-
 def with_all_columns(table: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
-    """`table` in the shard schema or a part of it, with nulls for the columns that it lacks."""
+    """Return `table` in the shard schema or a part of it, with nulls in the columns it lacks."""
     if table.schema == schema:
         return table.replace_schema_metadata(schema.metadata)
     present = set(table.column_names)
@@ -228,6 +219,6 @@ def with_all_columns(table: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
 
 
 def malformed(path: Path, line: int, expected: str) -> NarrativeError:
-    """The error for a line of a chain file. One that fails at once is most likely prose."""
+    """Return the error for a bad line of a chain file. If it is line 1, the file may be prose."""
     advice = "; texts go through `narrative-spacy extract` first" if line == 1 else ""
     return NarrativeError(f"{path}:{line}: expected {expected}{advice}")

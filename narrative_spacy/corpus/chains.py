@@ -1,4 +1,4 @@
-"""Event chains in columns."""
+"""`Chains`: many event chains, stored as flat arrays."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -41,14 +41,17 @@ class Chains:
 
     @classmethod
     def from_lists(cls, chains: Iterable[Iterable[Sequence]]) -> "Chains":
-        """Chains of (verb, dep) pairs or `Event`s. Each counts as a document of its own."""
+        """Return chains from lists of (verb, dep) pairs or `Event`s, one document per chain."""
         return cls.from_documents((None, [chain]) for chain in chains)
 
     @classmethod
     def from_documents(
         cls, documents: Iterable[tuple[str | tuple | None, Iterable[Iterable[Sequence]]]]
     ) -> "Chains":
-        """Each document is its text's `fingerprints`, or the first, or None; and its chains."""
+        """Return chains from (fingerprint, chains) pairs, one pair per document.
+
+        The fingerprint is the result of `fingerprints` or of `fingerprint`, or None if unknown.
+        """
         fingerprints, lists, sizes = [], [], []
         for fingerprint, chains in documents:
             own = [[as_event(event) for event in chain] for chain in chains]
@@ -75,37 +78,37 @@ class Chains:
 
     @classmethod
     def concatenate(cls, parts: Iterable["Chains"]) -> "Chains":
-        """One collection of all the parts, whose documents stay apart."""
+        """Return the chains of all the parts, with their documents numbered consecutively."""
         index: dict[tuple, int] = {}
-        moved = []
+        renumbered = []
         documents = 0
         for part in parts:
             ids = np.array([index.setdefault(kind, len(index)) for kind in part.types], np.int32)
-            moved.append(
+            renumbered.append(
                 replace(
                     part, types=(), events=ids[part.events], documents=part.documents + documents
                 )
             )
             documents += len(part.doc_ids)
-        if not moved:
+        if not renumbered:
             return cls.from_lists([])
         columns = {
-            name: np.concatenate([getattr(part, name) for part in moved])
+            name: np.concatenate([getattr(part, name) for part in renumbered])
             for name in ("events", "documents", "doc_ids", "fingerprints")
         }
-        worded = any(part.words is not None for part in moved)
-        if any(part.literal_fingerprints is not None for part in moved):
-            literals = [part.literal_fingerprints_or_blanks() for part in moved]
-            columns["literal_fingerprints"] = np.concatenate(literals)
-        if any(part.tokens is not None for part in moved):
-            columns["tokens"] = np.concatenate([part.tokens_or_blanks() for part in moved])
-        if any(part.tested is not None for part in moved):
-            columns["tested"] = np.concatenate([part.tested_or_all() for part in moved])
+        optional = {
+            "literal_fingerprints": cls.literal_fingerprints_or_blanks,
+            "tokens": cls.tokens_or_blanks,
+            "tested": cls.tested_or_all,
+            "words": cls.words_or_blanks,
+        }
+        for name, filled in optional.items():
+            if any(getattr(part, name) is not None for part in renumbered):
+                columns[name] = np.concatenate([filled(part) for part in renumbered])
         return cls(
             types=list(index),
-            offsets=offsets_of(np.concatenate([part.lengths for part in moved])),
-            words=np.concatenate([part.words_or_blanks() for part in moved]) if worded else None,
-            named=all(part.named for part in moved),
+            offsets=offsets_of(np.concatenate([part.lengths for part in renumbered])),
+            named=all(part.named for part in renumbered),
             **columns,
         )
 
@@ -119,49 +122,54 @@ class Chains:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    def document_offsets(self) -> np.ndarray:
+        """Return (documents + 1,) offsets at which each document's events start in `events`."""
+        return self.offsets[np.searchsorted(self.documents, np.arange(len(self.doc_ids) + 1))]
+
     def words_or_blanks(self) -> np.ndarray:
-        """`words`, or as many Nones where the chains have none."""
+        """Return `words`, or an array of None of the same shape if the chains have none."""
         if self.words is None:
             return np.full((len(self.events), len(WORD_FIELDS)), None)
         return self.words
 
     def literal_fingerprints_or_blanks(self) -> np.ndarray:
+        """Return `literal_fingerprints`, or None for every document if the chains have none."""
         if self.literal_fingerprints is None:
             return np.full(len(self.doc_ids), None)
         return self.literal_fingerprints
 
     def tokens_or_blanks(self) -> np.ndarray:
-        """`tokens`, or NO_TOKEN for every event where the chains have none."""
+        """Return `tokens`, or NO_TOKEN for every event where the chains have none."""
         return np.full(len(self.events), NO_TOKEN, np.int32) if self.tokens is None else self.tokens
 
     def token_runs(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each event, where the run of events that share its verb token starts and ends.
+        """Return for each event the start and end of the run of events with its verb token.
 
-        "Paul cut himself" gives one chain two events, and either would give the other away.
+        "Paul cut himself" gives one chain two events, so a cloze test must hide both.
         """
         tokens = self.tokens_or_blanks()
-        alone = np.where(tokens == NO_TOKEN, -1 - np.arange(len(tokens)), tokens)
-        bounds = np.append(run_starts(owners(self.offsets), alone), len(tokens))
+        distinct = np.where(tokens == NO_TOKEN, -1 - np.arange(len(tokens)), tokens)
+        bounds = np.append(run_starts(owners(self.offsets), distinct), len(tokens))
         run = owners(bounds)
         return bounds[run], bounds[run + 1]
 
     def tested_or_all(self) -> np.ndarray:
-        """`tested`, or True for every event of plain chains."""
+        """Return `tested`, or True for every event of plain chains."""
         return np.ones(len(self.events), bool) if self.tested is None else self.tested
 
     def to_lists(self) -> list[list[tuple[str, str]]]:
-        """Each chain as (verb, dep) pairs."""
+        """Return each chain as (verb, dep) pairs."""
         flat = [self.types[event][:2] for event in self.events.tolist()]
         return [flat[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def take(self, chains: np.ndarray) -> "Chains":
-        """The chains that a mask or an index array picks."""
+        """Return the chains that a mask or an index array picks."""
         lengths = self.lengths[chains]
         rows = ranges(self.offsets[:-1][chains], lengths)
         return self._with_rows(rows, offsets_of(lengths), self.documents[chains])
 
     def keep_documents(self, kept: np.ndarray) -> "Chains":
-        """The documents that the mask `kept` picks, numbered anew."""
+        """Return the documents that the mask `kept` picks, renumbered from 0."""
         if kept.all():
             return self
         chains = self.take(kept[self.documents])
@@ -174,7 +182,7 @@ class Chains:
         )
 
     def keep_events(self, kept: np.ndarray) -> "Chains":
-        """The same chains with only the events that the mask `kept` picks."""
+        """Return the same chains with only the events that the mask `kept` picks."""
         if kept.all():
             return self
         return self._with_rows(kept, offsets_of(kept)[self.offsets], self.documents)
@@ -191,7 +199,7 @@ class Chains:
         )
 
     def in_content_order(self) -> "Chains":
-        """The documents sorted by a digest of their events, whatever order they came in.
+        """Return the documents sorted by a digest of their events, whatever order they came in.
 
         `events` must index a vocabulary, whose order does not depend on the input's.
         """

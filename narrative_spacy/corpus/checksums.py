@@ -1,4 +1,7 @@
-"""A checksum of a whole shard, in its footer. Parquet's own leave out headers and the footer."""
+"""A checksum of a whole shard, stored in its footer.
+
+Parquet's own checksums cover only the data pages, not their headers or the footer.
+"""
 
 import mmap
 import zlib
@@ -11,15 +14,17 @@ if TYPE_CHECKING:
     from pyarrow.parquet import ParquetWriter
 
 _LABEL = b"narrative_spacy.crc32="
-_PLACE, _DIGITS = 16, 24  # hexadecimal digits: the checksum's own offset, and then a CRC-32
+_OFFSET_DIGITS, _DIGITS = 16, 24
+"""A checksum has 24 hexadecimal digits: 16 for its own offset in the file, and 8 for a CRC-32."""
 
 
 def reserve_checksum(writer: "ParquetWriter") -> None:
-    """Leave room for `seal` in the footer."""
+    """Put a placeholder in the footer, which `seal` replaces once the shard is written."""
     writer.add_key_value_metadata({b"narrative_spacy.checksum": _LABEL + b"0" * _DIGITS})
 
 
 def seal(shard: bytearray | mmap.mmap) -> None:
+    """Write the checksum over the placeholder that `reserve_checksum` left."""
     start = shard.rfind(_LABEL) + len(_LABEL)
     shard[start : start + _DIGITS] = _checksum(shard, start)
 
@@ -30,16 +35,18 @@ def seal_file(path: Path) -> None:
 
 
 def verify(path: Path) -> bool:
-    """Refuse a shard that was damaged after `seal`. False for a file that has no checksum.
+    """Return whether the shard has a checksum, and raise an error if it does not match.
 
-    Arrow copies the checksum into a table that is saved again, where its offset shows it up.
+    When a user saves a shard again, Arrow copies the old checksum into the new file. It is then at
+    another offset than the one it records, and the file counts as having no checksum.
     """
     if not path.stat().st_size:
         return False
     with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as shard:
+        # A Parquet file ends with the footer, four bytes of its length, and four of "PAR1".
         footer = max(0, len(shard) - 8 - int.from_bytes(shard[-8:-4], "little"))
         start = shard.rfind(_LABEL, footer) + len(_LABEL)
-        if shard[start : start + _PLACE] != b"%016x" % start:
+        if shard[start : start + _OFFSET_DIGITS] != b"%016x" % start:
             return False
         if shard[start : start + _DIGITS] != _checksum(shard, start):
             raise NarrativeError(

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from narrative_spacy.corpus.chain_tables import event_names, joined, malformed
+from narrative_spacy.corpus.chain_tables import malformed
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import offsets_of, run_starts
 from narrative_spacy.errors import NarrativeError
@@ -111,11 +111,11 @@ def write_nachos(table: pa.Table) -> str:
     """
     document, chain = table["document"].to_numpy(), table["chain"].to_numpy()
     starts = run_starts(document, chain)
-    events = pc.replace_substring_regex(event_names(table, ARROW), r"[\s\pZ\pC]", "_")
+    events = pc.binary_join_element_wise(table["verb"], table["dep"], ARROW).combine_chunks()
+    events = pc.replace_substring_regex(events, r"[\s\pZ\pC]", "_")
+    chains = pc.binary_join(pa.ListArray.from_arrays(np.append(starts, len(events)), events), " ")
     # Indent a chain whose first verb, such as "<3", would be read as a tag or a comment.
-    lines = pc.replace_substring_regex(
-        joined(events, starts), f"^(<|{COMMENT})", r" \1"
-    ).to_pylist()
+    lines = pc.replace_substring_regex(chains, f"^(<|{COMMENT})", r" \1").to_pylist()
     firsts = run_starts(document[starts])
     for first, name in zip(firsts, table["doc_id"].take(starts[firsts]).to_pylist(), strict=True):
         signature = NACHOS_SIGNATURES[0].decode() if document[starts[first]] == 0 else ""

@@ -1,12 +1,9 @@
 """The fields of an event, defined once: a Doc, a shard and a model all take them from here."""
 
-import hashlib
-import unicodedata
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
 
-from narrative_spacy.english.typography import with_keyboard_marks
 from narrative_spacy.errors import NarrativeError
 
 EventKey = tuple[str, str]  # (verb, dep)
@@ -34,7 +31,7 @@ class Event(NamedTuple):
     object: str | None = None
     oblique: str | None = None
     governor: str | None = None
-    """The verb that this one completes or serves: "decide" in "decided to bake"."""
+    """The verb whose complement or purpose this one is: "decide" in "decided to bake"."""
     start: int | None = None
     """With `end`, the verb's character offsets in the document's text."""
     end: int | None = None
@@ -46,9 +43,9 @@ class EventLinks(NamedTuple):
     sentence: int | None
     section: int | None
     quote: int | None
-    """The innermost one."""
+    """The innermost quotation that holds the verb, or None in narration."""
     subject_chain: int | None
-    """Like the next two, the chain behind the event's `subject`."""
+    """The chain that the event's `subject` belongs to. The next two fields are alike."""
     object_chain: int | None
     oblique_chain: int | None
     mention_start: int | None
@@ -57,15 +54,17 @@ class EventLinks(NamedTuple):
 
 
 class DocumentKey(NamedTuple):
+    """The columns that say which document a row belongs to."""
+
     document: int
     """Unique in a shard folder, where `doc_id` may repeat."""
     doc_id: str
     source: str | None
     """The input file."""
     fingerprint: str | None
-    """Shared by reprints."""
+    """A digest of the text, from `document_keys.fingerprints`."""
     literal_fingerprint: str | None
-    """With typography left as it is, where that differs: the `fingerprint` of release 0.1.0."""
+    """The digest that does not ignore typography, or None if it equals `fingerprint`."""
 
 
 class CharacterRecord(NamedTuple):
@@ -80,6 +79,8 @@ class CharacterRecord(NamedTuple):
 
 
 class MentionRecord(NamedTuple):
+    """One mention of a chain's character. `start` and `end` are character offsets."""
+
     start: int
     end: int
     word: str
@@ -89,6 +90,8 @@ class MentionRecord(NamedTuple):
 
 
 class QuoteRecord(NamedTuple):
+    """A speech or a letter, with the chains of its speaker and addressee if they are known."""
+
     start: int
     end: int
     section: int | None
@@ -97,6 +100,8 @@ class QuoteRecord(NamedTuple):
 
 
 class SectionRecord(NamedTuple):
+    """A chapter or an entry, with the chain of its first-person narrator if it has one."""
+
     start: int
     end: int
     title: str | None
@@ -105,7 +110,7 @@ class SectionRecord(NamedTuple):
 
 @dataclass(slots=True)
 class StoryRecord:
-    """All that a shard keeps of one document. The first four lists have an entry a chain."""
+    """All that a shard keeps of one document. The first four lists have one entry per chain."""
 
     characters: list[CharacterRecord] = field(default_factory=list)
     events: list[list[Event]] = field(default_factory=list)
@@ -126,35 +131,14 @@ LIST_COLUMNS = {
 COLUMNS: dict[str, Any] = CHAIN_COLUMNS | {"position": int} | EVENT_COLUMNS | LIST_COLUMNS
 """The columns of a shard, one row an event, with their types. `position` is within the chain."""
 TYPE_FIELDS = Event._fields[: Event._fields.index("subject")]
-"""Events that agree in these are one event to any model."""
+"""The fields that make an event's type. No model tells apart events that agree in all."""
 WORD_FIELDS = ("form", "particle", "subject", "object", "oblique")
 """What a ranker that `needs_words` reads of an event."""
 words_of = attrgetter(*WORD_FIELDS)
 
-_IGNORED = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
-"""The invisible marks that a fingerprint ignores. Stored fingerprints depend on this list."""
-
-
-def fingerprint(text: str) -> str:
-    """A digest that is the same for texts that differ only in case, whitespace and typography."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", with_keyboard_marks(text).translate(_IGNORED))
-    return _digest(text)
-
-
-def fingerprints(text: str) -> tuple[str, str | None]:
-    """A text's `fingerprint` and `literal_fingerprint`."""
-    folded, literal = fingerprint(text), _digest(text)
-    return folded, None if literal == folded else literal
-
-
-def _digest(text: str) -> str:
-    folded = " ".join(text.casefold().split())
-    return hashlib.blake2b(folded.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
-
 
 def as_event(event: object) -> Event:
-    """An `Event` from a tuple of its fields, or from any object with `verb` and `dep`."""
+    """Return an `Event` from a tuple of its fields, or from any object with `verb` and `dep`."""
     if isinstance(event, Event):
         return event
     if hasattr(event, "verb") and hasattr(event, "dep"):

@@ -1,4 +1,4 @@
-"""From the records of documents to the rows of a shard."""
+"""Converting the records of documents to the rows of a shard."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -19,7 +19,7 @@ from narrative_spacy.corpus.schema import (
 
 
 def shard_rows(keys: Sequence[DocumentKey], stories: Sequence[StoryRecord]) -> pa.Table:
-    """One row an event. A value that rows share is converted once, and then repeated."""
+    """Return a table with one row per event, given each document's key and record."""
     events = [own for story in stories for own in story.events]
     document_of = owners(offsets_of([len(story.events) for story in stories]))
     chain_of = owners(offsets_of([len(own) for own in events]))
@@ -39,12 +39,15 @@ def shard_rows(keys: Sequence[DocumentKey], stories: Sequence[StoryRecord]) -> p
 
 
 def _first_of_runs(numbers: np.ndarray) -> pa.Array:
-    """The `numbers`, with null for each that repeats the one before it."""
+    """Return the `numbers`, with null for each that repeats the one before it."""
     return pa.array(numbers, mask=np.diff(numbers, prepend=-1) == 0)
 
 
 def _columns(names: Sequence[str], rows: Sequence[tuple], picks: Any = None) -> dict[str, pa.Array]:
-    """The fields of `rows`, or of the rows that `picks` lists."""
+    """Return a column for each field of `rows`.
+
+    With `picks`, row `i` of the result is `rows[picks[i]]`, so a repeated value is converted once.
+    """
     values = zip(*rows, strict=True) if rows else [()] * len(names)
     arrays = map(pa.array, values, (SCHEMA.field(name).type for name in names))
     picked = (array if picks is None else array.take(picks) for array in arrays)

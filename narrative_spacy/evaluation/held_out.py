@@ -4,15 +4,13 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import blake2b
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
-from zlib import crc32
 
 import numpy as np
 
 from narrative_spacy.corpus.chain_sources import as_chains
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.document_keys import cloze_keys
 from narrative_spacy.corpus.ragged import offsets_of, owners, places
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.evaluation.contexts import Contexts
@@ -28,7 +26,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 ORIGIN = np.dtype([("document", "<u8"), ("chain", "<i8"), ("position", "<i8")])
-"""Where an event stood in the input: its document's digest, its chain there and its place."""
+"""Where an event stood in the input: its document's cloze key, its chain and its position."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +35,8 @@ class ClozeTests:
 
     chains: as `held_out_chains` gives them, with the documents numbered as in the input.
     origins: (tests,) each held-out event's ORIGIN.
-    made_for: what decided the tests, of the model that they were made for.
-    left_out: how many documents that model was trained on.
+    made_for: the `_test_settings` of the model that the tests were made for.
+    left_out: how many documents were left out because that model was trained on them.
     """
 
     chains: Chains
@@ -60,18 +58,19 @@ class ClozeTests:
         return f"<{counted(len(self), 'cloze test')}>"
 
     def check_model(self, model: "ScriptModel") -> None:
-        if self.made_for != _traits(model):
+        """Refuse a model that would get other tests from the same chains."""
+        if self.made_for != _test_settings(model):
             raise NarrativeError("these tests were made for another model; give it the chains")
 
     @cached_property
     def ids(self) -> list[str]:
-        """Each test's name, which no model and no order of the input changes."""
+        """Each test's id, which depends neither on the model nor on the order of the input."""
         assert self.origins is not None
-        return [f"{digest:016x}-{chain}-{place}" for digest, chain, place in self.origins.tolist()]
+        return [f"{key:016x}-{chain}-{place}" for key, chain, place in self.origins.tolist()]
 
     @cached_property
     def owners(self) -> np.ndarray:
-        """(tests,) each one's chain."""
+        """(tests,) the index of each test's chain."""
         return owners(self.chains.offsets)[self.held_out]
 
     @cached_property
@@ -94,7 +93,7 @@ class ClozeTests:
         return Contexts(self.chains.keep_events(known), bounds)
 
     def batches(self, size: int, *, words: bool) -> Iterator[tuple[np.ndarray, Queries]]:
-        """The numbers of `size` tests at a time, and their queries."""
+        """Yield the indices of `size` tests at a time, with their queries."""
         return self.contexts.batches(np.arange(len(self)), size, words=words)
 
 
@@ -107,62 +106,71 @@ def cloze_tests(
     include_training: bool = False,
     seed: int = 0,
 ) -> ClozeTests:
-    """One test for each event that the model's protocol keeps, or a seeded `sample` of them.
+    """Return a test for each event that the model's protocol keeps, or a seeded `sample` of them.
 
     `chains` are as for `ScriptModel.train`. Documents that the model was trained on are left out,
     unless `include_training`.
     """
     given = as_chains(chains, words=True)
-    seen = np.zeros(len(given.doc_ids), bool) if include_training else model.was_trained_on(given)
-    unseen = ~seen[given.documents]
-    left_out = len(np.unique(given.documents[~unseen]))
-    if left_out and not unseen.any():
+    is_new = np.ones(len(given), bool) if include_training else _new_chains(model, given)
+    left_out = len(np.unique(given.documents[~is_new]))
+    if left_out and not is_new.any():
         raise NarrativeError(
             f"the model was trained on every test document ({left_out:,}); "
             "test on others, as `split` sets aside, or pass --include-training"
         )
     if left_out:
         logger.warning("left out %s that the model was trained on", counted(left_out, "document"))
+    kept, rows = _apply_protocol(model, given, is_new, selection)
+    origins = _origins(given)
+    held_out = _choose(np.flatnonzero(kept.tested_or_all()), rows, origins, sample, seed)
+    return ClozeTests(kept, held_out, origins[rows[held_out]], _test_settings(model), left_out)
 
-    # Every step carries `tokens` along, so numbers put there tell which events are left.
-    numbered = replace(given, tokens=np.arange(len(given.events)), words=None).take(unseen)
+
+def _new_chains(model: "ScriptModel", chains: Chains) -> np.ndarray:
+    """Return a mask of the chains whose documents the model was not trained on."""
+    return ~model.was_trained_on(chains)[chains.documents]
+
+
+def _apply_protocol(
+    model: "ScriptModel", given: Chains, is_used: np.ndarray, selection: Selection
+) -> tuple[Chains, np.ndarray]:
+    """Return the used chains under the model's protocol, and each event's index in `given`."""
+    # Filters keep `tokens` aligned with the events, so indices stored there survive them.
+    numbered = replace(given, tokens=np.arange(len(given.events)), words=None).take(is_used)
     kept = held_out_chains(numbered, model.settings, model.vocabulary, selection)
     rows = kept.tokens_or_blanks()
     words = None if given.words is None else given.words[rows]
-    kept = replace(kept, tokens=given.tokens_or_blanks()[rows], words=words)
-
-    origins = _origins(given)
-    turns = np.empty(len(origins), np.int64)
-    turns[np.argsort(origins["document"], kind="stable")] = np.arange(len(origins))
-    held_out = np.flatnonzero(kept.tested_or_all())
-    if sample is not None and sample < len(held_out):
-        lots = np.random.default_rng(seed).random(len(turns))[turns[rows[held_out]]]
-        held_out = held_out[np.argpartition(lots, sample)[:sample]]
-    held_out = held_out[np.argsort(turns[rows[held_out]])]
-    return ClozeTests(kept, held_out, origins[rows[held_out]], _traits(model), left_out)
+    return replace(kept, tokens=given.tokens_or_blanks()[rows], words=words), rows
 
 
-def _traits(model: "ScriptModel") -> tuple:
+def _choose(
+    candidates: np.ndarray, rows: np.ndarray, origins: np.ndarray, sample: int | None, seed: int
+) -> np.ndarray:
+    """Return the `candidates`, or a seeded `sample` of them, sorted by document key.
+
+    Candidate `i` has the origin `origins[rows[i]]`. Each event's random number goes by its rank in
+    that order, so that neither the order of the input nor the model changes it.
+    """
+    ranks = np.empty(len(origins), np.int64)
+    ranks[np.argsort(origins["document"], kind="stable")] = np.arange(len(origins))
+    if sample is not None and sample < len(candidates):
+        draws = np.random.default_rng(seed).random(len(ranks))[ranks[rows[candidates]]]
+        candidates = candidates[np.argpartition(draws, sample)[:sample]]
+    return candidates[np.argsort(ranks[rows[candidates]])]
+
+
+def _test_settings(model: "ScriptModel") -> tuple:
+    """Return all the properties of a model that decide which tests it gets."""
     fixed = [getattr(model.settings, name) for name in FIXED]
     vocabulary, trained_on = model.vocabulary, model.statistics.document_keys
     return fixed, vocabulary.events, vocabulary.dropped, trained_on.tobytes()
 
 
 def _origins(chains: Chains) -> np.ndarray:
-    """(events,) ORIGIN. A document's digest is of its id and its chains of (verb, dep)."""
-    codes = [crc32(ascii(tuple(kind[:2])).encode()) for kind in chains.types]
+    """Return each event's ORIGIN."""
     chain = owners(chains.offsets)
-    content = np.column_stack([np.array(codes)[chains.events], places(chain)]).astype("<u4")
-    bounds = chains.offsets[np.searchsorted(chains.documents, np.arange(len(chains.doc_ids) + 1))]
-    names = chains.doc_ids.tolist() if chains.named else [""] * len(chains.doc_ids)
-    hashed = (
-        blake2b(ascii(name).encode() + content[start:end].tobytes(), digest_size=8).digest()
-        for name, (start, end) in zip(names, pairwise(bounds.tolist()), strict=True)
-    )
-    digests = np.frombuffer(b"".join(hashed), "<u8").copy()
-    order = np.argsort(digests, kind="stable")
-    digests[order] += places(digests[order]).astype(np.uint64)  # copies count up
     origins = np.empty(len(chain), ORIGIN)
-    origins["document"] = digests[chains.documents[chain]]
-    origins["chain"], origins["position"] = places(chains.documents)[chain], content[:, 1]
+    origins["document"] = cloze_keys(chains)[chains.documents[chain]]
+    origins["chain"], origins["position"] = places(chains.documents)[chain], places(chain)
     return origins

@@ -14,8 +14,9 @@ import pyarrow.parquet as pq
 from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.corpus.chain_tables import SCHEMA
 from narrative_spacy.corpus.checksums import reserve_checksum, seal
+from narrative_spacy.corpus.document_keys import fingerprints
 from narrative_spacy.corpus.ragged import run_starts
-from narrative_spacy.corpus.schema import DocumentKey, StoryRecord, fingerprints
+from narrative_spacy.corpus.schema import DocumentKey, StoryRecord
 from narrative_spacy.corpus.shard_rows import shard_rows
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.texts.documents import Document, Skipped

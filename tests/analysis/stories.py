@@ -5,7 +5,7 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from narrative_spacy.corpus.schema import fingerprint
+from narrative_spacy.corpus.document_keys import fingerprint
 
 FLAGS = {"!": "negated", "?": "unreal", '"': "quoted"}
 

@@ -12,7 +12,8 @@ from narrative_spacy.corpus import chain_files
 from narrative_spacy.corpus.chain_export import export_chains
 from narrative_spacy.corpus.chain_files import read_chains, read_tables
 from narrative_spacy.corpus.chain_split import PARTS, split_chains
-from narrative_spacy.corpus.chain_tables import SCHEMA, VERSION_KEY, chains_from_arrow
+from narrative_spacy.corpus.chain_tables import SCHEMA, VERSION_KEY, chains_of, whole_documents
+from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.evaluation.cloze import evaluate
 from tests import naive
 from tests.naive import chain
@@ -123,7 +124,8 @@ def test_missing_files_and_unfinished_or_empty_folders(tmp_path):
 @given(st.lists(naive.corpora, min_size=1, max_size=3), st.integers(1, 20))
 def test_batches_may_end_anywhere(documents, size):
     table = shard([(None, chains) for chains in documents])
-    chains = chains_from_arrow(table.to_batches(size))
+    tables = whole_documents(map(pa.table, table.to_batches(size)))
+    chains = Chains.concatenate(chains_of(rows, words=True) for rows in tables)
     assert chains.to_lists() == [events for document in documents for events in document]
     assert chains.documents.tolist() == [n for n, found in enumerate(documents) for _ in found]
     assert chains.words[:, 3].tolist() == table["object"].to_pylist()
@@ -144,7 +146,7 @@ def test_a_large_shard_saved_in_any_order_reads_the_same(tmp_path, monkeypatch, 
     monkeypatch.setattr(chain_files, "BATCH_ROWS", 4)
     table = shard(stories(5))
     path = write(tmp_path / "x.parquet", table.sort_by(column))
-    assert read_chains(path).to_lists() == chains_from_arrow(table).to_lists()
+    assert read_chains(path).to_lists() == chains_of(table, words=False).to_lists()
 
 
 def test_a_cloze_file_gives_only_its_own_tests(tmp_path):
@@ -220,6 +222,16 @@ def test_a_split_is_whole_stable_and_keeps_reprints_together(tmp_path):
     assert list(map(len, split(stories(3)))) == [1, 1, 1]
     with pytest.raises(NarrativeError, match="too few documents"):
         split(stories(2) * 2)
+
+
+def test_a_split_that_the_user_has_edited_is_not_replaced(tmp_path):
+    source = write(tmp_path / "x.parquet", shard(stories(9)))
+    split_chains(source, tmp_path / "out")
+    [path] = (tmp_path / "out/train").iterdir()
+    pq.write_table(pq.read_table(path).slice(0, 2), path)
+    with pytest.raises(NarrativeError, match=r"train/chains-000000\.parquet: may hold your"):
+        split_chains(source, tmp_path / "out")
+    assert len(pq.read_table(path)) == 2
 
 
 def test_nachos_reprints_are_known_by_their_events(tmp_path):

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 from narrative_spacy import NarrativeError, ScriptModel
+from narrative_spacy.corpus.chain_export import export_chains
 from narrative_spacy.corpus.chain_files import read_chains
 from narrative_spacy.corpus.chain_split import PARTS, split_chains
 from narrative_spacy.corpus.chain_tables import SCHEMA
+from narrative_spacy.corpus.document_keys import fingerprint, fingerprints
 from narrative_spacy.corpus.reprints import first_printings, is_among, training_keys
-from narrative_spacy.corpus.schema import fingerprint, fingerprints
 from tests.naive import chain
 
 CURLY = "“I don’t,” said the café’s \ufb01rst cook—and left…"
@@ -79,6 +80,42 @@ def test_two_extractions_count_once_and_a_corpus_keeps_its_own_reprints(tmp_path
     assert read_chains([first, second]).doc_ids.tolist() == ["1", "2", "y"]
     assert caplog.messages == ["left out 1 document that the input holds twice"]
     assert sum(split_chains([first, second], tmp_path / "parts", dev=0).values()) == 3
+
+
+LONG = " ".join(f"v{n}" for n in range(25))
+
+
+@pytest.mark.parametrize("ids", ["aa", "ab"])
+def test_two_texts_with_the_same_events_are_two_documents_in_one_part(tmp_path, caplog, ids):
+    others = [(str(n), str(n), f"a{n} b") for n in range(9)]
+    john = shard(tmp_path / "john.parquet", [(ids[0], "John said he would", LONG), *others])
+    mary = shard(tmp_path / "mary.parquet", [(ids[1], "Mary said she would", LONG)])
+    assert read_chains([john, mary]).to_lists().count(chain(LONG)) == 2
+    for seed in range(4):
+        split_chains([john, mary], tmp_path / "parts", dev=0.3, test=0.3, seed=seed)
+        parts = [read_chains(tmp_path / "parts" / name).to_lists() for name in PARTS]
+        assert sorted(part.count(chain(LONG)) for part in parts) == [0, 0, 2]
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize("events", ["a b", LONG])
+def test_an_export_is_a_copy_of_its_own_document_only(tmp_path, events):
+    john = shard(tmp_path / "john.parquet", [("john", "John said he would", events)])
+    mary = shard(tmp_path / "mary.parquet", [("mary", "Mary said she would", events)])
+    export_chains(john, tmp_path / "john.txt")
+    assert read_chains([mary, tmp_path / "john.txt"]).doc_ids.tolist() == ["mary", "john"]
+    both = read_chains([tmp_path / "john.txt", john, mary])
+    assert both.doc_ids.tolist() == ["john", "mary"]
+    assert all(both.fingerprints)
+
+
+def test_in_nachos_files_only_a_long_document_is_known_under_another_id(tmp_path):
+    lines = {"long": LONG.replace(" ", "->nsubj ") + "->nsubj", "short": "a->nsubj"}
+    for file, suffix in [("a", 1), ("b", 2), ("c", 1)]:
+        text = "".join(f"<DOCNAME>{name}{suffix}\n{line}\n" for name, line in lines.items())
+        (tmp_path / file).write_text(text)
+    found = read_chains([tmp_path / file for file in "abc"])
+    assert found.doc_ids.tolist() == ["long1", "short1", "short2"]
 
 
 @pytest.mark.parametrize("seed", range(3))
