@@ -22,6 +22,8 @@ NON_FACTIVES = word_set("""
     assume believe deny doubt dream expect fancy fear guess hope imagine pray predict pretend
     suppose suspect think wish
 """)
+# "going to leave", "has to leave": what follows lies ahead. These are forms, not lemmas.
+PROSPECTIVES = word_set("going gon ought about have has")
 HABITUAL_ADVERBS = word_set("""
     always commonly frequently generally invariably normally occasionally often rarely regularly
     seldom sometimes usually whenever

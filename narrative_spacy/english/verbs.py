@@ -1,4 +1,4 @@
-"""Classes of verbs, as lemmas."""
+"""Classes of verbs as lemmas, and the nouns and adverbs that the rules for verbs consult."""
 
 from narrative_spacy.english import word_set
 
@@ -44,7 +44,7 @@ NEVER_EVENTS = word_set(
 # "had to go", "used to go", "was going to go": auxiliaries in all but the parse.
 SEMI_AUXILIARIES = word_set("have has had having used going gon got ought")
 
-# Mostly without an object, so in "turned and saw him" they take no share in the next verb's.
+# These mostly have no object, so in "turned and saw him" they do not share the next verb's.
 INTRANSITIVE = word_set("""
     advance agree answer appear apologize approach argue arise arrive ask awake awaken bark beg bend
     blush bow breathe call cheat cheer chuckle climb come complain comply consent continue cough
@@ -94,7 +94,9 @@ STATE_PARTICIPLES = word_set("""
     seated shocked situated startled stressed stuck stunned supposed surprised surprized terrified
     thrilled tired troubled upset vexed wearied worried
 """)
+# "and in stepped a man": the subject may follow the verb.
 DIRECTIONAL_PARTICLES = word_set("along away back down in off out up")
+# "she was very pleased": the participle is an adjective.
 DEGREE_ADVERBS = word_set("very too rather extremely somewhat")
 # Participles that serve as prepositions, and those that do so only before a clause.
 PARTICIPIAL_PREPOSITIONS = word_set("""
@@ -108,7 +110,7 @@ RAISING_VERBS = word_set("appear chance happen seem")
 
 
 def _by_form(table: str) -> dict[str, str]:
-    """From entries of a lemma and its forms, with semicolons between."""
+    """The lemma of each form, from entries such as "begin began begun; bid bade"."""
     return {form: lemma for lemma, *forms in map(str.split, table.split(";")) for form in forms}
 
 

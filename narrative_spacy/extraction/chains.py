@@ -13,6 +13,9 @@ from narrative_spacy.extraction.participants import Participant, Participants
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
+FilledRoles = dict[tuple[str, Participant], int]
+"""Each role of a verb with an entity that fills it, and the word that stands for the entity."""
+
 
 class GapData(TypedDict):
     token: int
@@ -51,71 +54,87 @@ def story(
     clusters: Iterable[Iterable[Span]],
     outline: Outline,
 ) -> Story:
+    """The chains of a text, and its quotations and sections with their people as chains."""
     entities = Participants(tree, clusters)
     word_of = dict(zip(tree.index, range(len(tree)), strict=True))
     heads = sorted({word_of[token] for predicate in predicates for _, token in predicate["roles"]})
     members = group_members(entities, heads)
-    cast = [_roles(predicate, entities, members, word_of) for predicate in predicates]
-    order = sorted(
-        dict.fromkeys(entity for roles in cast for _, entity in roles),
-        key=lambda entity: entity.mentions[0],
-    )
-    numbers: dict[Participant | None, int] = {entity: n for n, entity in enumerate(order)}
-    chains = [_chain(tree, entity) for entity in order]
-    extents = {
-        head: mention
-        for entity in order
-        for head, mention in zip(entity.heads, entity.mentions, strict=True)
-    }
-    quoted = bytearray(tree.end[-1] if len(tree) else 0)
-    for start, end, *_ in outline["quotes"]:
-        quoted[start:end] = b"\1" * (end - start)
+    filled = [_roles(predicate, entities, members, word_of) for predicate in predicates]
+    with_roles = dict.fromkeys(entity for roles in filled for _, entity in roles)
+    built = _ChainBuilder(tree, sorted(with_roles, key=lambda entity: entity.mentions[0]), outline)
+    for predicate, roles in zip(predicates, filled, strict=True):
+        built.add(predicate, word_of[predicate["token"]], roles)
 
-    for predicate, roles in zip(predicates, cast, strict=True):
-        token, slots = predicate["token"], dict[str, int]()
+    def chain_at(token: int | None) -> int | None:
+        return None if token is None else built.numbers.get(entities.known(word_of.get(token, -1)))
+
+    for token, name, gender in outline["characters"]:  # as a cast file gives them
+        if (number := chain_at(token)) is not None:
+            chain = built.chains[number]
+            chain["name"], chain["gender"] = name, gender or chain["gender"]
+            chain["person"] |= gender in ("he", "she")
+    return Story(
+        chains=built.chains,
+        quotes=[
+            (start, end, chain_at(speaker), chain_at(addressee))
+            for start, end, speaker, addressee in outline["quotes"]
+        ],
+        sections=[
+            (start, end, title, chain_at(narrator))
+            for start, end, title, narrator in outline["sections"]
+        ],
+    )
+
+
+class _ChainBuilder:
+    """One chain for each of `entities`, to which predicates are added in text order."""
+
+    def __init__(self, tree: Tree, entities: list[Participant], outline: Outline) -> None:
+        self._tree = tree
+        self.chains = [_empty_chain(tree, entity) for entity in entities]
+        self.numbers: dict[Participant | None, int] = {e: n for n, e in enumerate(entities)}
+        self._mention_at = {
+            head: mention
+            for entity in entities
+            for head, mention in zip(entity.heads, entity.mentions, strict=True)
+        }
+        self._is_quoted = bytearray(tree.end[-1] if len(tree) else 0)
+        for start, end, *_ in outline["quotes"]:
+            self._is_quoted[start:end] = b"\1" * (end - start)
+
+    def add(self, predicate: Predicate, verb: int, roles: FilledRoles) -> None:
+        """Add an event, or a gap, to the chain of each entity with a role. `verb` is its word."""
+        tree, chains, token = self._tree, self.chains, predicate["token"]
+        first_in_role: dict[str, int] = {}
         for dep, entity in roles:
-            slots.setdefault(dep, numbers[entity])
+            first_in_role.setdefault(dep, self.numbers[entity])
         for (dep, entity), head in roles.items():
-            chain = chains[numbers[entity]]
+            chain = chains[self.numbers[entity]]
             if predicate["verb"] == GAP:
                 chain["gaps"].append({"token": token, "dep": dep, "position": len(chain["events"])})
                 continue
-            others = _others(slots, dep)
+            others = _other_arguments(first_in_role, dep)
             words = [None if other is None else chains[other]["head"] for other in others]
             chain["events"].append(
                 {
                     "token": token,
                     "verb": predicate["verb"],
                     "dep": dep,
-                    "form": tree.lower[word_of[token]],
+                    "form": tree.lower[verb],
                     "particle": predicate["particle"],
                     "negated": predicate["negated"],
                     "realis": predicate.get("realis"),
-                    "quoted": bool(quoted[token]),
+                    "quoted": bool(self._is_quoted[token]),
                     "subject": words[0],
                     "object": words[1],
                     "oblique": words[2],
                     "governor": predicate.get("governor"),
-                    "sentence": tree.sentence[word_of[token]],
+                    "sentence": tree.sentence[verb],
                     "others": others,
-                    "mention": extents.get(head)
+                    "mention": self._mention_at.get(head)
                     or (tree.index[phrase_start(tree, head)], tree.end[head]),
                 }
             )
-
-    def number(token: int | None) -> int | None:
-        return None if token is None else numbers.get(entities.known(word_of.get(token, -1)))
-
-    for token, name, gender in outline["characters"]:
-        if (place := number(token)) is not None:
-            chains[place]["name"] = name
-            chains[place]["gender"] = gender or chains[place]["gender"]
-            chains[place]["person"] |= gender in ("he", "she")
-    return Story(
-        chains=chains,
-        quotes=[(a, b, number(one), number(other)) for a, b, one, other in outline["quotes"]],
-        sections=[(a, b, title, number(teller)) for a, b, title, teller in outline["sections"]],
-    )
 
 
 def _roles(
@@ -123,9 +142,8 @@ def _roles(
     entities: Participants,
     members: dict[int, list[Participant]],
     word_of: dict[int, int],
-) -> dict[tuple[str, Participant], int]:
-    """Who has each of the verb's roles, with the word that stands for them there."""
-    roles: dict[tuple[str, Participant], int] = {}
+) -> FilledRoles:
+    roles: FilledRoles = {}
     for dep, token in predicate["roles"]:
         head = word_of[token]
         for entity in members.get(head) or filter(None, [entities.at(head)]):
@@ -133,7 +151,7 @@ def _roles(
     return roles
 
 
-def _chain(tree: Tree, entity: Participant) -> ChainData:
+def _empty_chain(tree: Tree, entity: Participant) -> ChainData:
     name, aliases, gender, person, head = describe(tree, entity)
     return ChainData(
         name=name,
@@ -148,11 +166,13 @@ def _chain(tree: Tree, entity: Participant) -> ChainData:
     )
 
 
-def _others(slots: dict[str, int], dep: str) -> tuple[int | None, int | None, int | None]:
-    """The subject, the object and the first oblique, apart from the role `dep`."""
-    obliques = [chain for role, chain in slots.items() if role not in (dep, "nsubj", "dobj")]
+def _other_arguments(
+    chain_in: dict[str, int], dep: str
+) -> tuple[int | None, int | None, int | None]:
+    """The chains of the subject, the object and the first oblique, apart from the role `dep`."""
+    obliques = [chain for role, chain in chain_in.items() if role not in (dep, "nsubj", "dobj")]
     return (
-        None if dep == "nsubj" else slots.get("nsubj"),
-        None if dep == "dobj" else slots.get("dobj"),
+        None if dep == "nsubj" else chain_in.get("nsubj"),
+        None if dep == "dobj" else chain_in.get("dobj"),
         obliques[0] if obliques else None,
     )

@@ -1,4 +1,4 @@
-"""What a text calls an entity, and what sort of being it is."""
+"""What a text calls an entity, and its gender, and whether it is a person."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -6,31 +6,31 @@ from typing import NamedTuple
 
 from narrative_spacy.coref.lexicon import ANIMAL, PERSON, category_of, name_gender
 from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.english.function_words import ARTICLES_AND_DEMONSTRATIVES
 from narrative_spacy.english.nouns import NAME_FILLERS, TITLES
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.extraction.participants import Participant
 from narrative_spacy.parsing.tree import Tree
 
-_ARTICLES = frozenset({"a", "an", "the", "this", "that", "these", "those"})
 _BEFORE_NAME = (NAME_FILLERS | DETERMINERS.keys() | PRONOUNS.keys()) - {"the"}
-_APART = frozenset({",", "--", "—", "!", "?", ";", ":"})
+_PAUSES = frozenset({",", "--", "—", "!", "?", ";", ":"})
 _THIRD_PERSONS, _HUMAN = ("he", "she", "it", "they"), ("he", "she", "i", "we", "you")
 _LONGEST_NAME, _MOST_ALIASES = 6, 20
-_STRAY = 50
-"""A noun that is rarer than one mention in this many is no name for its entity."""
-_NAMED = 8
+_MENTIONS_PER_NOUN = 50
+"""An entity is named by a pronoun if under one mention in this many is a noun."""
+_NAME_PREFERENCE = 8
 """A proper name is preferred to descriptions unless they are this many times as common."""
 
 
 class Character(NamedTuple):
     name: str
-    """For readers: "Ida Brandt", "old miller", "I"."""
+    """As shown to people: "Ida Brandt", "old miller", "I"."""
     aliases: list[str]
     gender: str | None
     person: bool
     head_word: str
-    """For models."""
+    """The lemma that stands for it as another event's `subject`, `object` or `oblique`."""
 
 
 class Uses(NamedTuple):
@@ -55,55 +55,87 @@ def uses_of(tree: Tree, entity: Participant) -> Uses:
 
 
 def describe(tree: Tree, entity: Participant) -> Character:
-    names, nouns, pronouns = uses_of(tree, entity)
-    # "sir" and "my dear" are said to anyone.
-    telling = {phrase: heads for phrase, heads in nouns.items() if not _only_calls(tree, heads)}
-    named, described = (sum(map(len, uses.values())) for uses in (names, telling))
-    if names and _NAMED * named >= described:
-        name, (head, *_) = next(iter(names.items()))
-        head_word = tree.lemma[head]
-    elif pronouns and _STRAY * described < len(entity.heads):
-        head_word = pronouns.most_common(1)[0][0]
-        name = "I" if head_word == "i" else head_word
+    uses = uses_of(tree, entity)
+    # A noun that is only used in address, such as "sir" or "my dear", does not identify anyone.
+    descriptions = {
+        phrase: heads for phrase, heads in uses.nouns.items() if not _are_vocatives(tree, heads)
+    }
+    name, head_word = _name(tree, uses, descriptions, len(entity.heads))
+    phrases = uses.names | {
+        phrase: uses.names.get(phrase, []) + heads for phrase, heads in descriptions.items()
+    }
+    aliases = sorted(phrases, key=lambda alias: -len(phrases[alias]))[:_MOST_ALIASES]
+    gender, has_human_pronouns = _read_pronouns(uses.pronouns)
+    person = has_human_pronouns or any(_is_person(tree, heads) for heads in phrases.values())
+    return Character(name, aliases, gender, person, head_word)
+
+
+def _name(
+    tree: Tree, uses: Uses, descriptions: dict[str, list[int]], mentions: int
+) -> tuple[str, str]:
+    """An entity's `name` and `head_word`: its commonest proper name, description or pronoun."""
+    named, described = (sum(map(len, each.values())) for each in (uses.names, descriptions))
+    if uses.names and _NAME_PREFERENCE * named >= described:
+        phrases = uses.names
+    elif uses.pronouns and _MENTIONS_PER_NOUN * described < mentions:
+        pronoun = uses.pronouns.most_common(1)[0][0]
+        return "I" if pronoun == "i" else pronoun, pronoun
     else:
-        name, (head, *_) = next(iter((telling or nouns).items()))
-        head_word = tree.lemma[head]
-    uses = names | {phrase: names.get(phrase, []) + heads for phrase, heads in telling.items()}
-    aliases = sorted(uses, key=lambda alias: -len(uses[alias]))[:_MOST_ALIASES]
-    gender = max(_THIRD_PERSONS, key=pronouns.__getitem__) if pronouns else None
-    human = sum(map(pronouns.__getitem__, _HUMAN)) if pronouns else 0
-    person = human > pronouns["it"] or any(_is_person(tree, heads) for heads in uses.values())
-    return Character(name, aliases, gender if gender in pronouns else None, person, head_word)
+        phrases = descriptions or uses.nouns
+    name, heads = next(iter(phrases.items()))
+    return name, tree.lemma[heads[0]]
+
+
+def _read_pronouns(pronouns: Counter[str]) -> tuple[str | None, bool]:
+    """The commonest third-person pronoun, and whether those for people outnumber "it"."""
+    if not pronouns:
+        return None, False
+    gender = max(_THIRD_PERSONS, key=pronouns.__getitem__)
+    is_human = sum(map(pronouns.__getitem__, _HUMAN)) > pronouns["it"]
+    return gender if gender in pronouns else None, is_human
 
 
 def _phrase(tree: Tree, head: int, first_token: int, end_token: int) -> tuple[str, bool]:
     """A mention without its article, and whether it is a proper name."""
-    text, lower = tree.text, tree.lower
+    text = tree.text
     start, end = bisect_left(tree.index, first_token), bisect_left(tree.index, end_token)
     if not text[end - 1][0].isupper() or "," in text[head:end] or end - head > _LONGEST_NAME:
-        end = head + 1
+        end = head + 1  # words after the head are kept only in a name: "Joan of Arc"
     start, last = max(start, end - _LONGEST_NAME), end - 1
-    bare = lower[last].rstrip(".")
-    capital = text[last][0].isupper() and (tree.pos[last] == "PROPN" or end > head + 1)
-    is_name = (capital or lower[last][0] == "_") and bare not in TITLES
-    is_name &= len(bare) > 1 or start == last or lower[start].rstrip(".") in TITLES  # not "P. S."
-    if is_name and category_of(bare) in (PERSON, ANIMAL) and not name_gender(bare):
-        is_name = start < last and lower[start] != "the"  # "Mr. Fox", but not "the Fox"
-        is_name |= start == last and not tree.dependents(head, ("det",))
+    is_name = _is_proper_name(tree, head, start, last)
     if is_name:  # "Nonsense, Ida"
-        start = max([start, *(w + 1 for w in range(start, last) if lower[w] in _APART)])
-    while start < min(head, last) and (
-        lower[start] in _ARTICLES
-        or tree.pos[start] == "PUNCT"
-        or (is_name and (lower[start] in _BEFORE_NAME or text[start].islower()))
-    ):
+        start = max([start, *(w + 1 for w in range(start, last) if tree.lower[w] in _PAUSES)])
+    while start < min(head, last) and _precedes_phrase(tree, start, is_name=is_name):
         start += 1
     words = "".join(text[word] + " " * tree.spaced[word] for word in range(start, last))
     return words + text[last], is_name
 
 
+def _is_proper_name(tree: Tree, head: int, first: int, last: int) -> bool:
+    """Whether the words from `first` to `last` are a name, rather than a title or a description."""
+    lower = tree.lower
+    word = lower[last].rstrip(".")
+    is_capitalised = tree.text[last][0].isupper() and (tree.pos[last] == "PROPN" or last > head)
+    is_blanked = lower[last][0] == "_"
+    if not (is_capitalised or is_blanked) or word in TITLES:
+        return False
+    if len(word) < 2 and first < last and lower[first].rstrip(".") not in TITLES:  # "P. S."
+        return False
+    if category_of(word) in (PERSON, ANIMAL) and not name_gender(word):
+        # "Mr. Fox" and "Fox" are names, and "the Fox" is not.
+        return lower[first] != "the" if first < last else not tree.dependents(head, ("det",))
+    return True
+
+
+def _precedes_phrase(tree: Tree, word: int, *, is_name: bool) -> bool:
+    """Whether a mention's first `word` is left out: an article, or the "poor" of "poor Ida"."""
+    if tree.lower[word] in ARTICLES_AND_DEMONSTRATIVES or tree.pos[word] == "PUNCT":
+        return True
+    return is_name and (tree.lower[word] in _BEFORE_NAME or tree.text[word].islower())
+
+
 def _commonest_first(uses: dict[str, list[int]]) -> dict[str, list[int]]:
-    """Spellings that differ only in case count as the commonest of them."""
+    """`uses` by frequency. Spellings that differ only in case are joined under the commonest."""
     if len(uses) < 2:
         return uses
     spellings: dict[str, str] = {}
@@ -113,7 +145,7 @@ def _commonest_first(uses: dict[str, list[int]]) -> dict[str, list[int]]:
     return dict(sorted(joined.items(), key=lambda item: -len(item[1])))
 
 
-def _only_calls(tree: Tree, heads: list[int]) -> bool:
+def _are_vocatives(tree: Tree, heads: list[int]) -> bool:
     return all(
         tree.dep[head] in ("npadvmod", "intj", "dep", "appos", "ROOT")
         and not tree.dependents(head, ("det",))
@@ -122,7 +154,7 @@ def _only_calls(tree: Tree, heads: list[int]) -> bool:
 
 
 def _is_person(tree: Tree, heads: list[int]) -> bool:
-    """By one alias: it is a word for a person or a first name, or it has a title, or it speaks."""
+    """Whether an alias is a noun for a person, a first name, has a title, or is said to speak."""
     head = heads[0]
     if tree.pos[head] != "PROPN" and category_of(tree.lemma[head]) == PERSON:
         return True

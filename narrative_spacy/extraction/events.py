@@ -14,12 +14,16 @@ from narrative_spacy.extraction.negation import is_negated
 from narrative_spacy.extraction.realis.classifier import bundled_classifier
 from narrative_spacy.extraction.realis.features import realis_features
 from narrative_spacy.extraction.realis.grammar import irrealis_cause
+from narrative_spacy.extraction.subjects import find_subjects
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 
 Role = tuple[str, int]
+"""A dependency label such as "nsubj", and the head of the argument that has it."""
 
 _NEVER_OBJECTS = ADVERBIAL_NOUNS | CONTENT_NOUNS
+_LONGEST_OPENING = 8
+"""A relative pronoun is sought in this many words from the noun."""
 
 
 class Predicate(TypedDict):
@@ -44,13 +48,15 @@ def predicates(tree: Tree) -> list[Predicate]:
 
 
 def possible_events(tree: Tree) -> tuple[dict[int, Predicate], dict[int, list[int]]]:
-    """By verb: every predicate, none realis yet; and the subjects of those that could be."""
+    """Two tables by verb: every predicate, with `realis` false, and the subjects of each verb that
+    grammar does not rule out as realis, which the classifier then judges.
+    """
     index = tree.index
     found: dict[int, Predicate] = {}
     possible = {}
     for verb, pos in enumerate(tree.pos):
         if (pos == "VERB" or (tree.gaps and _is_verb_gap(tree, verb))) and is_main(tree, verb):
-            subjects = clauses.subjects(tree, verb)
+            subjects = find_subjects(tree, verb)
             roles = dict.fromkeys(
                 (dep, index[head])
                 for dep, word in _roles(tree, verb, subjects)
@@ -87,7 +93,7 @@ def _is_verb_gap(tree: Tree, word: int) -> bool:
 
 
 def _is_nominal(tree: Tree, word: int) -> bool:
-    """A noun, a pronoun, or a word that stands for one: "the youngest", "the two"."""
+    """Whether `word` is a noun or a pronoun, or stands for one: "the youngest", "the two"."""
     if tree.pos[word] in NOMINAL:
         return True
     return tree.pos[word] in ("ADJ", "NUM", "X") and (
@@ -107,8 +113,8 @@ def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
         objects = (
             tree.dependents(verb, ("dobj",))
             or clauses.raised_objects(tree, verb)
-            or clauses.shared(tree, verb, "dobj")
-            or _unspoken_relative(tree, verb)
+            or clauses.shared_arguments(tree, verb, "dobj")
+            or _relativized_object(tree, verb)
         )
     if tree.lemma[verb] not in NEVER_TRANSITIVE:
         yield from (("dobj", word) for word in objects if word not in subjects)
@@ -124,12 +130,13 @@ def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
 
 
 def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:
+    """The objects of a preposition and of those nested in it, with roles such as "prep_to"."""
     pending = [(preposition, "prep")]
     for word, prefix in pending:
         if not tree.lower[word].isalpha():
             continue
         name = f"{prefix}_{tree.lower[word]}"
-        if not tree.children[word] and word > verb and _has_open_relative(tree, verb):
+        if not tree.children[word] and word > verb and _is_non_subject_relative(tree, verb):
             yield name, tree.head[verb]  # "the house he lived in"
         for child in tree.children[word]:
             if tree.dep[child] == "pobj":
@@ -140,15 +147,15 @@ def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:
                 pending.append((child, "prep"))
 
 
-def _has_open_relative(tree: Tree, verb: int) -> bool:
+def _is_non_subject_relative(tree: Tree, verb: int) -> bool:
     """Whether `verb` heads a relative clause whose noun is not its subject."""
     return tree.dep[verb] == "relcl" and any(
         tree.lower[word] not in RELATIVE_PRONOUNS for word in tree.dependents(verb, SUBJECTS)
     )
 
 
-def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
-    """ "the ring the maid found", and "the ring that she found" with "that" as a conjunction."""
+def _relativized_object(tree: Tree, verb: int) -> list[int]:
+    """The noun that is the object of its relative clause: "ring" in "the ring the maid found"."""
     clause = verb
     if tree.dep[verb] == "xcomp" and not tree.dependents(tree.head[verb], ("dobj",)):
         clause = tree.head[verb]  # "the ring she wanted to sell"
@@ -158,7 +165,7 @@ def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
     stated = tree.dependents(clause, ("nsubj",))
     if not stated or tree.dependents(verb, ("xcomp", "ccomp")):
         return []
-    opening = range(noun + 1, min(stated[0] + 1, noun + 8))
+    opening = range(noun + 1, min(stated[0] + 1, noun + _LONGEST_OPENING))
     if any(tree.tag[word][:1] == "W" and tree.dep[word] != "mark" for word in opening):
         return []
     stranded = any(not tree.children[word] for word in tree.dependents(verb, ("prep",)))
@@ -166,7 +173,7 @@ def _unspoken_relative(tree: Tree, verb: int) -> list[int]:
 
 
 def _referents(tree: Tree, word: int) -> list[int]:
-    """The heads that an argument stands for."""
+    """The heads that an argument stands for: a relative pronoun's noun, or each joined noun."""
     if tree.lower[word] in RELATIVE_PRONOUNS and tree.tag[word] != "DT":
         clause = word
         while tree.dep[clause] not in ("relcl", "ROOT") and tree.head[clause] != clause:

@@ -1,6 +1,7 @@
 """Which verbs can be events: not auxiliaries, states, prepositions or fillers."""
 
 from narrative_spacy.english.dependencies import AUXILIARIES, FINITE, SUBJECTS
+from narrative_spacy.english.function_words import NOT
 from narrative_spacy.english.verbs import (
     DEGREE_ADVERBS,
     FILLERS,
@@ -18,6 +19,7 @@ _OWN_CLAUSE = SUBJECTS | AUXILIARIES
 
 
 def is_main(tree: Tree, verb: int) -> bool:
+    """Whether `verb` can be an event."""
     lemma = tree.lemma[verb]
     return (
         tree.dep[verb] not in _NOT_PREDICATES
@@ -32,7 +34,7 @@ def is_main(tree: Tree, verb: int) -> bool:
 
 
 def _is_state(tree: Tree, verb: int) -> bool:
-    """ "She was relieved", but not "she was relieved by the night guard"."""
+    """True for "she was relieved", but not for "she was relieved by the night guard"."""
     named = tree.lower[verb] in STATE_PARTICIPLES
     if not named and (tree.tag[verb] != "VBN" or tree.lower[verb - 1] not in DEGREE_ADVERBS):
         return False
@@ -40,7 +42,7 @@ def _is_state(tree: Tree, verb: int) -> bool:
 
 
 def _is_preposition(tree: Tree, verb: int) -> bool:
-    """ "a letter concerning the rent", "supposing he comes"."""
+    """Whether a participle acts as a function word: "concerning the rent", "supposing he comes"."""
     form = tree.lower[verb]
     listed = form in PARTICIPIAL_PREPOSITIONS or (
         form in PARTICIPIAL_CONJUNCTIONS and bool(tree.dependents(verb, ("ccomp",)))
@@ -50,10 +52,10 @@ def _is_preposition(tree: Tree, verb: int) -> bool:
 
 
 def _is_stranded_auxiliary(tree: Tree, verb: int) -> bool:
-    """ "She sings more than I do", "you left, didn't you?"."""
+    """Whether "do" stands in for another verb: "more than I do", "you left, didn't you?"."""
     if tree.tag[verb] not in FINITE or tree.dep[verb] == "relcl":
         return False
-    after = [word for word in tree.lower[verb + 1 : verb + 4] if word not in ("n't", "n’t", "not")]
+    after = [word for word in tree.lower[verb + 1 : verb + 4] if word not in NOT]
     if after[1:2] == ["?"] and tree.lower[verb - 1] == ",":
         return True
     manner = any(word > verb for word in tree.dependents(verb, ("advmod",)))  # "did well"
@@ -61,7 +63,7 @@ def _is_stranded_auxiliary(tree: Tree, verb: int) -> bool:
 
 
 def _is_filler(tree: Tree, verb: int) -> bool:
-    """ "He left, you know"."""
+    """Whether `verb` is a discourse marker, as in "He left, you know"."""
     return (
         (tree.lower[verb - 1], tree.lower[verb]) in FILLERS
         and tree.pos[verb + 1 : verb + 2] == ["PUNCT"]

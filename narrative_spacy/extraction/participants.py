@@ -14,6 +14,8 @@ from narrative_spacy.parsing.tree import Tree, phrase_start
 
 @dataclass(eq=False, slots=True)
 class Participant:
+    """An entity, as the mentions of it."""
+
     heads: list[int] = field(default_factory=list)
     """The head word of each mention."""
     mentions: list[tuple[int, int]] = field(default_factory=list)
@@ -23,6 +25,8 @@ class Participant:
 
 
 class Participants:
+    """Finds the entity of a head word."""
+
     def __init__(self, tree: Tree, clusters: Iterable[Iterable[Span]]) -> None:
         self.tree = tree
         self._of: dict[int, Participant] = {}
@@ -47,11 +51,11 @@ class Participants:
             self._of[head] = entity
 
     def known(self, head: int) -> Participant | None:
-        """The entity of a mention that is in a cluster or has been asked for."""
+        """The entity of `head`, if it is in a cluster or `at` has already made one for it."""
         return self._of.get(head)
 
     def at(self, head: int) -> Participant | None:
-        """The entity that the phrase with this head refers to, if it refers to one."""
+        """The entity of `head`. Outside any cluster it is a new one, or None for "nothing"."""
         if head in self._of:
             return self._of[head]
         tree = self.tree

@@ -54,13 +54,13 @@ def test_what_happened(nlp, text, happened):
 
 
 @given(st.dictionaries(st.integers(0, 500), st.floats(-9, 9)))
-def test_scene_shares_are_weighted_means(scores):
+def test_neighbour_means_are_weighted_means(scores):
     verbs = sorted(scores)
     for verb, share in zip(
-        verbs, classifier.scene_shares(verbs, [*map(scores.get, verbs)]), strict=True
+        verbs, classifier.neighbour_means(verbs, [*map(scores.get, verbs)]), strict=True
     ):
-        votes = [(classifier._PRIOR_VOTES, classifier._PRIOR)] + [
-            (exp(-abs(verb - other) / classifier._REACH), 1 / (1 + exp(-scores[other])))
+        votes = [(classifier._PRIOR_WEIGHT, classifier._PRIOR)] + [
+            (exp(-abs(verb - other) / classifier._DECAY_WORDS), 1 / (1 + exp(-scores[other])))
             for other in verbs
             if other != verb
         ]

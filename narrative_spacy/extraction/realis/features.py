@@ -9,13 +9,15 @@ from narrative_spacy.english.modality import IMPLICATIVES
 from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
+# The labels of dependents whose word is a feature: alone, with the verb, and in an outer clause.
 _CUES = frozenset({"mark", "advmod", "neg", "prt", "prep", "npadvmod", "cc"})
 _COLLOCATES = frozenset({"prep", "prt", "advmod", "dobj"})
 _OUTER_CUES = frozenset({"mark", "advmod", "neg"})
 _PRESENT = frozenset({"VBZ", "VBP"})
 _PAST = "VBD"
-_FARTHEST_HEAD = 6
+_ANCESTORS_READ = 6
 _WINDOW = 8
+"""The words on each side of a verb that are features."""
 _PRESENT_MAJORITY = 2
 """A story is told in the present if that has more than this many verbs for each in the past."""
 
@@ -25,18 +27,15 @@ def realis_features(tree: Tree, subjects: Mapping[int, list[int]]) -> Iterator[l
 
     A feature is "name=value", or a bare word from near the verb. The first is the verb's lemma.
     """
-    lower, lemma, dep, heads, children = tree.lower, tree.lemma, tree.dep, tree.head, tree.children
+    lower, lemma, dep = tree.lower, tree.lemma, tree.dep
     tags = _narrative_tags(tree)
     forms = _VerbGroups(tree, tags)
-    marked = {
+    punctuation = {
         tree.sentence[word]: f"sentence has={mark}"
         for word, mark in enumerate(lower)
         if mark in ("?", "!")
     }
     for verb, own_subjects in subjects.items():
-        first = verb
-        while dep[first] == "conj" and heads[first] != first:
-            first = heads[first]
         name, tag, form = lemma[verb], tags[verb], forms[verb]
         found = [
             f"verb={name}",
@@ -45,30 +44,12 @@ def realis_features(tree: Tree, subjects: Mapping[int, list[int]]) -> Iterator[l
             f"form and dep={form} {dep[verb]}",
             f"word before={lower[verb - 1] if verb else ''}",
             f"word after={lower[verb + 1] if verb + 1 < len(lower) else ''}",
-            marked.get(tree.sentence[verb], "sentence has=."),
+            punctuation.get(tree.sentence[verb], "sentence has=."),
         ]
-        for child in children[verb]:
-            role = dep[child]
-            found += f"child={role}", f"verb and child={name} {role}"
-            if role in _CUES:
-                found.append(f"{role}={lower[child]}")
-            if role in _COLLOCATES:
-                found.append(f"verb and word={name} {lemma[child]}")
-            if role == "dobj":
-                found.append(f"object={_phrase_kind(tree, child)}")
-                found.append(f"object class={category_of(lemma[child])}")
-            elif role == "prep":
-                found += [f"oblique class={category_of(lemma[noun])}" for noun in children[child]]
-        for subject in own_subjects[:1]:
-            kind = category_of(lemma[subject])
-            is_thing = tree.pos[subject] == "NOUN" and kind not in (PERSON, ANIMAL)
-            found += f"subject={_phrase_kind(tree, subject)}", f"subject class={kind}"
-            found.append(f"verb and subject={name} {'thing' if is_thing else 'being'}")
-        if (governor := heads[first]) != first:
-            found.append(f"governor={dep[first]} {lemma[governor]}")
-            found.append(f"governor form={dep[first]} {forms[governor]} {tag}")
-            if dep[first] == "xcomp" and lemma[governor] in IMPLICATIVES:
-                found.append(f"implied by={tags[governor]}")
+        found += _dependent_features(tree, verb)
+        if own_subjects:
+            found += _subject_features(tree, verb, own_subjects[0])
+        found += _governor_features(tree, verb, tags, forms)
         found += _outer_features(tree, verb, forms)
         found += lower[max(verb - _WINDOW, 0) : verb + _WINDOW]
         yield list(dict.fromkeys(found))
@@ -84,16 +65,61 @@ class _VerbGroups(dict[int, str]):
         form = self._tags[verb]
         for word in self._tree.dependents(verb, AUXILIARIES)[1::-1]:
             lemma = self._tree.lemma[word]
-            # The perfect looks back from either tense.
+            # "Has gone" and "had gone" get the same feature.
             form = f"have {form}" if lemma == "have" else f"{lemma}/{self._tags[word]} {form}"
         self[verb] = form
         return form
 
 
-def _outer_features(tree: Tree, word: int, forms: _VerbGroups) -> list[str]:
-    """Of the clauses that hold this one."""
+def _dependent_features(tree: Tree, verb: int) -> list[str]:
+    lemma, name = tree.lemma, tree.lemma[verb]
     found: list[str] = []
-    for _ in range(_FARTHEST_HEAD):
+    for child in tree.children[verb]:
+        role = tree.dep[child]
+        found += f"child={role}", f"verb and child={name} {role}"
+        if role in _CUES:
+            found.append(f"{role}={tree.lower[child]}")
+        if role in _COLLOCATES:
+            found.append(f"verb and word={name} {lemma[child]}")
+        if role == "dobj":
+            found.append(f"object={_phrase_kind(tree, child)}")
+            found.append(f"object class={category_of(lemma[child])}")
+        elif role == "prep":
+            found += [f"oblique class={category_of(lemma[noun])}" for noun in tree.children[child]]
+    return found
+
+
+def _subject_features(tree: Tree, verb: int, subject: int) -> list[str]:
+    category = category_of(tree.lemma[subject])
+    is_thing = tree.pos[subject] == "NOUN" and category not in (PERSON, ANIMAL)
+    return [
+        f"subject={_phrase_kind(tree, subject)}",
+        f"subject class={category}",
+        f"verb and subject={tree.lemma[verb]} {'thing' if is_thing else 'being'}",
+    ]
+
+
+def _governor_features(tree: Tree, verb: int, tags: list[str], forms: _VerbGroups) -> list[str]:
+    """The features of the word that governs `verb`, or the first verb that it is joined to."""
+    first = verb
+    while tree.dep[first] == "conj" and tree.head[first] != first:
+        first = tree.head[first]
+    dep, governor = tree.dep[first], tree.head[first]
+    if governor == first:
+        return []
+    found = [
+        f"governor={dep} {tree.lemma[governor]}",
+        f"governor form={dep} {forms[governor]} {tags[verb]}",
+    ]
+    if dep == "xcomp" and tree.lemma[governor] in IMPLICATIVES:
+        found.append(f"implied by={tags[governor]}")
+    return found
+
+
+def _outer_features(tree: Tree, word: int, forms: _VerbGroups) -> list[str]:
+    """The features of the clauses that contain this one."""
+    found: list[str] = []
+    for _ in range(_ANCESTORS_READ):
         if tree.head[word] == word:
             break
         word = tree.head[word]
@@ -121,14 +147,16 @@ def _narrative_tags(tree: Tree) -> list[str]:
     if tags.count("VBZ") <= tags.count(_PAST):
         return tags
     quoted = {word for quote in find_quotes(tree) for word in range(quote.start, quote.end)}
-    if _deeds(tree, "VBZ", quoted) <= _PRESENT_MAJORITY * _deeds(tree, _PAST, quoted):
+    if _count_narrated(tree, "VBZ", quoted) <= _PRESENT_MAJORITY * _count_narrated(
+        tree, _PAST, quoted
+    ):
         return tags
     return [
         _PAST if tag in _PRESENT and word not in quoted else tag for word, tag in enumerate(tags)
     ]
 
 
-def _deeds(tree: Tree, tag: str, quoted: Collection[int]) -> int:
+def _count_narrated(tree: Tree, tag: str, quoted: Collection[int]) -> int:
     """How many verbs of the narration have this tag, and a name, "he" or "she" for a subject."""
     return sum(
         tree.pos[word] == "PROPN" or tree.lower[word] in ("he", "she")

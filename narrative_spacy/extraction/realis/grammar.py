@@ -7,50 +7,79 @@ from narrative_spacy.english.modality import (
     NON_FACTIVES,
     NON_IMPLICATIVES,
     NON_IMPLICATIVES_OF_GERUNDS,
+    PROSPECTIVES,
 )
 from narrative_spacy.parsing.tree import Tree
 
-_BEFORE_FUTURE = frozenset({"going", "gon", "ought", "about", "have", "has"})
 _LONGEST_QUESTION = 40
+"""A question mark is sought in this many words after the verb."""
 
 
 def irrealis_cause(tree: Tree, verb: int) -> str | None:
-    """What rules the event out, in the verb's own clause or in one whose mood it shares."""
+    """Why `verb` cannot be realis, such as "modal" or "question", or None if it can.
+
+    The cause is in the verb's own clause, or in a clause whose mood it shares.
+    """
     while not (cause := _own_cause(tree, verb)) and _shares_mood(tree, verb):
         verb = tree.head[verb]
     return cause
 
 
 def _own_cause(tree: Tree, verb: int) -> str | None:
-    lower, dep, head = tree.lower, tree.dep[verb], tree.head[verb]
     auxiliary = None
     for child in tree.children[verb]:
         role = tree.dep[child]
         if role in AUXILIARIES:
-            if tree.tag[child] == "MD":
-                return "modal"
-            if tree.tag[child] != "TO":
-                auxiliary = child if auxiliary is None else auxiliary
-            elif head < verb and _is_only_intended(tree, verb):
-                return "intention"
+            cause = _auxiliary_cause(tree, verb, child)
+            if auxiliary is None and tree.tag[child] != "TO":
+                auxiliary = child
         elif role in SUBJECTS:
-            if (auxiliary is not None or tree.tag[child] == "WP") and _is_asked(tree, verb):
-                return "question"
-            if auxiliary is not None and dep != "ROOT" and lower[auxiliary] in ("had", "were"):
-                return "condition"  # "had he known"
-        elif role == "mark":
-            if lower[child] in CONDITIONALS:
-                return "condition"
-        elif role == "advmod":
-            if lower[child] in HABITUAL_ADVERBS:
-                return "habit"
-        elif role == "npadvmod" and lower[child - 1] in ("every", "each"):
-            return "habit"
-    if tree.tag[verb] == "VBG" and auxiliary is None and dep in ("pcomp", "xcomp", "ccomp"):
+            cause = _word_order_cause(tree, verb, child, auxiliary)
+        else:
+            cause = _modifier_cause(tree, child)
+        if cause:
+            return cause
+    return _governor_cause(tree, verb, has_auxiliary=auxiliary is not None)
+
+
+def _auxiliary_cause(tree: Tree, verb: int, auxiliary: int) -> str | None:
+    """For "would flee" and "refused to flee"."""
+    if tree.tag[auxiliary] == "MD":
+        return "modal"
+    if tree.tag[auxiliary] == "TO" and tree.head[verb] < verb and _is_only_intended(tree, verb):
+        return "intention"
+    return None
+
+
+def _word_order_cause(tree: Tree, verb: int, subject: int, auxiliary: int | None) -> str | None:
+    """For "did he go?", "who went?" and "had he known". `auxiliary` stands before the subject."""
+    if (auxiliary is not None or tree.tag[subject] == "WP") and _is_asked(tree, verb):
+        return "question"
+    if auxiliary is None or tree.dep[verb] == "ROOT":
+        return None
+    return "condition" if tree.lower[auxiliary] in ("had", "were") else None
+
+
+def _modifier_cause(tree: Tree, word: int) -> str | None:
+    """For "if", "often" and "every day"."""
+    role = tree.dep[word]
+    if role == "mark" and tree.lower[word] in CONDITIONALS:
+        return "condition"
+    if role == "advmod" and tree.lower[word] in HABITUAL_ADVERBS:
+        return "habit"
+    if role == "npadvmod" and tree.lower[word - 1] in ("every", "each"):
+        return "habit"
+    return None
+
+
+def _governor_cause(tree: Tree, verb: int, *, has_auxiliary: bool) -> str | None:
+    """For "thought of leaving", "bade her spin" and "dreamed that she flew"."""
+    dep, head = tree.dep[verb], tree.head[verb]
+    if tree.tag[verb] == "VBG" and not has_auxiliary and dep in ("pcomp", "xcomp", "ccomp"):
         governor = tree.head[head] if dep == "pcomp" else head
-        if tree.lemma[governor] in NON_IMPLICATIVES_OF_GERUNDS or lower[head - 1] == "instead":
+        if tree.lemma[governor] in NON_IMPLICATIVES_OF_GERUNDS or tree.lower[head - 1] == "instead":
             return "intention"
-    if tree.tag[verb] == "VB" and head < verb and tree.lemma[head] == "bid":  # "bade her spin"
+    if tree.tag[verb] == "VB" and head < verb and tree.lemma[head] == "bid":
         return "intention"
     if dep == "ccomp" and head < verb and tree.lemma[head] in NON_FACTIVES:
         return None if tree.pos[head + 1] == "PUNCT" else "supposition"
@@ -58,6 +87,7 @@ def _own_cause(tree: Tree, verb: int) -> str | None:
 
 
 def _shares_mood(tree: Tree, verb: int) -> bool:
+    """Whether `verb` is as real or unreal as the verb that it depends on."""
     dep = tree.dep[verb]
     if dep == "conj":  # "would flee and hide", but not "could not stay, and fled"
         if tree.dependents(verb, SUBJECTS | AUXILIARIES):
@@ -69,7 +99,7 @@ def _shares_mood(tree: Tree, verb: int) -> bool:
 def _is_only_intended(tree: Tree, verb: int) -> bool:
     head = tree.head[verb]
     governs = tree.lemma[head] in NON_IMPLICATIVES and tree.pos[head] == "VERB"
-    return governs or tree.lower[head] in _BEFORE_FUTURE
+    return governs or tree.lower[head] in PROSPECTIVES
 
 
 def _is_asked(tree: Tree, verb: int) -> bool:

@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from narrative_spacy.coref.lexicon import UNIT, lexicon
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction.events import possible_events
-from narrative_spacy.extraction.realis.classifier import RealisClassifier, scene_shares
+from narrative_spacy.extraction.realis.classifier import RealisClassifier, neighbour_means
 from narrative_spacy.extraction.realis.features import realis_features
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.parser import Parser
@@ -23,10 +23,13 @@ from narrative_spacy.parsing.repairs import tree_of
 
 _FOLDS = 5
 _INVERSE_PENALTY = 0.3
+# Features are scaled before the fit. A larger scale means a lighter L2 penalty.
 _VECTOR_SCALE = 0.3 / UNIT
 _WORD_SCALE = 0.4
 _RATIO_SHARE = 0.4
+"""How much of a named feature's scale comes from its naive Bayes log ratio."""
 _LEAST_WEIGHT = 0.01
+"""Smaller weights are not stored."""
 
 
 class LabelledText(NamedTuple):
@@ -69,7 +72,7 @@ def read_events(file: Path, vocab: Vocab) -> tuple[Doc, set[int]]:
 
 
 def labelled(doc: Doc, events: set[int]) -> LabelledText:
-    """`events` are the tokens of the parsed `doc` that are realis."""
+    """The examples in a parsed `doc`, whose realis tokens are `events`."""
     tree = tree_of(doc)
     subjects = possible_events(tree)[1]
     labels = [tree.index[verb] in events for verb in subjects]
@@ -77,7 +80,7 @@ def labelled(doc: Doc, events: set[int]) -> LabelledText:
 
 
 def fit(texts: Sequence[LabelledText], lemmas: Collection[str]) -> RealisClassifier:
-    """The mixture is fitted to the scores that each text gets from the other folds."""
+    """Fit both regressions. The second learns from the first one's cross-validated scores."""
     rows: list[tuple[float, float]] = []
     labels: list[bool] = []
     for fold in range(_FOLDS):
@@ -85,16 +88,17 @@ def fit(texts: Sequence[LabelledText], lemmas: Collection[str]) -> RealisClassif
         classifier = RealisClassifier(_weights(others, lemmas))
         for text in texts[fold::_FOLDS]:
             scores = classifier.scores(text.features)
-            shares = scene_shares(text.verbs, scores)
-            rows += zip(scores, shares, strict=True)
+            means = neighbour_means(text.verbs, scores)
+            rows += zip(scores, means, strict=True)
             labels += text.labels
     mixture = LogisticRegression().fit(rows, labels)
     return RealisClassifier(_weights(texts, lemmas), (*mixture.coef_[0], *mixture.intercept_))
 
 
 def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str, float]:
-    """A verb's vector is a feature in training, and is then folded into that verb's weight.
+    """The first regression's weights, by feature.
 
+    A verb's vector is a feature in training, and its effect is then added to that verb's weight.
     So each of `lemmas` gets a weight, even one that the texts never use.
     """
     features = [own for text in texts for own in text.features]
@@ -117,7 +121,7 @@ def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str
 
 
 def _feature_scales(names: list[str], counts: csr_matrix, labels: np.ndarray) -> np.ndarray:
-    """A larger scale is a lighter penalty. It grows with the naive Bayes log ratio of a named
+    """Each feature's scale. It grows with the naive Bayes log ratio of a named
     feature (Wang and Manning 2012), and is small for the bare words around a verb.
     """
     realis, other = (counts.T @ rows.astype(float) + 1 for rows in (labels, ~labels))
@@ -127,7 +131,7 @@ def _feature_scales(names: list[str], counts: csr_matrix, labels: np.ndarray) ->
 
 
 def _vectors(verbs: Sequence[str]) -> np.ndarray:
-    """For features such as "verb=eat"."""
+    """The scaled word vector of each feature such as "verb=eat"."""
     known = lexicon()
     rows = [known.rows.get(verb.removeprefix("verb="), 0) for verb in verbs]
     return known.vectors[rows] * _VECTOR_SCALE
