@@ -1,121 +1,240 @@
-"""Which way each quotation mark faces, and which are only apostrophes or strays.
+"""Find the possible quotation marks, and give each a cost for each way of reading it.
 
-No mark can be read alone, and one misread mark must not turn the rest of a book inside out. So
-each gets a cost for every reading, and the Viterbi algorithm finds the cheapest sequence.
+A mark can open a quotation, close one, or do neither, as an apostrophe or a misprint does.
+`quote_pairs.py` chooses the readings with the lowest total cost.
 """
 
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from narrative_spacy.english.quotation import (
+    BREAKS,
+    CLIPPED_AT_END,
+    CLIPPED_AT_START,
+    CLIPPED_ENDINGS,
+    DASHES,
+    MARK_FAMILIES,
+    REVERSIBLE_MARKS,
+)
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.parsing.tree import Tree
 
-STOPS = frozenset({".", "!", "?", "...", "…"})
-PAUSES = frozenset({",", ";", ":", "--", "—", "–", "-"})
-BREAKS = STOPS | PAUSES
+STRAY_COST = 4.0
+"""The cost of ignoring a mark that cannot be an apostrophe."""
+UNCLOSED_COST = 2.0
+"""The cost of a quotation that has no closing mark and does not go on in the next paragraph."""
 
-_OPENING = frozenset({"“", "„", "«", "``", "‘", "`"})
-_STRAIGHT = frozenset({'"', "'"})
-_SINGLE = frozenset({"‘", "`", "’", "'"})
-_MARKS = _OPENING | _STRAIGHT | {"”", "»", "''", "’"}
-_ELIDED = frozenset("tis twas twill twould twere em im er ere cause un bout n s t".split())
-_NEVER, _STRAY, _UNCLOSED = 99.0, 4.0, 2.0
+_SPACING_WEIGHT, _SHAPE_WEIGHT, _CONTEXT_WEIGHT = 6.0, 4.0, 1.5
+_PHRASE, _PASSAGE, _PAGES, _UNLIMITED = 30, 200, 600, sys.maxsize
+"""Lengths of a quotation, in words."""
+_TAG_WORDS = 4
+"""How far before a mark a verb of speaking is looked for."""
+
+_FAMILY = {mark: name for name, kinds in MARK_FAMILIES.items() for kind in kinds for mark in kind}
+_USUAL_DIRECTION = {
+    mark: direction
+    for kinds in MARK_FAMILIES.values()
+    for marks, direction in zip(kinds, (1, -1, 0), strict=True)
+    for mark in marks
+}
+"""1 for a mark that opens, -1 for one that closes, and 0 for one that does either."""
+_BEFORE_WORD = frozenset({*_FAMILY, *DASHES, "(", "["})
+"""These count as a space before a mark that a word follows: ‘’Tis, yes--’tis."""
+_NEVER_APOSTROPHES = "".join(mark for mark in _FAMILY if len(mark) == 1 and mark not in "'‘’`")
+_MARK_IN_WORD = re.compile(rf"[{_NEVER_APOSTROPHES}]|(?:(?<=[.,:!?—])|(?<=--))['‘’](?!s\b)")
+"""Tokenizers leave some marks on a word: `said:--‘Go`, `I.’`."""
 
 
 class Mark(NamedTuple):
+    """A possible quotation mark, with the cost of each reading."""
+
     word: int
-    single: bool
-    opens: bool
+    opening_cost: float
+    closing_cost: float
+    ignoring_cost: float
+    reach: int
+    """The most words that a quotation which it opens or closes can have within a paragraph."""
+    reach_across_paragraphs: int
+    """The same for a quotation that passes a paragraph's end with no new opening mark."""
 
 
-def read_marks(tree: Tree) -> list[Mark]:
-    """The marks that open or close a quotation, in order."""
-    found: dict[bool, list[tuple[int, str]]] = {False: [], True: []}
-    for word, form in enumerate(tree.text):
-        if form == "`" and found[True][-1:] == [(word - 1, form)]:
-            found[False].append((found[True].pop()[0], "``"))  # newswire's ``, cut in two
-        elif not form.isalpha() and (mark := form if form in _MARKS else _stuck_mark(form)):
-            found[mark in _SINGLE].append((word, mark))
-    return sorted(
-        mark for single, marks in found.items() for mark in _cheapest(tree, marks, single)
-    )
+class _Occurrence(NamedTuple):
+    """A mark as it stands in the text."""
+
+    word: int
+    form: str
+    before: str
+    """The word before it, or "" at the start of a paragraph."""
+    after: str
+    """The word after it, or "" at the end of a paragraph."""
+    spacing: int
+    """1 with a space before it only, -1 with a space after it only, and otherwise 0."""
 
 
-def _stuck_mark(form: str) -> str | None:
-    """The tokenizer leaves some marks on a word: `said:--‘Go`, `I.’`."""
-    if len(form) < 2:
-        return None
-    if form[-1] in _MARKS and form[-2] in ".,!?-—":
-        return form[-1]
-    return next((mark for mark in '“‘”"' if mark in form), None)
+class _SingleKind(NamedTuple):
+    """How far a single mark can be trusted not to be an apostrophe."""
+
+    using_cost: float
+    ignoring_cost: float
+    reach: int
 
 
-def _cheapest(tree: Tree, marks: list[tuple[int, str]], single: bool) -> list[Mark]:
-    # The best paths that end outside a quotation and inside one: (cost, last mark, path before).
-    outside: tuple = (0.0, None, None)
-    inside: tuple = (_NEVER, None, None)
-    for word, form in marks:
-        opening, closing, skipping = _costs(tree, word, form)
-        new_paragraph = tree.paragraph[word] != tree.paragraph[word - 1]
-        reopened = inside[0] + (0 if new_paragraph else _UNCLOSED)
-        before_opening = min((outside[0], outside), (reopened, inside), key=_cost)
-        outside, inside = (
-            min(
-                (inside[0] + closing, Mark(word, single, False), inside),
-                (outside[0] + skipping, None, outside),
-                key=_cost,
-            ),
-            min(
-                (before_opening[0] + opening, Mark(word, single, True), before_opening[1]),
-                (inside[0] + skipping, None, inside),
-                key=_cost,
-            ),
+_CERTAIN = _SingleKind(0.0, STRAY_COST, _UNLIMITED)  # ‘Go   home,’
+_NESTED = _SingleKind(0.0, 1.8, _PAGES)  # the same, in a text whose speech has double marks
+_LIKELY_OPENING = _SingleKind(0.0, 1.2, _PAGES)  # said ‘Go   said, ‘and
+_MID_CLAUSE_OPENING = _SingleKind(0.5, 0.0, _PASSAGE)  # wouldn't 'jell   the 'sizes
+_CLIPPED_START = _SingleKind(1.5, 0.0, _PASSAGE)  # 'tis   ’Liza
+_LIKELY_CLOSING = _SingleKind(0.0, 1.0, _UNLIMITED)  # home’, and   boys’ he said
+_MID_CLAUSE_CLOSING = _SingleKind(0.0, 1.0, _PHRASE)  # mighty' air
+_CLIPPED_END = _SingleKind(1.5, 0.0, _PHRASE)  # boys' mother   goin',
+
+
+def find_marks(tree: Tree) -> list[list[Mark]]:
+    """The marks of each family, such as the double ones and the single ones, in text order."""
+    occurrences = list(_occurrences(tree))
+    directions = _directions(occurrences)
+    nested = _singles_are_nested(occurrences)
+    families: dict[str, list[Mark]] = defaultdict(list)
+    for each in occurrences:
+        family, lean = _FAMILY[each.form], _lean(tree, each, directions[each.form])
+        kind = _single_kind(tree, each, lean, nested) if family == "single" else _CERTAIN
+        is_at_break = not (_is_word(each.before) and each.after)
+        families[family].append(
+            Mark(
+                each.word,
+                opening_cost=max(-lean, 0.0) + kind.using_cost,
+                closing_cost=max(lean, 0.0) + kind.using_cost,
+                ignoring_cost=kind.ignoring_cost,
+                reach=kind.reach,
+                reach_across_paragraphs=_PAGES if kind is _CERTAIN and is_at_break else 0,
+            )
         )
-    path = outside if outside[0] <= inside[0] + _UNCLOSED else inside
-    chosen = []
-    while path:
-        _, mark, path = path
-        if mark:
-            chosen.append(mark)
-    return chosen
+    return list(families.values())
 
 
-def _cost(path: tuple) -> float:
-    return path[0]
+def is_mark(word: str) -> bool:
+    return word in _FAMILY
 
 
-def _costs(tree: Tree, word: int, form: str) -> tuple[float, float, float]:
-    """The costs of reading a mark as opening, as closing and as neither."""
-    before = tree.lower[word - 1] if word else "."
-    after = tree.lower[word + 1] if word + 1 < len(tree) else "."
-    skipping = _STRAY
-    if form in _SINGLE and tree.text[word] == form:
-        ends_word = before.isalpha() and before.endswith(("s", "in", "an", "o", "th"))
-        if ends_word and form not in _OPENING:
-            skipping = -0.5  # "the boys’ mother", "goin’"
-        elif after in _ELIDED:
-            skipping = -0.5 if tree.text[word + 1].islower() else 1.0  # "’em", "’Tis"
-        elif form == "'" and before.isalpha() and tree.spaced[word - 1] == tree.spaced[word]:
-            skipping = 0.0
-    if form not in _STRAIGHT:
-        return (0.0, _NEVER, skipping) if form in _OPENING else (_NEVER, 0.0, skipping)
-    lean = _lean(tree, word, before, after)
-    return max(-lean, 0.0), max(lean, 0.0), skipping
+def _occurrences(tree: Tree) -> Iterator[_Occurrence]:
+    text = tree.text
+    for word, form in enumerate(text):
+        if form.isalpha():
+            continue
+        if form == "`":  # the tokenizer cuts newswire's `` in two
+            if not word or text[word - 1] != form:
+                yield _occurrence(tree, word, "``" if text[word + 1 : word + 2] == [form] else form)
+        elif form == "''" and CLIPPED_AT_START.intersection(tree.lower[word + 1 : word + 2]):
+            yield _occurrence(tree, word, "'" if not tree.spaced[word] else form)  # ''Tis so,'
+        elif form in _FAMILY:
+            yield _occurrence(tree, word, form)
+        elif len(form) > 1 and (match := _MARK_IN_WORD.search(form)):
+            yield _occurrence(tree, word, match[0], form[: match.start()], form[match.end() :])
 
 
-def _lean(tree: Tree, word: int, before: str, after: str) -> float:
-    """How much likelier a straight mark is to open than to close."""
-    if len(tree.text[word]) > 1:
-        return 0.0
-    last = word + 1 == len(tree)
-    if spacing := (not word or tree.spaced[word - 1]) - (last or tree.spaced[word]):
-        return 6.0 * spacing
-    # Text that was tokenized earlier has a space on both sides.
-    if after in BREAKS:
-        return -4.0
-    sentence = tree.sentence
-    lean = (sentence[word] != sentence[word - 1]) - (sentence[word] != sentence[word + 1])
-    lean += (before in _STRAIGHT or before == ":") - (after in _STRAIGHT)
-    if before in BREAKS:
-        lean += not SPEECH_VERBS.isdisjoint(tree.lemma[max(word - 3, 0) : word])
-        lean -= not SPEECH_VERBS.isdisjoint(tree.lemma[word + 1 : word + 3])
-    return 1.5 * lean
+def _occurrence(tree: Tree, word: int, form: str, left: str = "", right: str = "") -> _Occurrence:
+    """`left` and `right` are what the mark's own token holds on each side of it."""
+    starts = not word or tree.paragraph[word - 1] != tree.paragraph[word]
+    ends = word + 1 == len(tree) or tree.paragraph[word + 1] != tree.paragraph[word]
+    before = left or ("" if starts else tree.text[word - 1])
+    after = right or ("" if ends else tree.text[word + 1])
+    space_before = not left and (starts or tree.spaced[word - 1])
+    space_after = not right and (ends or tree.spaced[word])
+    if not space_after and _is_word(after) and before in _BEFORE_WORD:
+        space_before = True
+    return _Occurrence(word, form, before, after, space_before - space_after)
+
+
+def _directions(occurrences: list[_Occurrence]) -> dict[str, int]:
+    """The direction of each form of mark in this text, as the spaces around it show.
+
+    A reversible mark that is spaced both ways about equally often gets 0.
+    """
+    spacings = Counter((each.form, each.spacing) for each in occurrences)
+    directions = dict(_USUAL_DIRECTION)
+    for form in REVERSIBLE_MARKS:
+        opens, closes = spacings[form, 1], spacings[form, -1]
+        if opens or closes:
+            directions[form] = (opens > 2 * closes) - (closes > 2 * opens)
+    return directions
+
+
+def _singles_are_nested(occurrences: list[_Occurrence]) -> bool:
+    """Whether the text's speech has other marks than single ones, by the closing marks it has."""
+    closings = Counter(
+        _FAMILY[each.form] == "single"
+        for each in occurrences
+        if each.spacing <= 0 and each.before[-1:] in BREAKS
+    )
+    return not closings[True] or closings[True] < closings[False]
+
+
+def _lean(tree: Tree, mark: _Occurrence, direction: int) -> float:
+    """How much cheaper it is for the mark to open a quotation than to close one."""
+    if mark.spacing or direction:
+        return _SPACING_WEIGHT * mark.spacing + _SHAPE_WEIGHT * direction
+    # Text that was tokenized earlier has a space on both sides of each mark.
+    if not mark.after or mark.after in BREAKS:
+        return -_SHAPE_WEIGHT
+    if not mark.before:
+        return _SHAPE_WEIGHT
+    word, sentence = mark.word, tree.sentence
+    around = sentence[max(word - 1, 0) : word + 2]
+    votes = (sentence[word] != around[0]) - (sentence[word] != around[-1])
+    votes += (is_mark(mark.before) or mark.before == ":") - is_mark(mark.after)
+    if mark.before in BREAKS:
+        votes += _follows_tag(tree, mark) - _precedes_tag(tree, mark)
+    return _CONTEXT_WEIGHT * votes
+
+
+def _single_kind(tree: Tree, mark: _Occurrence, lean: float, nested: bool) -> _SingleKind:
+    """Classify a single mark by the words beside it. `nested` is `_singles_are_nested`."""
+    if lean <= 0:
+        return _single_closing_kind(tree, mark)
+    kind = _single_opening_kind(tree, mark)
+    if nested:
+        return _NESTED if kind is _CERTAIN else kind
+    if kind is _CLIPPED_START and not mark.before and mark.form != "’":
+        return _LIKELY_OPENING  # one mark opens the paragraph 'Tis and clips its first word
+    return kind
+
+
+def _single_opening_kind(tree: Tree, mark: _Occurrence) -> _SingleKind:
+    stem = mark.after.lower().replace("’", "'").partition("'")[0]
+    if mark.form == "’" or stem in CLIPPED_AT_START or stem[:1].isdigit():
+        return _CLIPPED_START
+    has_capital = not mark.after.islower()
+    if _is_word(mark.before):
+        return _LIKELY_OPENING if has_capital else _MID_CLAUSE_OPENING
+    return _CERTAIN if has_capital or _follows_tag(tree, mark) else _LIKELY_OPENING
+
+
+def _single_closing_kind(tree: Tree, mark: _Occurrence) -> _SingleKind:
+    before = mark.before.lower()
+    if not _is_word(before) or not mark.after:
+        return _CERTAIN
+    if before in CLIPPED_AT_END:
+        return _CLIPPED_END
+    if _precedes_tag(tree, mark):
+        return _LIKELY_CLOSING
+    if _is_word(mark.after):
+        return _CLIPPED_END if before.endswith(CLIPPED_ENDINGS) else _MID_CLAUSE_CLOSING
+    return _CLIPPED_END if before.endswith("in") else _LIKELY_CLOSING
+
+
+def _is_word(token: str) -> bool:
+    return token[-1:].isalnum()
+
+
+def _follows_tag(tree: Tree, mark: _Occurrence) -> bool:
+    """Whether a verb of speaking stands just before the mark: said the king, ‘"""
+    return not SPEECH_VERBS.isdisjoint(tree.lemma[max(mark.word - _TAG_WORDS, 0) : mark.word])
+
+
+def _precedes_tag(tree: Tree, mark: _Occurrence) -> bool:
+    """Whether a verb of speaking stands just after the mark: ’, he said"""
+    start = mark.word + 1 + (mark.after == ",")
+    return not SPEECH_VERBS.isdisjoint(tree.lemma[start : start + 2])

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from narrative_spacy.coref.dialogue.quote_marks import PAUSES, STOPS
 from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.lexicon import PLACE, TIME
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import CLOSINGS, SHORT_TITLES
+from narrative_spacy.english.quotation import PAUSES, STOPS
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.parsing.tree import Tree, phrase_start
 

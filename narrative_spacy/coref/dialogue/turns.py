@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from narrative_spacy.coref.dialogue.quote_marks import STOPS
 from narrative_spacy.coref.dialogue.quotes import Quotation, find_quotes, quote_of_words
 from narrative_spacy.coref.dialogue.speech_tags import (
     Tag,
@@ -15,6 +14,7 @@ from narrative_spacy.coref.dialogue.speech_tags import (
 )
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import Mention
+from narrative_spacy.english.quotation import STOPS
 from narrative_spacy.parsing.tree import Tree
 
 _SILENCE = 250

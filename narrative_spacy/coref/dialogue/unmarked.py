@@ -1,66 +1,54 @@
-"""Speech and letters without quotation marks, which the layout sets off."""
+"""Speech without quotation marks, in paragraphs that open with a dash."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from narrative_spacy.coref.dialogue.quote_marks import BREAKS, STOPS
-from narrative_spacy.english.nouns import CLOSINGS
+from narrative_spacy.english.quotation import BEFORE_TAG, BREAKS, DASHES, NEVER_OPENS_TAG, STOPS
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.parsing.tree import Tree
 
-_DASHES = frozenset({"—", "--", "―", "–"})
-_LONGEST_GREETING, _LONGEST_TAG, _LONGEST_LETTER = 8, 6, 40
-"""The first two in words, and the last in paragraphs."""
+_WORDS_TO_VERB = 4
+"""A speech tag's verb is among its first so many words."""
 
 
 def unmarked_spans(tree: Tree) -> Iterator[tuple[int, int]]:
-    """Each one's opening mark, or the word before it, and its last word."""
-    paragraphs, start = [], 0
+    """The dash or the word before each speech, and the speech's last word.
+
+    If no such paragraph has a speech tag, the dashes are taken for the bullets of a list.
+    """
+    dashed = [(paragraph, _tag(tree, paragraph)) for paragraph in _dashed_paragraphs(tree)]
+    if not any(tag for _, tag in dashed):
+        return
+    for paragraph, tag in dashed:
+        yield paragraph.start, tag.start - 1 if tag else paragraph[-1]
+        if tag and tag.stop < paragraph[-1] and _speech_resumes(tree, tag):
+            yield tag.stop, paragraph[-1]
+
+
+def _dashed_paragraphs(tree: Tree) -> Iterator[range]:
+    start = 0
     for _, words in groupby(tree.paragraph):
-        paragraphs.append(range(start, start := start + len([*words])))
-    dashed = [
-        (p, _tag(tree, p)) for p in paragraphs if tree.text[p.start] in _DASHES and len(p) > 1
-    ]
-    if any(tag for _, tag in dashed):  # else it is a list
-        for paragraph, tag in dashed:
-            yield paragraph.start, tag.start - 1 if tag else paragraph[-1]
-            if tag and tag.stop < paragraph[-1] and _speech_resumes(tree, tag.stop, paragraph):
-                yield tag.stop, paragraph[-1]
-    greeting = None
-    for number, paragraph in enumerate(paragraphs):
-        lower = tree.lower[paragraph.start : paragraph.start + _LONGEST_GREETING + 1]
-        if len(lower) <= _LONGEST_GREETING and paragraph.start:
-            if "dear" in (lower[0][:4], lower[lower[0] == "my" and len(lower) > 1][:4]):
-                greeting = number
-            elif greeting is not None and _is_signature(tree, paragraphs[number - 1], paragraph):
-                if number - greeting <= _LONGEST_LETTER:
-                    yield paragraphs[greeting].start - 1, paragraph[-1]
-                greeting = None
+        stop = start + len(list(words))
+        if tree.text[start] in DASHES and stop - start > 1:
+            yield range(start, stop)
+        start = stop
 
 
 def _tag(tree: Tree, paragraph: range) -> range | None:
-    """The "said Michael" or "he asked" after a pause."""
-    for word in paragraph[2:]:
-        if tree.text[word - 1] not in (",", "?", "!", "...", "…"):
-            continue
-        end = next((at for at in range(word, paragraph.stop) if tree.text[at] in BREAKS), None)
-        words = range(word, min(paragraph.stop if end is None else end, word + _LONGEST_TAG))
-        for verb in words[:4]:
-            told = tree.lemma[verb] in SPEECH_VERBS and tree.tag[verb] in ("VBD", "VBN")
-            if told and tree.lower[word] not in ("i", "you", "and", "but", "as", "who"):
-                return range(word, paragraph.stop if end is None else end)
+    """The words of the paragraph's first speech tag, such as "said Michael" or "he asked"."""
+    for start in paragraph[2:]:
+        if tree.text[start - 1] in BEFORE_TAG and tree.lower[start] not in NEVER_OPENS_TAG:
+            breaks = (word for word in range(start, paragraph.stop) if tree.text[word] in BREAKS)
+            clause = range(start, next(breaks, paragraph.stop))
+            if any(_is_past_speech_verb(tree, word) for word in clause[:_WORDS_TO_VERB]):
+                return clause
     return None
 
 
-def _speech_resumes(tree: Tree, pause: int, paragraph: range) -> bool:
-    return tree.text[pause] in STOPS or tree.tag[pause + 1] != "VBG"
+def _is_past_speech_verb(tree: Tree, word: int) -> bool:
+    return tree.lemma[word] in SPEECH_VERBS and tree.tag[word] in ("VBD", "VBN")
 
 
-def _is_signature(tree: Tree, before: range, paragraph: range) -> bool:
-    words = [word for word in paragraph if tree.text[word][0].isalpha()]
-    closing = tree.lower[max(before.start, before.stop - _LONGEST_GREETING) : paragraph.stop]
-    if not words or tree.text[paragraph[-1]] == ",":
-        return False
-    named = tree.text[words[-1]][0].isupper() and tree.pos[words[-1]] != "PRON"
-    only_name = all(tree.text[word][0].isupper() for word in words)
-    return named and (only_name or not CLOSINGS.isdisjoint(closing))
+def _speech_resumes(tree: Tree, tag: range) -> bool:
+    """Whether speech follows the tag, and not more narration: "said he, smiling"."""
+    return tree.text[tag.stop] in STOPS or tree.tag[tag.stop + 1] != "VBG"
