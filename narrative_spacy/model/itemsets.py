@@ -53,7 +53,10 @@ class Rules:
         return (self.antecedents != PAD).sum(axis=1)
 
     def lifts(self, probabilities: np.ndarray) -> np.ndarray:
-        """Each rule's interest over the chance of drawing its S, in any order, by frequency."""
+        """Each rule's interestingness, divided by the probability of its antecedent by chance.
+
+        That is the probability of drawing its events, in any order, by their frequencies.
+        """
         factors = probabilities[self.antecedents] * np.arange(1, self.antecedents.shape[1] + 1)
         return self.interest / factors.prod(axis=1, where=self.antecedents != PAD)
 

@@ -9,7 +9,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """`function` as machine code, which is kept between runs if Numba has a place for it."""
+    """`function` compiled by Numba, and cached on disk if there is a writable folder for that."""
     try:
         return cast(Function, njit(cache=True, nogil=True)(function))
     except RuntimeError:  # a read-only install, and no home folder

@@ -5,6 +5,7 @@ from functools import partial
 from math import comb
 
 import numpy as np
+from numba import njit
 
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.ragged import owners, places
@@ -14,8 +15,8 @@ from narrative_spacy.model.kernels import kernel
 from narrative_spacy.model.settings import Settings
 
 # The default support is 2, plus 1 for every so many chains: the paper's 100 at its 1.3M.
-LEAST_SUPPORT, CHAINS_A_STEP = 2, 13_250
-DEFAULT_ITEMSETS = 150_000
+LEAST_SUPPORT, CHAINS_PER_SUPPORT = 2, 13_250
+MAX_DEFAULT_ITEMSETS = 150_000
 
 
 def mine(chains: Chains, settings: Settings) -> Itemsets:
@@ -37,7 +38,7 @@ def mine(chains: Chains, settings: Settings) -> Itemsets:
                 f"a support of {support} gives more than {limit:,} itemsets; "
                 f"use --min-support {enough} or more, or a lower --max-size"
             )
-    members, supports = _unfold(tree)
+    members, supports = _itemsets_of(tree)
     weighted = weighted_support(items, offsets, size, members.shape[1])
     return Itemsets(members, supports, weighted, np.array(support))
 
@@ -45,21 +46,28 @@ def mine(chains: Chains, settings: Settings) -> Itemsets:
 def _search_within_budget(
     search: Callable[[int, int, int], tuple[np.ndarray, int]], chains: int, settings: Settings
 ) -> tuple[np.ndarray, int]:
-    """The default. Where long chains give too many itemsets, size gives way before support does.
+    """The search tree and its support, for settings that give no `min_support`.
 
-    A handful of stories, in which no pair comes twice, gets a support of 1.
+    If there are too many itemsets, their size is limited to three events and the support is raised
+    until they fit. If that leaves none, the size is two. A corpus in which no pair occurs twice
+    gets a support of 1.
     """
-    limit = min(settings.max_itemsets, DEFAULT_ITEMSETS)
-    for wanted in (LEAST_SUPPORT + chains // CHAINS_A_STEP, 1):
+    limit = min(settings.max_itemsets, MAX_DEFAULT_ITEMSETS)
+    for wanted in (LEAST_SUPPORT + chains // CHAINS_PER_SUPPORT, 1):
         tree, support = search(wanted, settings.max_size, limit)
-        for max_size in (min(3, settings.max_size), 2) if support > wanted else ():
+        smaller_sizes = (min(3, settings.max_size), 2) if support > wanted else ()
+        for max_size in smaller_sizes:
             _, support = search(wanted, max_size, limit)
             tree, _ = search(support, max_size, limit)
-            if (tree[:, 0] != PAD).any():
+            if _has_pairs(tree):
                 break
-        if (tree[:, 0] != PAD).any():
+        if _has_pairs(tree):
             break
     return tree, support
+
+
+def _has_pairs(tree: np.ndarray) -> bool:
+    return bool((tree[:, 0] != PAD).any())
 
 
 def weighted_support(items: np.ndarray, offsets: np.ndarray, size: int, orders: int) -> np.ndarray:
@@ -68,10 +76,10 @@ def weighted_support(items: np.ndarray, offsets: np.ndarray, size: int, orders: 
     others = range(lengths.max())
     binomials = np.array([[float(comb(rest, n)) for n in range(orders)] for rest in others])
     # Shortest first, so that rounding cannot depend on the order of the input.
-    return _add_up(items, offsets, np.argsort(lengths), binomials, size)
+    return _sum_binomials(items, offsets, np.argsort(lengths), binomials, size)
 
 
-def _unfold(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _itemsets_of(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The padded members and the support of each node below the first level, smallest set first."""
     parent, item, support = tree.T
     levels, level = [], np.flatnonzero(parent == PAD)
@@ -102,7 +110,7 @@ def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
             event = events[index]
             if last_chain[event] != chain:
                 last_chain[event] = chain
-                # An insertion without branches, which random events would mispredict.
+                # Insertion sort with min and max, since the processor would mispredict a branch.
                 for place in range(start, end):
                     items[place], event = min(items[place], event), max(items[place], event)
                 items[end] = event
@@ -112,7 +120,7 @@ def _transactions(events: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
 
 
 @kernel
-def _add_up(
+def _sum_binomials(
     items: np.ndarray, offsets: np.ndarray, order: np.ndarray, binomials: np.ndarray, size: int
 ) -> np.ndarray:
     weighted = np.zeros((size, binomials.shape[1]))
@@ -132,54 +140,84 @@ def _search(
 
     A set grows by events with lower ids, so its database is a list of transaction prefixes.
     Returns the sets as (parent, event, support) rows, and the least support at or above `support`
-    that gives at most `limit` sets of two or more. The rows are whole only if the two are equal:
-    past the limit the threshold rises, and the search goes on only to find where it stops.
+    that gives at most `limit` sets of two or more. The rows are complete only if the two are equal:
+    past the limit the threshold rises, and the search goes on only to find its final value.
     """
     tree = np.empty((size + limit, 3), np.int32)
-    histogram = np.zeros(len(offsets) + 1, np.int64)
+    sets_by_support = np.zeros(len(offsets) + 1, np.int64)
     counts, cursor = np.zeros(size, np.int64), np.zeros(size, np.int64)
     spans = np.empty((len(offsets) - 1, 2), np.uint32)
     for chain in range(len(spans)):
         spans[chain, 0], spans[chain, 1] = offsets[chain], offsets[chain + 1]
-    nodes = alive = 0
+    nodes = frequent_sets = 0
     stack = [(PAD, 0, size, items, spans)]
     while stack:
         parent, depth, bound, items, spans = stack.pop()
         if len(spans) < support:
             continue
-        for span in range(len(spans)):
-            for place in range(spans[span, 0], spans[span, 1]):
-                counts[items[place]] += 1
-        total = 0
-        for event in range(bound):
-            cursor[event] = total if counts[event] >= support else PAD
-            total += counts[event] if counts[event] >= support else 0
-        deeper = total if depth + 1 < max_size else 0
-        kept, prefixes = np.empty(deeper, np.int32), np.empty((deeper, 2), np.uint32)
-        end = 0
-        for span in range(len(spans) if deeper else 0):
-            start = end
-            for place in range(spans[span, 0], spans[span, 1]):
-                event = items[place]
-                if cursor[event] != PAD:
-                    prefixes[cursor[event], 0], prefixes[cursor[event], 1] = start, end
-                    cursor[event] += 1
-                    kept[end] = event
-                    end += 1
+        total = _count_items(items, spans, bound, support, counts, cursor)
+        room = total if depth + 1 < max_size else 0
+        kept, prefixes = _project(items, spans, room, cursor)
         for event in range(bound - 1, -1, -1):
             count, counts[event] = counts[event], 0
             if count < support:
                 continue
             if nodes < len(tree):
                 tree[nodes, 0], tree[nodes, 1], tree[nodes, 2] = parent, event, count
-            if deeper:
-                own = prefixes[cursor[event] - count : cursor[event]]
-                stack.append((nodes, depth + 1, event, kept, own))
+            if room:
+                database = prefixes[cursor[event] - count : cursor[event]]
+                stack.append((nodes, depth + 1, event, kept, database))
             nodes += 1
             if depth:
-                histogram[count] += 1
-                alive += 1
-        while alive > limit:
-            alive -= histogram[support]
+                sets_by_support[count] += 1
+                frequent_sets += 1
+        while frequent_sets > limit:
+            frequent_sets -= sets_by_support[support]
             support += 1
     return tree[:nodes], support
+
+
+@njit(inline="always")
+def _count_items(
+    items: np.ndarray,
+    spans: np.ndarray,
+    bound: int,
+    support: int,
+    counts: np.ndarray,
+    cursor: np.ndarray,
+) -> int:
+    """Count the events in the `spans` of `items`, and return the sum of the frequent ones' counts.
+
+    For each event below `bound`, `cursor` gets the row where its prefixes will start, or PAD if
+    it is not frequent.
+    """
+    for span in range(len(spans)):
+        for place in range(spans[span, 0], spans[span, 1]):
+            counts[items[place]] += 1
+    total = 0
+    for event in range(bound):
+        cursor[event] = total if counts[event] >= support else PAD
+        total += counts[event] if counts[event] >= support else 0
+    return total
+
+
+@njit(inline="always")
+def _project(
+    items: np.ndarray, spans: np.ndarray, room: int, cursor: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `room` frequent items of the `spans`, and the span of the items that precede each.
+
+    Those prefixes are grouped by event, and each `cursor` moves to the end of its group.
+    """
+    kept, prefixes = np.empty(room, np.int32), np.empty((room, 2), np.uint32)
+    end = 0
+    for span in range(len(spans) if room else 0):
+        start = end
+        for place in range(spans[span, 0], spans[span, 1]):
+            event = items[place]
+            if cursor[event] != PAD:
+                prefixes[cursor[event], 0], prefixes[cursor[event], 1] = start, end
+                cursor[event] += 1
+                kept[end] = event
+                end += 1
+    return kept, prefixes

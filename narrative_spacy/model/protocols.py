@@ -13,24 +13,24 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import ALL_ROLES, Selection, Settings
 from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
 
-LONG = 5
+LONG_CHAIN = 5
 DROPPED_BY_NOVEL = 10
-_OUR_ROLES = re.compile(r"nsubj|dobj|dative|prep_\w+")
+_EXTRACTED_ROLES = re.compile(r"nsubj|dobj|dative|prep_\w+")
 
 
 def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabulary]:
-    """The chains to learn from, as ids in their vocabulary."""
+    """The chains that the settings keep for training, as ids, and their vocabulary."""
     if chains.tested is not None:
         raise NarrativeError("a file of cloze tests is for evaluation; train on a chain file")
-    _check_marks(chains, settings)
-    found = {dep for _, dep, *_ in chains.types}
-    chains = _at_least_two(keyed(chains, settings))
+    _check_fields(chains, settings)
+    roles_present = {dep for _, dep, *_ in chains.types}
+    chains = _at_least_two(_keyed(chains, settings))
     if not len(chains):
         raise NarrativeError(
             f"no training chain has two events with the roles {', '.join(settings.roles)}"
         )
     for role in settings.roles:
-        if role not in (*found, *ALL_ROLES) and not _OUR_ROLES.fullmatch(role):
+        if role not in (*roles_present, *ALL_ROLES) and not _EXTRACTED_ROLES.fullmatch(role):
             raise NarrativeError(f"no training event has the role {role!r}; check --roles")
     dropped = []
     if settings.protocol == "novel":
@@ -49,7 +49,7 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
     return replace(chains, types=vocabulary.events, events=events), vocabulary
 
 
-def _check_marks(chains: Chains, settings: Settings) -> None:
+def _check_fields(chains: Chains, settings: Settings) -> None:
     """Refuse a setting that needs a field which some of the events lack."""
     for setting, name in (("negation", "negated"), ("realis", "realis"), ("narration", "quoted")):
         if getattr(settings, setting) and any(
@@ -62,9 +62,9 @@ def _check_marks(chains: Chains, settings: Settings) -> None:
 
 
 def check_roles(roles: Iterable[str], vocabulary: Vocabulary) -> None:
-    """Refuse a role that neither this model nor any extracted chain has, as a likely slip."""
+    """Refuse a role that is neither in the vocabulary nor one that extraction can give."""
     for role in roles:
-        if not _OUR_ROLES.fullmatch(role) and role not in vocabulary.deps:
+        if not _EXTRACTED_ROLES.fullmatch(role) and role not in vocabulary.deps:
             known = ", ".join(list(dict.fromkeys(vocabulary.deps.tolist()))[:5])
             raise NarrativeError(f"no event has the role {role!r}; use one such as {known}")
 
@@ -74,9 +74,9 @@ def held_out_chains(
 ) -> Chains:
     """The chains to test on, as ids in `vocabulary`.
 
-    The events outside it have ids from UNKNOWN down, which find their names at the end of `types`.
+    Each event outside it gets a negative id, which indexes its name from the end of `types`.
     """
-    chains = _select(_at_least_two(keyed(chains, settings)), selection)
+    chains = _select(_at_least_two(_keyed(chains, settings)), selection)
     chains = _under_protocol(chains, settings, vocabulary.dropped)
     ids = vocabulary.encode(chains.types)
     unknown = np.flatnonzero(ids == UNKNOWN)
@@ -85,8 +85,8 @@ def held_out_chains(
     return replace(chains, types=types, events=ids[chains.events])
 
 
-def keyed(chains: Chains, settings: Settings) -> Chains:
-    """Events as the (verb, dep) that a model counts, without those that it passes over."""
+def _keyed(chains: Chains, settings: Settings) -> Chains:
+    """The chains with each event reduced to its `Settings.key`, less the events that have none."""
     index: dict[EventKey, int] = {}
     keys = (settings.key(*kind) for kind in chains.types)
     ids = [index.setdefault(key, len(index)) if key else UNKNOWN for key in keys]
@@ -102,7 +102,7 @@ def _at_least_two(chains: Chains) -> Chains:
 def _select(chains: Chains, selection: Selection) -> Chains:
     """Jans et al., section 3.1. Of a document's equally long chains, the first is the longest."""
     if selection == "long":
-        return chains.take(chains.lengths >= LONG)
+        return chains.take(chains.lengths >= LONG_CHAIN)
     if selection == "longest":
         order = np.lexsort((-chains.lengths, chains.documents))
         return chains.take(order[run_starts(chains.documents[order])])
@@ -110,6 +110,7 @@ def _select(chains: Chains, selection: Selection) -> Chains:
 
 
 def _under_protocol(chains: Chains, settings: Settings, dropped: Collection[EventKey]) -> Chains:
+    """Under `novel`, the chains without repeats and `dropped` events. Under `all`, as given."""
     if settings.protocol == "all":
         return chains
     pairs = owners(chains.offsets) * len(chains.types) + chains.events
@@ -120,6 +121,7 @@ def _under_protocol(chains: Chains, settings: Settings, dropped: Collection[Even
 
 
 def _vocabulary(chains: Chains, dropped: Collection[EventKey] = ()) -> Vocabulary:
+    """The events of `chains`, by falling count and then alphabetically."""
     counts = np.bincount(chains.events, minlength=len(chains.types)).tolist()
     ranked = sorted((-count, kind) for count, kind in zip(counts, chains.types, strict=True))
     ranked = [(count, kind) for count, kind in ranked if count]

@@ -1,4 +1,4 @@
-"""Cloze questions and their answers: as plain values, and in batches as rankers see them."""
+"""Queries for a gap in a chain, their encoding for rankers, and the predicted candidates."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# A prediction as JSON-safe values: (verb, dep, score, ((events, weight), ...)), and in a typed
-# gap its form too. The reason with no events is that of the words.
+# A candidate as JSON-safe values: (verb, dep, score, ((events, weight), ...)), followed in a typed
+# gap by its form. A reason with no events stands for the surrounding words.
 CandidateRow = tuple
 
 
@@ -33,9 +33,9 @@ class Query(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Context events that spoke for a candidate (one of a pair, or a rule's antecedent).
+    """One context event, or a rule's antecedent, that raised a candidate's score by `weight`.
 
-    Where the `source` is the text's words, there are no `events`.
+    If the `source` is the text's words, `events` is empty.
     """
 
     events: tuple[EventKey, ...]
@@ -64,7 +64,7 @@ class Candidate:
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
-        """Strongest first."""
+        """The reasons for this candidate, strongest first."""
         return tuple(
             Evidence(tuple(map(tuple, events)), weight, "events" if events else "words")
             for events, weight in self._reasons
@@ -103,9 +103,9 @@ class Queries:
     def encode(
         cls, queries: Sequence[Query], settings: Settings, vocabulary: Vocabulary, *, words: bool
     ) -> "Queries":
-        """Contexts as the model's training would have kept them."""
+        """The queries as ids, without the events that the settings or the vocabulary leave out."""
         events: list[int] = []
-        extras: list[tuple] = []
+        argument_words: list[tuple] = []
         lengths, positions, places = [], [], []
         key, lookup, novel = settings.key, vocabulary.ids.get, settings.protocol == "novel"
         for context, position, _, _ in queries:
@@ -124,14 +124,14 @@ class Queries:
                 places.append(place)
                 before += place < position
                 if words:
-                    extras.append(words_of(as_event(event)))
+                    argument_words.append(words_of(as_event(event)))
             lengths.append(len(events) - start)
             positions.append(before)
         return cls(
             np.array(events, np.int32),
             offsets_of(lengths),
             np.array(positions, np.int64),
-            np.array(extras, object).reshape(-1, len(WORD_FIELDS)) if words else None,
+            np.array(argument_words, object).reshape(-1, len(WORD_FIELDS)) if words else None,
             np.array(places, np.int64),
         )
 

@@ -40,7 +40,7 @@ _LEAST_INTEGER = {
 }
 
 
-CHAINS, PAIRS, RULES = "Chains", "Pair rankers", "Rules"
+CHAINS, PAIRS, RULES = "Chains", "Pair rankers", "Rules"  # the groups of options in --help
 
 
 def _setting(default: Any, help: str, group: str) -> Any:
@@ -87,7 +87,8 @@ class Settings:
         roles = self.roles.split(",") if isinstance(self.roles, str) else self.roles
         object.__setattr__(self, "roles", tuple(sorted({role.strip() for role in roles})))
         for name, choices in _CHOICES.items():
-            self._require(name, getattr(self, name) in get_args(choices), _either(choices))
+            allowed = get_args(choices)
+            self._require(name, getattr(self, name) in allowed, " or ".join(allowed))
         for name, least in _LEAST_INTEGER.items():
             value = getattr(self, name)
             if value is not None or name not in ("min_support", "max_length"):
@@ -120,7 +121,7 @@ class Settings:
         quoted: bool | None = None,
         *_: Any,
     ) -> tuple[str, str] | None:
-        """The (verb, dep) under which a model counts an `Event`, or None if it passes over it."""
+        """The (verb, dep) under which a model counts an `Event`, or None if it is not counted."""
         if dep not in self.roles and self.roles != ALL_ROLES:
             return None
         if (self.realis and realis is False) or (self.narration and quoted):
@@ -130,7 +131,3 @@ class Settings:
         if self.particles and particle:
             verb = f"{verb}_{particle}"
         return (f"{verb}_not" if self.negation and negated else verb), dep
-
-
-def _either(choices: Any) -> str:
-    return " or ".join(get_args(choices))

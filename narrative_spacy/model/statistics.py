@@ -1,4 +1,4 @@
-"""The counts behind a model, each made once."""
+"""A model's tables of counts, each computed on first use and then kept."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -41,16 +41,17 @@ class Statistics:
 
     @cached_property
     def chains(self) -> Chains:
-        """The training chains as vocabulary ids, in an order that only their content decides."""
-        return self._training("training chains").in_content_order()
+        """The training chains as vocabulary ids, sorted so that the input's order has no effect."""
+        return self._chains_for("training chains").in_content_order()
 
     def pair_arrays(self, settings: Settings, *, ordered: bool = True) -> Arrays:
         """The `indptr`, `indices` and `data` of C(a, b). Skip-grams are always `ordered`."""
         once = settings.counting == "chains"
-        skip, ordered = (WHOLE_CHAIN, ordered) if once else (settings.skip, True)
-        name = "skipgrams-whole" if skip == WHOLE_CHAIN else f"skipgrams-{skip}"
         if once:
-            name = "chains-ordered" if ordered else "chains-unordered"
+            skip, name = WHOLE_CHAIN, "chains-ordered" if ordered else "chains-unordered"
+        else:
+            skip, ordered = settings.skip, True
+            name = "skipgrams-whole" if skip == WHOLE_CHAIN else f"skipgrams-{skip}"
 
         def count(chains: Chains) -> Arrays:
             from narrative_spacy.model.pairs import count_pairs
@@ -86,10 +87,10 @@ class Statistics:
 
     def _table(self, name: str, count: Callable[[Chains], Arrays]) -> Arrays:
         if name not in self.tables:
-            self.tables[name] = count(self._training(f"table {name!r}"))
+            self.tables[name] = count(self._chains_for(f"table {name!r}"))
         return self.tables[name]
 
-    def _training(self, wanted: str) -> Chains:
+    def _chains_for(self, wanted: str) -> Chains:
         if self._chains is None:
             raise NarrativeError(
                 f"the model was saved with no {wanted}; train it with this ranker and its settings"

@@ -26,14 +26,14 @@ Fitted = dict[str, Any]
 def check_destination(path: Path) -> None:
     """Refuse a `path` that holds anything but one of our models."""
     check_folder(path, MANIFEST)
-    if (path / MANIFEST).exists() and not _is_ours(path):
+    if (path / MANIFEST).exists() and not _is_script_model(path):
         raise NarrativeError(f"{path}: holds another program's {MANIFEST}; choose a new folder")
 
 
 def write_model(
     path: Path, statistics: Statistics, settings: Settings, fitted: dict[str, Fitted]
 ) -> None:
-    """Write a model whole or not at all."""
+    """Write a model's folder atomically: a failure leaves `path` as it was."""
     check_destination(path)
     vocabulary = statistics.vocabulary
     groups: dict[str, Fitted] = {"events": {"counts": vocabulary.counts}, **statistics.tables}
@@ -66,13 +66,13 @@ def write_model(
 
 
 def _checksum(manifest: dict[str, Any]) -> int:
-    """Of the content, so that a change of line ends or indentation does no harm."""
+    """The CRC of the parsed content, which line ends and indentation do not change."""
     content = {name: value for name, value in manifest.items() if name != "checksum"}
     return zlib.crc32(json.dumps(content, sort_keys=True).encode())
 
 
-def _is_ours(folder: Path) -> bool:
-    """The manifest's name is a common one. A damaged model is known by its arrays."""
+def _is_script_model(folder: Path) -> bool:
+    """Whether we wrote the folder's model.json or, if that cannot be parsed, its arrays."""
     try:
         return {"format_version", "rankers"} <= set(json.loads((folder / MANIFEST).read_bytes()))
     except (ValueError, TypeError):
@@ -80,7 +80,7 @@ def _is_ours(folder: Path) -> bool:
 
 
 def read_model(path: Path) -> tuple[Statistics, Settings, dict[str, Fitted]]:
-    """What `write_model` was given."""
+    """The statistics, the settings and each ranker's fitted values, from a model's folder."""
     if not (path / MANIFEST).is_file():
         cause = f"not a model folder (it has no {MANIFEST})" if path.exists() else "no such model"
         raise NarrativeError(f"{path}: {cause}; make one with `narrative-spacy train`")
@@ -99,21 +99,16 @@ def _unpack(path: Path, manifest: dict[str, Any]) -> tuple[Statistics, Settings,
     if "checksum" in manifest and manifest["checksum"] != _checksum(manifest):
         raise ValueError(f"{MANIFEST} fails its checksum")
     groups: dict[str, Fitted] = {
-        group: {name: _read(_array_file(path, group, name), crc) for name, crc in arrays.items()}
+        group: {
+            name: _read_array(_array_file(path, group, name), crc) for name, crc in arrays.items()
+        }
         for group, arrays in manifest["arrays"].items()
     }
     if manifest["format_version"] == 1:
         _migrate_format_1(groups.get("ranker-learned", {}))
     for group, values in manifest.get("values", {}).items():
         groups[group] |= values
-    events, dropped = ([(verb, dep) for verb, dep in manifest[n]] for n in ("events", "dropped"))
-    vocabulary = Vocabulary(events, groups["events"]["counts"], dropped)
-    if len(vocabulary.ids) != len(vocabulary.counts):
-        raise ValueError("its events and their counts differ in number")
-    if "checksum" not in manifest:  # format 1 has none, but lists equally common events by name
-        ranked = [*zip((-vocabulary.counts).tolist(), events, strict=True)]
-        if ranked != sorted(ranked):
-            raise ValueError("its events are out of order")
+    vocabulary = _read_vocabulary(manifest, groups["events"]["counts"])
     tables = {name: groups[name] for name in manifest["tables"]}
     return (
         Statistics(vocabulary, tables, document_keys=groups.get("documents", {}).get("keys")),
@@ -122,7 +117,20 @@ def _unpack(path: Path, manifest: dict[str, Any]) -> tuple[Statistics, Settings,
     )
 
 
+def _read_vocabulary(manifest: dict[str, Any], counts: np.ndarray) -> Vocabulary:
+    events, dropped = ([(verb, dep) for verb, dep in manifest[n]] for n in ("events", "dropped"))
+    vocabulary = Vocabulary(events, counts, dropped)
+    if len(vocabulary.ids) != len(counts):
+        raise ValueError("its events and their counts differ in number")
+    if "checksum" not in manifest:  # format 1 has none, so check the order: by count, then by name
+        ranked = [*zip((-counts).tolist(), events, strict=True)]
+        if ranked != sorted(ranked):
+            raise ValueError("its events are out of order")
+    return vocabulary
+
+
 def _migrate_format_1(learned: Fitted) -> None:
+    """Give the learned ranker's values the names and types of format 2, in place."""
     if "lexicon" in learned:
         learned["lexicon"] = json.loads(learned["lexicon"].item())
     for old, new in (("rule_trust", "rule_weights"), ("echo_trust", "repetition_weights")):
@@ -134,7 +142,7 @@ def _array_file(folder: Path, group: str, name: str) -> Path:
     return folder / "arrays" / quote(f"{group}.{name}.npy", safe="")
 
 
-def _read(file: Path, checksum: int) -> np.ndarray:
+def _read_array(file: Path, checksum: int) -> np.ndarray:
     content = file.read_bytes()
     if zlib.crc32(content) != checksum:
         raise ValueError(f"{file.name} fails its checksum")

@@ -59,7 +59,7 @@ class Vocabulary(Sequence[EventKey]):
 
     @cached_property
     def singletons(self) -> list[tuple[EventKey]]:
-        """Each event as a set of one, for evidence to share."""
+        """Each event in a tuple of one. Evidence reuses these, to save allocating its own."""
         return [(event,) for event in self.events]
 
     @cached_property
@@ -69,7 +69,7 @@ class Vocabulary(Sequence[EventKey]):
 
     @cached_property
     def by_verb(self) -> dict[str, list[int]]:
-        """Each verb's events."""
+        """The ids of each verb's events, one for each of its roles."""
         found: dict[str, list[int]] = {}
         for number, (verb, _) in enumerate(self.events):
             found.setdefault(verb, []).append(number)
@@ -77,7 +77,7 @@ class Vocabulary(Sequence[EventKey]):
 
     @cached_property
     def same_verb(self) -> np.ndarray:
-        """(events, roles) the events of each one's verb, repeated to fill a row."""
+        """(events, roles) the ids of the events with the same verb, repeated to fill each row."""
         groups = [self.by_verb[verb] for verb, _ in self.events]
         width = max(map(len, groups))
         return np.array([(group * width)[:width] for group in groups], np.int32)
