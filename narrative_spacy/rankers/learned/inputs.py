@@ -34,24 +34,25 @@ class Gaps(NamedTuple):
         return found
 
 
-MOST_WORDS = 8_000
-LEAST_WORD_COUNT = 3
+MAX_WORDS = 8_000
+MIN_WORD_COUNT = 3
 
 
 def word_tokens(vocabulary: Vocabulary, events: np.ndarray, words: np.ndarray) -> list[str | None]:
-    """`Chains.words` as a flat list, with a form as its inflection and a particle as "give up"."""
+    """`Chains.words` as a flat list of tokens. A form is like "<-ing>", a particle "give up"."""
     tokens, fields = words.ravel().tolist(), words.shape[1]
     verbs = [vocabulary.events[event][0] for event in events.tolist()]
-    tokens[::fields] = map(_inflection, verbs, tokens[::fields])
+    tokens[::fields] = map(_form_token, verbs, tokens[::fields])
     particles = zip(verbs, tokens[1::fields], strict=True)
     tokens[1::fields] = [particle and f"{verb} {particle}" for verb, particle in particles]
     return tokens
 
 
-def _inflection(verb: str, form: str | None) -> str | None:
-    """A bare or -ing form hints at a verb before it, as in "wanted to leave".
+def _form_token(verb: str, form: str | None) -> str | None:
+    """The token for a verb's written form: <bare>, <-ing> or <-s>.
 
-    The past, in which most stories are told, goes unmarked like an event that has no form.
+    A bare or -ing form often follows another verb, as in "wanted to leave". The past tense, in
+    which most stories are told, gives None, as does an event with no form.
     """
     if not form:
         return None
@@ -63,8 +64,8 @@ def _inflection(verb: str, form: str | None) -> str | None:
 def common_words(tokens: Sequence[str | None]) -> list[str]:
     """The words that occur often enough to be given an embedding."""
     counts = Counter(filter(None, tokens))
-    ranked = sorted((-count, word) for word, count in counts.items() if count >= LEAST_WORD_COUNT)
-    return [word for _, word in ranked[:MOST_WORDS]]
+    ranked = sorted((-count, word) for word, count in counts.items() if count >= MIN_WORD_COUNT)
+    return [word for _, word in ranked[:MAX_WORDS]]
 
 
 def word_rows(tokens: Sequence[str | None], rows: Mapping[Any, int]) -> np.ndarray:
@@ -73,9 +74,10 @@ def word_rows(tokens: Sequence[str | None], rows: Mapping[Any, int]) -> np.ndarr
 
 
 def pointer_targets(vocabulary: Vocabulary, *, repeats: bool) -> np.ndarray:
-    """(events + 1, 2) what each event's pointers vote for: itself, and its verb's other role.
+    """(events + 1, 2) the two events that a context event votes for.
 
-    EMPTY stands for no vote, and the last row for an EMPTY slot.
+    They are the event itself, if `repeats`, and its verb in the other role. EMPTY is no vote. The
+    last row is all EMPTY, so that an EMPTY slot indexes it.
     """
     targets = np.full((len(vocabulary) + 1, 2), EMPTY)
     if repeats:

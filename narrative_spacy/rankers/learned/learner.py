@@ -11,27 +11,29 @@ from narrative_spacy.corpus.ragged import offsets_of
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.learned import network
-from narrative_spacy.rankers.learned.embeddings import OPS, Embeddings, Rows
+from narrative_spacy.rankers.learned.embeddings import OPS, Embeddings, SparseAdagrad
 from narrative_spacy.rankers.learned.inputs import Gaps, pointer_targets
 from narrative_spacy.rankers.learned.network import (
     DISTANCES,
     EMPTY,
     HEADS,
     HIDDEN,
-    NEVER,
+    MINUS_INFINITY,
     POINTERS,
     WIDTH,
 )
 
-SAMPLED = 400  # about this many rivals join a batch's own answers
-# By the number of training events: a small corpus needs more restraint.
+NEGATIVES = 400  # about this many sampled events join a batch's answers in the softmax
+SAMPLING_POWER = 0.75  # they are drawn in proportion to this power of their frequency
+# Dropout and the embeddings' learning rate are interpolated by the number of training events.
 SIZES, DROPOUTS, ROW_RATES = (150_000, 400_000, 1_500_000), (0.4, 0.2, 0.1), (0.012, 0.02, 0.03)
 RATE, BIAS_RATE = 0.003, 0.03
-DISTANCE_PACE = 4  # the logits of the distances have far to go
+DISTANCE_RATE_SCALE = 4  # the distance logits are larger than other weights, so they learn faster
+WORD_INIT_SCALE = 0.3  # the words' initial embeddings, as a share of the events'
 WARM_UP = 25  # steps
 EVENT_DROPOUT = 0.05
-BARE = 0.1  # the share of gaps that see no words, as when asked about (verb, dep) pairs
-OPEN_ENDED = 0.15  # the share of gaps that see no later event, as in "what happens next?"
+WORDS_DROPOUT = 0.1  # the share of gaps that get no words, as in a query of (verb, dep) pairs
+FUTURE_DROPOUT = 0.15  # the share of gaps that get no later events, as for what happens next
 
 
 Parameters = dict[str, tuple[Any, str]]
@@ -56,7 +58,7 @@ def _attention(model: Any, batch: tuple, is_train: bool) -> tuple[tuple, Callabl
 
 
 def build_model(weights: Arrays) -> tuple[list[Model], Parameters]:
-    """The attention, body and gate of `network.read`, and where each of its weights lies."""
+    """Thinc layers for the attention, body and gate, and each weight's (layer, parameter name)."""
     attention: Model = Model("attention", _attention, params={"salience": None, "distance": None})
     layers: dict[str, Model] = {
         "mix": Linear(WIDTH, HEADS * WIDTH),
@@ -111,12 +113,13 @@ class Learner:
         self.events = Embeddings(event_features, rate, random)
         self.words = Embeddings(word_features, rate, random)
         self.answers = Embeddings(event_features, rate, random)
-        self.answers.projection[:] = self.events.projection  # like events start out likely
-        self.words.projection *= 0.3
-        self.bias = Rows(np.log(probabilities)[:, None], BIAS_RATE)
+        # At the start, the likeliest answers are then the events most similar to the context.
+        self.answers.projection[:] = self.events.projection
+        self.words.projection *= WORD_INIT_SCALE
+        self.bias = SparseAdagrad(np.log(probabilities)[:, None], BIAS_RATE)
         self._adam = Adam(0.0, beta2=0.99, eps=0.01, L2=0, grad_clip=0, use_averages=False)
-        flattened = probabilities**0.75
-        self._sampling = np.minimum(1, SAMPLED * flattened / flattened.sum())
+        flattened = probabilities**SAMPLING_POWER
+        self._sampling = np.minimum(1, NEGATIVES * flattened / flattened.sum())
 
     @property
     def weights(self) -> Arrays:
@@ -128,16 +131,16 @@ class Learner:
         tables = {"events": self.events[:], "words": self.words[:], "answers": self.answers[:]}
         weights = {**self.weights, "bias": self.bias.values[:, 0]}
         found = tables | {name: array.copy() for name, array in weights.items()}
-        # Shifting all logits alike changes nothing, and measures them from the average event.
+        # Centre the logits on the average event, for the evidence. The softmax does not change.
         average = self.probabilities.astype(np.float32) @ found["answers"]
         found["answers"] -= average
         found["gate"] -= average[:, None]
         return found
 
     def step(self, gaps: Gaps, answers: np.ndarray) -> None:
-        """Raise the probability of each gap's answer, with some of its context hidden."""
+        """One gradient step on -ln P(answer) for a batch of gaps."""
         places = gaps.rows(DISTANCES)
-        slots, bags = self._hide(gaps, places)
+        slots, bags = self._drop_inputs(gaps, places)
         inputs = np.asarray(sum(bag @ table[rows] for table, rows, bag in bags))
         kept = self.random.random((len(answers), HEADS * WIDTH), np.float32) >= self._dropout
         dropout = kept * np.float32(1 / (1 - self._dropout))
@@ -145,69 +148,74 @@ class Learner:
         self._adam.learn_rate = min(RATE, self._adam.learn_rate + RATE / WARM_UP)
         d_inputs = backprop(*self._score(state, votes, gaps.events_at(places), answers))
         for name, (layer, key) in self._parameters.items():
-            pace = DISTANCE_PACE if name == "distance" else 1
-            self._adam((0, name), layer.get_param(key), layer.get_grad(key), lr_scale=pace)
+            scale = DISTANCE_RATE_SCALE if name == "distance" else 1
+            self._adam((0, name), layer.get_param(key), layer.get_grad(key), lr_scale=scale)
         for table, rows, bag in bags:
             table.update(rows, bag[:-1].T @ d_inputs, self._adam)
 
-    def _hide(self, gaps: Gaps, places: np.ndarray) -> tuple[np.ndarray, list[tuple]]:
-        """The slots that stay in view, and for each table the rows and the bag that fill them."""
+    def _drop_inputs(self, gaps: Gaps, places: np.ndarray) -> tuple[np.ndarray, list[tuple]]:
+        """The slots that are left after dropout, and (table, rows, bag) for events and words.
+
+        `bag @ table[rows]` gives that table's part of the network's inputs.
+        """
         shown = (places != EMPTY) & (self.random.random(places.shape) >= EVENT_DROPOUT)
-        shown &= (DISTANCES < 0) | (self.random.random((len(places), 1)) >= OPEN_ENDED)
-        bare = self.random.random((len(places), 1)) < BARE
+        shown &= (DISTANCES < 0) | (self.random.random((len(places), 1)) >= FUTURE_DROPOUT)
+        no_words = self.random.random((len(places), 1)) < WORDS_DROPOUT
         read = places[shown]
         return np.where(shown, np.cumsum(shown).reshape(shown.shape) - 1, EMPTY), [
             (self.events, *_bag(gaps.events[read, None])),
-            (self.words, *_bag(np.where(bare[np.nonzero(shown)[0]], EMPTY, gaps.words[read]))),
+            (self.words, *_bag(np.where(no_words[np.nonzero(shown)[0]], EMPTY, gaps.words[read]))),
         ]
 
     def _score(
         self, state: np.ndarray, votes: np.ndarray, events: np.ndarray, answers: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The sampled softmax. It updates the answers' tables, and gives its inputs' gradients."""
-        rivals, log_chances = self._draw_rivals(answers)
+        """The gradients of a sampled softmax for `state` and `votes`. Updates the output layer."""
+        candidates, log_chances = self._sample_candidates(answers)
         columns = np.full(len(self.targets), EMPTY)
-        columns[rivals] = np.arange(len(rivals))
-        embedded = self.answers[rivals]
+        columns[candidates] = np.arange(len(candidates))
+        embedded = self.answers[candidates]
         logits = state @ embedded.T
-        logits += self.bias.values[rivals, 0] - log_chances
+        logits += self.bias.values[candidates, 0] - log_chances
         if self.novel:
             seen = columns[events]
-            logits[np.nonzero(seen != EMPTY)[0], seen[seen != EMPTY]] = NEVER
+            logits[np.nonzero(seen != EMPTY)[0], seen[seen != EMPTY]] = MINUS_INFINITY
         right = columns[answers]
-        logits[np.arange(len(answers)), right] += log_chances[right]  # it is not there by chance
+        logits[np.arange(len(answers)), right] += log_chances[right]  # an answer is not sampled
         targets = self.targets[events].transpose(0, 2, 1)
-        votes = np.where(targets == EMPTY, NEVER, votes)
+        votes = np.where(targets == EMPTY, MINUS_INFINITY, votes)
         d_logits, d_votes = loss_gradients(logits, right, votes, targets == answers[:, None, None])
-        self.answers.update(rivals, d_logits.T @ state, self._adam)
-        self.bias.update(rivals, d_logits.sum(axis=0)[:, None])
+        self.answers.update(candidates, d_logits.T @ state, self._adam)
+        self.bias.update(candidates, d_logits.sum(axis=0)[:, None])
         return d_logits @ embedded, d_votes
 
-    def _draw_rivals(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The batch's answers and some other events, with each one's log chance to be there."""
+    def _sample_candidates(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The batch's answers plus sampled events, and the log probability of including each."""
         drawn = self.random.random(len(self._sampling)) < self._sampling
         drawn[answers] = True
-        rivals = np.flatnonzero(drawn)
-        missed = (1 - self._sampling[rivals]) * (1 - self.probabilities[rivals]) ** len(answers)
-        return rivals, np.log1p(-missed).astype(np.float32)
+        candidates = np.flatnonzero(drawn)
+        missed = (1 - self._sampling[candidates]) * (1 - self.probabilities[candidates]) ** len(
+            answers
+        )
+        return candidates, np.log1p(-missed).astype(np.float32)
 
 
 def loss_gradients(
     logits: np.ndarray, right: np.ndarray, votes: np.ndarray, hits: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The gradients of -ln P(answer) for (B, rivals) `logits`, which it overwrites, and `votes`.
+    """The gradients of -ln P(answer) for (B, candidates) `logits` and for `votes`.
 
-    `right` is each answer's column, and `hits` marks the votes for it.
+    `right` is each answer's column, and `hits` marks the votes for it. `logits` is overwritten.
     """
     rows = np.arange(len(logits))
     own = logits[rows, right][:, None]
-    good, _ = network.exponentiate(own, np.where(hits, votes, NEVER))
-    won = own + good.sum(axis=(1, 2))[:, None]
+    right_votes, _ = network.exponentiate(own, np.where(hits, votes, MINUS_INFINITY))
+    right_odds = own + right_votes.sum(axis=(1, 2))[:, None]
     votes, _ = network.exponentiate(logits, votes)
     total = (logits.sum(axis=1) + votes.sum(axis=(1, 2)))[:, None]
     logits *= 1 / total
-    logits[rows, right] -= (own / won)[:, 0]
-    return logits, votes / total[:, None] - good / won[:, None]
+    logits[rows, right] -= (own / right_odds)[:, 0]
+    return logits, votes / total[:, None] - right_votes / right_odds[:, None]
 
 
 def _bag(tokens: np.ndarray) -> tuple[np.ndarray, csr_array]:

@@ -18,12 +18,12 @@ HIDDEN = 320
 HEADS = 6
 POINTERS = 2
 EMPTY = -1
-NEVER = np.float32(-np.inf)
+MINUS_INFINITY = np.float32(-np.inf)
 TINY = np.finfo(np.float32).tiny
 
 
 class Activations(NamedTuple):
-    """What the network made of a batch."""
+    """The intermediate values of the network on one batch."""
 
     slots: np.ndarray  # (B, S) rows of the inputs, or EMPTY
     context: np.ndarray  # (B, S, D)
@@ -58,8 +58,8 @@ def attend(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> tuple[np.n
     """
     logits = (inputs @ weights["salience"])[slots].transpose(0, 2, 1)
     logits = logits + weights["distance"]
-    logits += np.where(slots == EMPTY, NEVER, 0)[:, None]
-    # A logit of 0 stands for attending to nothing, so a short context says less than a long one.
+    logits += np.where(slots == EMPTY, MINUS_INFINITY, 0)[:, None]
+    # The softmax has an extra logit of 0, so that a short context gets less attention in all.
     peak = logits[:, :HEADS].max(axis=2, keepdims=True, initial=0)
     attention = np.exp(logits[:, :HEADS] - peak)
     attention /= np.exp(-peak) + attention.sum(axis=2, keepdims=True)
@@ -67,7 +67,7 @@ def attend(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> tuple[np.n
 
 
 def read(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> Activations:
-    """The whole network, as it predicts. `learner.build_model` is the same one under training."""
+    """The forward pass for prediction. `learner.build_model` is the same network for training."""
     context, attention, pointers = attend(weights, inputs, slots)
     mixed = (attention @ context).reshape(len(slots), -1) @ weights["mix"] + weights["mix_bias"]
     hidden = np.maximum(mixed @ weights["up"] + weights["up_bias"], 0)
@@ -77,9 +77,9 @@ def read(weights: Arrays, inputs: np.ndarray, slots: np.ndarray) -> Activations:
 
 
 def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Turn (B, events) `logits` into odds in place, each row less its peak.
+    """Replace (B, events) `logits` with exp(logit - peak), where the peak is the row's maximum.
 
-    Returns the votes' odds on the same scale, and the (B,) peaks.
+    Returns exp(vote - peak) for the `votes`, which count towards that maximum, and the (B,) peaks.
     """
     peak = np.maximum(logits.max(axis=1), votes.max(axis=(1, 2)))[:, None]
     logits -= peak
@@ -90,7 +90,7 @@ def exponentiate(logits: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.
 def contributions(weights: Arrays, activations: Activations, answers: np.ndarray) -> np.ndarray:
     """(B, top, S) each slot's part of the logits of (B, top, D) answer embeddings.
 
-    With the attention and the active hidden units held, a logit is a sum over the slots.
+    With the attention and the set of active hidden units fixed, a logit is a sum over the slots.
     """
     gap, slot = np.nonzero(activations.slots != EMPTY)
     pooled = activations.attention[gap, :, slot, None] * activations.context[gap, slot, None]

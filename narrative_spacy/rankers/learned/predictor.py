@@ -10,14 +10,14 @@ from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.base import Reasons
 from narrative_spacy.rankers.learned import network
 from narrative_spacy.rankers.learned.inputs import Gaps, pointer_targets
-from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, NEVER, TINY
+from narrative_spacy.rankers.learned.network import DISTANCES, EMPTY, MINUS_INFINITY, TINY
 from narrative_spacy.rankers.learned.votes import ExactMatches, Votes
 
 TABLES = ("events", "words", "answers")  # saved at half precision
 
 
 class EncodedGaps(NamedTuple):
-    """B gaps as the network and the exact matches see them, short of scoring the vocabulary."""
+    """The network's activations and the exact matches for B gaps, before the output layer."""
 
     gaps: Gaps
     activations: network.Activations
@@ -26,7 +26,7 @@ class EncodedGaps(NamedTuple):
 
 
 class Predictor:
-    """The network with its tables and, where the weights have them, its rules and repetitions."""
+    """The trained network, with its rules and repetitions if the weights include them."""
 
     def __init__(self, weights: Fitted, vocabulary: Vocabulary, *, novel: bool) -> None:
         self.weights = weights | {name: weights[name].astype(np.float32) for name in TABLES}
@@ -49,7 +49,7 @@ class Predictor:
             inputs[present] += self.weights["words"][column[present]]
         weights = self.weights | {"distance": self.weights["distance"][:, used]}
         votes = self._matches.votes(gaps) if self._matches else {}
-        scored = [(cast, cast.features @ weights[kind]) for kind, cast in votes.items()]
+        scored = [(matches, matches.features @ weights[kind]) for kind, matches in votes.items()]
         return EncodedGaps(gaps, network.read(weights, inputs, rows), events, scored)
 
     def odds(self, encoded: EncodedGaps) -> tuple[np.ndarray, np.ndarray]:
@@ -60,12 +60,14 @@ class Predictor:
         )
         targets = self._targets[events].transpose(0, 2, 1)
         pointing = targets != EMPTY
-        pointed, peaks = network.exponentiate(odds, np.where(pointing, activations.votes, NEVER))
+        pointed, peaks = network.exponentiate(
+            odds, np.where(pointing, activations.votes, MINUS_INFINITY)
+        )
         cells = targets + odds.shape[1] * np.arange(len(odds))[:, None, None]
         np.add.at(odds.ravel(), cells[pointing], pointed[pointing])
-        for cast, logits in votes:
-            extra = np.exp(logits - peaks[cast.gaps], dtype=np.float32)
-            np.add.at(odds.ravel(), cast.gaps * odds.shape[1] + cast.events, extra)
+        for matches, logits in votes:
+            extra = np.exp(logits - peaks[matches.gaps], dtype=np.float32)
+            np.add.at(odds.ravel(), matches.gaps * odds.shape[1] + matches.events, extra)
         if self._novel:
             for firsts, lasts in ((gaps.starts, gaps.lefts), (gaps.rights, gaps.ends)):
                 owners = np.repeat(np.arange(len(odds)), lasts - firsts)
@@ -81,30 +83,32 @@ class Predictor:
         """What raised the log odds of (B, top) candidates: context events and exact matches."""
         _, activations, events, votes = encoded
         answers, top = self.weights["answers"][candidates], candidates.shape[1]
-        own = (answers @ activations.state[:, :, None])[:, :, 0] + self.weights["bias"][candidates]
+        network_logits = (answers @ activations.state[:, :, None])[:, :, 0] + self.weights["bias"][
+            candidates
+        ]
         parts = network.contributions(self.weights, activations, answers)
         for pointer, targets in enumerate(self._targets[events].transpose(2, 0, 1)):
             gap, place, slot = np.nonzero(targets[:, None] == candidates[:, :, None])
-            lead = activations.votes[gap, pointer, slot] - own[gap, place]
+            lead = activations.votes[gap, pointer, slot] - network_logits[gap, place]
             parts[gap, place, slot] += np.logaddexp(0, lead)
         gap, place, slot = np.nonzero(np.broadcast_to(events[:, None] != EMPTY, parts.shape))
         alone = np.column_stack([events[gap, slot], np.full(len(gap), EMPTY)])
         found = [(gap * top + place, alone, parts[gap, place, slot])]
-        for cast, logits in votes:
-            vote, place = np.nonzero(candidates[cast.gaps] == cast.events[:, None])
-            gap = cast.gaps[vote]
-            raised = np.logaddexp(0, logits[vote] - own[gap, place])
-            found.append((gap * top + place, cast.reasons[vote], raised))
+        for matches, logits in votes:
+            vote, place = np.nonzero(candidates[matches.gaps] == matches.events[:, None])
+            gap = matches.gaps[vote]
+            raised = np.logaddexp(0, logits[vote] - network_logits[gap, place])
+            found.append((gap * top + place, matches.reasons[vote], raised))
         return _merged(Reasons(*map(np.concatenate, zip(*found, strict=True))), len(self._targets))
 
 
 def totals(odds: np.ndarray) -> np.ndarray:
-    """The sum of each row, above zero. A product is faster than `sum`."""
+    """The sum of each row, plus TINY. A matrix product is faster than `sum`."""
     return odds @ np.ones(odds.shape[1], odds.dtype) + TINY
 
 
 def _merged(reasons: Reasons, size: int) -> Reasons:
-    """One reason for each candidate and its (reasons, 2) events, where their sum is positive."""
+    """The reasons summed by candidate and events, without those whose sum is not positive."""
     candidates, events, weights = reasons
     keys = (candidates * size + events[:, 0]) * size + events[:, 1] + 1
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)

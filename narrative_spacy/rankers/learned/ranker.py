@@ -16,7 +16,7 @@ from narrative_spacy.rankers.base import Ranker, Reasons
 from narrative_spacy.rankers.learned.inputs import Gaps, word_rows, word_tokens
 from narrative_spacy.rankers.learned.network import EMPTY, REACH, TINY
 from narrative_spacy.rankers.learned.predictor import EncodedGaps, Predictor, totals
-from narrative_spacy.rankers.learned.votes import SPAN
+from narrative_spacy.rankers.learned.votes import REPETITION_REACH
 
 BATCH = 256
 
@@ -26,7 +26,7 @@ class LearnedRanker(Ranker):
 
     needs_words = True
     gives_probabilities = True
-    reach = max(REACH, SPAN + 2)
+    reach = max(REACH, REPETITION_REACH + 2)
 
     def __init__(self, statistics: Statistics, settings: Settings, arrays: Fitted) -> None:
         super().__init__(statistics, settings, arrays)
@@ -39,10 +39,10 @@ class LearnedRanker(Ranker):
         from narrative_spacy.rankers.learned.training import fit
 
         if isinstance(parent := options.get("start_from"), str | PathLike):
-            counts, own, fitted = read_model(Path(parent))
+            counts, parent_settings, fitted = read_model(Path(parent))
             if "learned" not in fitted:
                 raise NarrativeError(f"{parent}: has no learned ranker to start from")
-            options["start_from"] = cls(counts, own, fitted["learned"]).predictor
+            options["start_from"] = cls(counts, parent_settings, fitted["learned"]).predictor
         elif parent is not None:
             options["start_from"] = parent.ranker("learned").predictor
         return fit(statistics, novel=settings.protocol == "novel", **options)
@@ -67,8 +67,8 @@ class LearnedRanker(Ranker):
         for first in range(0, len(later), self.batch_size):
             batch = later[first : first + self.batch_size]
             gaps = Gaps(chains.events, words, starts[batch], batch, batch, batch)
-            own, total = self.predictor.log_odds(gaps, chains.events[batch])
-            bits[batch] = (total - own) / np.log(2)
+            of_answer, total = self.predictor.log_odds(gaps, chains.events[batch])
+            bits[batch] = (total - of_answer) / np.log(2)
         return bits
 
     @cached_property
@@ -78,7 +78,7 @@ class LearnedRanker(Ranker):
         return -np.log2(self.score(nothing)[0] + TINY)
 
     def _encode(self, queries: Queries) -> EncodedGaps:
-        """The last one is kept, since `explain` follows `score`."""
+        """The network's reading of `queries`. The latest is cached, for `explain` after `score`."""
         last = self._last
         if last is None or last[0] is not queries:
             words = self._word_rows(queries, np.flatnonzero(np.abs(queries.distances) <= REACH))

@@ -1,4 +1,4 @@
-"""Training in rounds, until held-out documents stop gaining."""
+"""Training in rounds, with early stopping on held-out documents."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -25,14 +25,24 @@ from narrative_spacy.rankers.learned.predictor import TABLES, Predictor
 from narrative_spacy.rankers.learned.votes import ExactMatches, Votes, count_rules
 
 HELD_OUT_SHARE = 0.05
-HELD_OUT_RANGE = (2_000, 20_000)  # events, and never much more than a fifth of them
-LEAST_TO_SPLIT = 100
+HELD_OUT_RANGE = (2_000, 20_000)  # in events
+MAX_HELD_OUT_SHARE = 0.2  # of a corpus that is too small for that range
+MIN_EVENTS_TO_SPLIT = 100
+BATCH = 512
+VALIDATION_BATCH = 128
+MAX_STEPS = 2_000  # in a round
+MIN_STEPS = 3  # times the round's number, so that a tiny corpus gets ever longer rounds
+SNAPSHOTS = 10  # a round's weights are the mean of this many
+MIN_GAIN = 0.001  # nats per held-out event, for training to go on
+MAX_RULE_EXAMPLES = 2_000_000
+PRIOR_LOGIT = -5.0  # the mean of the Gaussian prior on a vote's constant feature
+MAX_LOGIT = 50  # keeps exp() finite
 
 
 class Examples:
-    """Example `i` asks for event `i` of the chains. Those from `split` on are held out.
+    """One example for each event of the chains. Those from `split` on are held out.
 
-    checks: the held-out examples whose answer the others have too.
+    validation: the held-out examples whose answer also occurs before `split`.
     """
 
     def __init__(self, chains: Chains, words: np.ndarray) -> None:
@@ -40,52 +50,47 @@ class Examples:
         self._offsets, self._chain = chains.offsets, owners(chains.offsets)
         self._lefts, self._rights = chains.token_runs()
         size = len(self.events)
-        wanted = int(min(np.clip(size * HELD_OUT_SHARE, *HELD_OUT_RANGE), size / 5))
-        rests = size - chains.offsets[run_starts(chains.documents)]
-        rest = rests[np.abs(rests - wanted).argmin()]
-        if not wanted / 2 <= rest <= wanted * 2:  # a few long documents: cut through one
-            rest = wanted
-        self.split = size - int(rest) if size >= LEAST_TO_SPLIT else size
-        met = np.isin(self.events[self.split :], self.events[: self.split])
-        self.checks = self.split + np.flatnonzero(met)[: HELD_OUT_RANGE[1]]
+        wanted = int(
+            min(np.clip(size * HELD_OUT_SHARE, *HELD_OUT_RANGE), size * MAX_HELD_OUT_SHARE)
+        )
+        tail_sizes = size - chains.offsets[run_starts(chains.documents)]
+        held_out = tail_sizes[np.abs(tail_sizes - wanted).argmin()]
+        if not wanted / 2 <= held_out <= wanted * 2:  # no document starts near there: split one
+            held_out = wanted
+        self.split = size - int(held_out) if size >= MIN_EVENTS_TO_SPLIT else size
+        is_seen = np.isin(self.events[self.split :], self.events[: self.split])
+        self.validation = self.split + np.flatnonzero(is_seen)[: HELD_OUT_RANGE[1]]
 
     def gaps(self, examples: np.ndarray) -> Gaps:
-        """The examples' gaps, which also swallow any event on the answer's own verb token."""
+        """The examples' gaps. Each also hides any other event with the answer's verb token."""
         chain = self._chain[examples]
         starts, ends = self._offsets[chain], self._offsets[chain + 1]
         lefts, rights = self._lefts[examples], self._rights[examples]
         return Gaps(self.events, self.words, starts, lefts, rights, ends)
 
 
-BATCH = 512
-MOST_STEPS = 2_000  # in a round
-SNAPSHOTS = 10  # a round's weights are the mean of this many
-LEAST_GAIN = 0.001  # nats an event
-MOST_RULE_EXAMPLES = 2_000_000
-
-
 def train(learner: Learner, examples: Examples, rounds: int) -> Arrays:
-    """The weights after at most `rounds`, the last of which takes in the held-out documents."""
-    checked, best, weights = len(examples.checks) > 0, np.inf, learner.snapshot()
+    """The weights after at most `rounds` rounds. The last round includes the held-out documents."""
+    validates, best, weights = len(examples.validation) > 0, np.inf, learner.snapshot()
     batches = _batches(np.arange(examples.split), learner.random)
-    # A round is one pass over the examples. On a tiny corpus the rounds grow, from a few steps.
-    lengths = np.clip(ceil(examples.split / BATCH), 3 * np.arange(1, rounds + 1), MOST_STEPS)
+    one_pass = ceil(examples.split / BATCH)
+    lengths = np.clip(one_pass, MIN_STEPS * np.arange(1, rounds + 1), MAX_STEPS)
     done = 0
     with tqdm(desc="learned", unit="step", total=lengths.sum(), disable=None, leave=False) as bar:
         while done < rounds - 1:
             trial = deepcopy(learner, {id(learner.vocabulary): learner.vocabulary})
             tried = _round(trial, examples, batches, lengths[done], bar)
-            if checked:
-                own, total = _check(trial, examples, tried)
+            if validates:
+                own, total = _validation_log_odds(trial, examples, tried)
                 loss = (total - own).mean()
                 bar.set_postfix(loss=f"{loss:.3f}")
-                if not loss < best - LEAST_GAIN:
+                if not loss < best - MIN_GAIN:
                     break
                 best = loss
             learner, weights, done = trial, tried, done + 1
-        matches = _exact_matches(learner, examples, weights) if checked else {}
+        matches = _exact_matches(learner, examples, weights) if validates else {}
         everything = np.arange(len(examples.events))
-        # The held-out examples come twice, to catch up.
+        # The held-out examples count twice in the last round, since no earlier one had them.
         batches = _batches(np.r_[everything, everything[examples.split :]], learner.random)
         return _round(learner, examples, batches, lengths[done], bar) | matches
 
@@ -98,6 +103,7 @@ def _batches(examples: np.ndarray, random: np.random.Generator) -> Iterator[np.n
 def _round(
     learner: Learner, examples: Examples, batches: Iterator[np.ndarray], steps: int, bar: tqdm
 ) -> Arrays:
+    """Train for `steps` batches, and return the mean of the snapshots taken on the way."""
     mean: Arrays = {}
     parts = np.array_split(np.arange(steps), min(SNAPSHOTS, steps))
     for part in parts:
@@ -109,10 +115,10 @@ def _round(
     return mean
 
 
-def _check(learner: Learner, examples: Examples, weights: Arrays) -> np.ndarray:
+def _validation_log_odds(learner: Learner, examples: Examples, weights: Arrays) -> np.ndarray:
     """`Predictor.log_odds` for the held-out examples."""
     predictor = Predictor(weights, learner.vocabulary, novel=learner.novel)
-    batches = np.array_split(examples.checks, ceil(len(examples.checks) / 128))
+    batches = np.array_split(examples.validation, ceil(len(examples.validation) / VALIDATION_BATCH))
     return np.hstack([predictor.log_odds(examples.gaps(b), examples.events[b]) for b in batches])
 
 
@@ -120,18 +126,17 @@ def _exact_matches(learner: Learner, examples: Examples, weights: Arrays) -> Arr
     """The rules of the training chains, and the weights of both kinds of vote."""
 
     def rules(end: int) -> Arrays:
-        gaps = examples.gaps(np.arange(min(end, MOST_RULE_EXAMPLES)))
+        gaps = examples.gaps(np.arange(min(end, MAX_RULE_EXAMPLES)))
         return count_rules(gaps, examples.events[: len(gaps.starts)], learner.vocabulary)
 
-    gaps = examples.gaps(examples.checks)
+    gaps = examples.gaps(examples.validation)
     votes = ExactMatches(rules(examples.split), learner.vocabulary).votes(gaps)
     vote_weights = fit_vote_weights(
-        votes, examples.events[examples.checks], _check(learner, examples, weights)
+        votes,
+        examples.events[examples.validation],
+        _validation_log_odds(learner, examples, weights),
     )
     return rules(len(examples.events)) | vote_weights
-
-
-PRIOR_LOGIT = -5.0  # the logit that a vote starts from, and is drawn back to
 
 
 def fit_vote_weights(votes: dict[str, Votes], answers: np.ndarray, log_odds: np.ndarray) -> Arrays:
@@ -147,12 +152,12 @@ def fit_vote_weights(votes: dict[str, Votes], answers: np.ndarray, log_odds: np.
     own, total = np.exp(log_odds - log_odds[1], dtype=np.float64)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(np.minimum(features @ weights - log_odds[1, gaps], 50))
-        won = own + np.bincount(gaps, odds * hits, len(own))
-        cast = total + np.bincount(gaps, odds, len(own))
-        pull = weights - prior
-        gradient = (odds / cast[gaps] - odds * hits / won[gaps]) @ features + pull
-        return np.log(cast / won).sum() + pull @ pull / 2, gradient
+        odds = np.exp(np.minimum(features @ weights - log_odds[1, gaps], MAX_LOGIT))
+        right_odds = own + np.bincount(gaps, odds * hits, len(own))
+        all_odds = total + np.bincount(gaps, odds, len(own))
+        from_prior = weights - prior
+        gradient = (odds / all_odds[gaps] - odds * hits / right_odds[gaps]) @ features + from_prior
+        return np.log(all_odds / right_odds).sum() + from_prior @ from_prior / 2, gradient
 
     weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
     return dict(zip(votes, np.split(weights, np.cumsum(widths)[:-1]), strict=True))
@@ -180,7 +185,7 @@ def fit(
     words = sorted({*common_words(tokens), *(start_from.words if start_from else ())})
     rows = word_rows(tokens, {word: row for row, word in enumerate(words)})
     examples = Examples(chains, rows.reshape(len(chains.events), -1))
-    # The products are too small to share out, and one thread gives the same sums every time.
+    # More threads do not speed up such small matrices, and would make the sums vary between runs.
     with threadpool_limits(1, "blas"):
         features = event_features(vocabulary, vectors), word_features(words, vectors)
         learner = Learner(vocabulary, *features, novel=novel, seed=seed)
@@ -192,12 +197,13 @@ def fit(
 
 
 def _inherit(learner: Learner, vocabulary: Vocabulary, words: list[str], parent: Predictor) -> None:
+    """Initialise the learner's weights from those of `parent`."""
     weights, sources = parent.weights, parent.vocabulary.encode(vocabulary.events)
     for name, array in learner.weights.items():
         array[:] = weights[name]
     learner.events.start_from(weights["events"], sources)
     learner.answers.start_from(weights["answers"], sources)
     learner.words.start_from(weights["words"], word_rows(words, parent.words))
-    # The bias keeps this corpus's frequencies, and takes over what the parent added to its own.
+    # The bias starts as this corpus's ln P(e), plus what the parent's training added to its own.
     added = weights["bias"] - np.log(parent.vocabulary.probabilities)
     learner.bias.values[sources >= 0, 0] += added[sources[sources >= 0]]

@@ -1,6 +1,7 @@
-"""Exact matches, which embeddings blur: rules from training, and repetitions within the chain.
+"""Votes from exact matches, which embeddings cannot represent.
 
-Both cast votes, which join the network's softmax.
+A rule votes for an event that training saw with the same neighbours. A repetition votes for an
+event that has the gap's neighbour elsewhere in the chain. Both join the network's softmax.
 """
 
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.learned.inputs import Gaps
 from narrative_spacy.rankers.learned.network import EMPTY
 
-# The distances of a rule's two events. 0, the gap itself, makes a rule of one.
+# The distances from the gap of a rule's two events. A distance of 0 makes a rule of one event.
 PATTERNS = np.array([(-2, -1), (-1, 1), (1, 2), (-1, 0), (1, 0)])
-COMMONEST = 80  # a commoner antecedent is one that the network has learnt
-MOST_RULES = 400_000
-SPAN = 64  # how far from a gap a repetition is sought
+MAX_ANTECEDENT_COUNT = 80  # the network learns commoner antecedents, so they need no rule
+MAX_RULES = 400_000
+REPETITION_REACH = 64  # the events on each side of a gap that are searched for a repetition
+COUNT_SMOOTHING = np.array([0, 3])  # added to a rule's count, and to its antecedent's
+TYPICAL_SURPRISE = 5  # -ln P(e) of an event of middling frequency
 
 
 class Votes(NamedTuple):
@@ -30,15 +33,18 @@ class Votes(NamedTuple):
 
 
 def count_rules(gaps: Gaps, answers: np.ndarray, vocabulary: Vocabulary) -> Arrays:
-    """How often each answer filled a gap with two given neighbours. Of too many, the rarest go."""
+    """How often each answer filled a gap with given neighbours, for at most MAX_RULES rules.
+
+    If there are more, those with the lowest counts are dropped.
+    """
     size = len(vocabulary)
     keys = _keys(_neighbours(gaps), size)
     cells, counts = np.unique((keys * size + answers[:, None])[keys >= 0], return_counts=True)
     keys, events = np.divmod(cells, size)
     starts = run_starts(keys)
     totals = np.repeat(np.add.reduceat(counts, starts), np.diff(starts, append=len(keys)))
-    kept = totals <= COMMONEST
-    while kept.sum() > MOST_RULES:
+    kept = totals <= MAX_ANTECEDENT_COUNT
+    while kept.sum() > MAX_RULES:
         kept &= counts > counts[kept].min()
     return {
         "rule_keys": keys[kept].astype(np.min_scalar_type(-len(PATTERNS) * (size + 1) ** 2)),
@@ -48,11 +54,11 @@ def count_rules(gaps: Gaps, answers: np.ndarray, vocabulary: Vocabulary) -> Arra
 
 
 class ExactMatches:
-    """Casts the votes of `rules`, as `count_rules` gives them, and of repetitions."""
+    """Finds the votes of repetitions, and of the `rules` that `count_rules` returned."""
 
     def __init__(self, rules: Arrays, vocabulary: Vocabulary) -> None:
         self._rules = rules
-        self._rarity = -np.log(vocabulary.probabilities) / 5 - 1  # about 0 for a middling event
+        self._rarity = -np.log(vocabulary.probabilities) / TYPICAL_SURPRISE - 1
 
     def votes(self, gaps: Gaps) -> dict[str, Votes]:
         """The votes, by the name of the weights that score them."""
@@ -71,14 +77,14 @@ class ExactMatches:
         events = self._rules["rule_events"][rows].astype(np.intp)
         pairs = neighbours.reshape(-1, 2)
         reasons = np.where(pairs[:, :1] == EMPTY, pairs[:, ::-1], pairs)[asked]
-        counts = np.log(self._rules["rule_counts"][rows] + np.array([0, 3]))
+        counts = np.log(self._rules["rule_counts"][rows] + COUNT_SMOOTHING)
         features = [np.ones(len(rows)), counts, reasons[:, 1] == EMPTY, self._rarity[events]]
         return Votes(asked // len(PATTERNS), events, np.column_stack(features), reasons)
 
     def _by_repetitions(self, gaps: Gaps) -> Votes:
         """A vote for each context event that has the gap's neighbour on one side or both."""
         longest = np.maximum(gaps.lefts - gaps.starts, gaps.ends - gaps.rights).max(initial=0)
-        middle = min(longest, SPAN) + 2
+        middle = min(longest, REPETITION_REACH) + 2
         around = gaps.events_at(gaps.rows(np.arange(-middle, middle + 1)))
         inner = around[:, 2:-2]
 

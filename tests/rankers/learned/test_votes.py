@@ -70,7 +70,7 @@ def test_echoes_vote_for_events_that_share_a_neighbour_with_the_gap(asked):
 
 
 def test_of_too_many_rules_the_rarest_go(monkeypatch):
-    monkeypatch.setattr(votes_module, "MOST_RULES", 7)
+    monkeypatch.setattr(votes_module, "MAX_RULES", 7)
     gaps = every_gap([[0, 1], [0, 1], [2, 3]])
     rules = count_rules(gaps, gaps.events, VOCABULARY)
     assert set(rules["rule_events"]) == {0, 1}
