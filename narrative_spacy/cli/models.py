@@ -1,4 +1,4 @@
-"""The commands from chains to a tested model. An option that is None sets nothing."""
+"""The commands `split`, `train` and `evaluate`. An option that is None keeps its default."""
 
 import json
 from collections.abc import Callable, Collection
@@ -36,9 +36,10 @@ def with_settings(names: Collection[str] | None = None) -> Callable[[Any], Any]:
 
     def parameter(setting: Field) -> Parameter:
         default, group = setting.default, setting.metadata["group"]
-        kind = int if default is None else str if isinstance(default, tuple) else type(default)
-        shown = ",".join(default) if isinstance(default, tuple) else str(default).lower()
-        shown = "follows the corpus" if setting.name == "min_support" else shown
+        if isinstance(default, tuple):
+            default = ",".join(default)
+        kind = int if default is None else type(default)
+        shown = "follows the corpus" if setting.name == "min_support" else str(default).lower()
         option = typer.Option(
             help=setting.metadata["help"], show_default=shown, rich_help_panel=group
         )
@@ -98,7 +99,7 @@ def train(
     from narrative_spacy.rankers.registry import BUILT_IN, needs_words, run_code
 
     settings = _given(options)
-    Settings(**settings)  # faults show before the chains are read
+    Settings(**settings)  # refuse bad settings before the chains are read
     check_destination(output)
     run_code(code)
     names = rankers or list(BUILT_IN)
@@ -157,7 +158,6 @@ def evaluate(
     """Run the narrative cloze test, under the model's protocol and by default its settings."""
     from narrative_spacy.corpus.chain_files import read_chains
     from narrative_spacy.evaluation import cloze
-    from narrative_spacy.evaluation.results import difference_table, length_tables, metric_table
     from narrative_spacy.outputs.files import check_file
     from narrative_spacy.outputs.kinds import CLOZE_TESTS
     from narrative_spacy.prediction.script_model import ScriptModel
@@ -182,9 +182,18 @@ def evaluate(
         loaded, tests, names, scores=scores or (), write_tests=write_tests, window=window, seed=seed
     )
     summary = results.summary(sorted({50, *(recall or ())}), seed=seed)
-    typer.echo(json.dumps(summary, indent=1) if as_json else metric_table(summary))
-    if len(results.ranks) > 1 and not as_json:
-        newcomers = list(results.ranks)[-max(1, len(scores or ())) :]
-        typer.echo(f"\n{difference_table(summary, newcomers)}")
-    if by_length and not as_json:
+    if as_json:
+        typer.echo(json.dumps(summary, indent=1))
+    else:
+        _print_tables(summary, outside_systems=len(scores or ()), by_length=by_length)
+
+
+def _print_tables(summary: dict[str, Any], *, outside_systems: int, by_length: bool) -> None:
+    """The paired differences are those of the outside systems, or else of the last ranker."""
+    from narrative_spacy.evaluation.results import difference_table, length_tables, metric_table
+
+    typer.echo(metric_table(summary))
+    if len(rankers := list(summary["rankers"])) > 1:
+        typer.echo(f"\n{difference_table(summary, rankers[-max(1, outside_systems) :])}")
+    if by_length:
         typer.echo(f"\n{length_tables(summary)}")

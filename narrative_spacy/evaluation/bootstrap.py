@@ -6,8 +6,8 @@ import numpy as np
 
 RESAMPLES = 1000
 # Under this many documents, a bootstrap interval is too narrow to trust.
-LEAST_DOCUMENTS = 10
-# Documents are drawn in at most this many blocks, which bounds the memory.
+MIN_DOCUMENTS = 10
+# Documents are grouped into at most this many blocks, which are resampled, to bound the memory.
 BLOCKS = 2000
 
 Figure = dict[str, float | None]
@@ -15,7 +15,7 @@ Figure = dict[str, float | None]
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """A value, and the same on each resample, or None where there are too few documents."""
+    """A metric's value, and its value on each resample. Too few documents give no resamples."""
 
     value: float
     resampled: np.ndarray | None
@@ -43,9 +43,10 @@ class Resamples:
         self.times = draws.astype(np.float64)
 
     def mean(self, values: np.ndarray, documents: np.ndarray) -> Estimate:
+        """The mean of the tests' `values`, where `documents` holds each test's document."""
         blocks = documents % self.blocks
         tests = np.bincount(blocks, minlength=self.blocks)
-        if np.count_nonzero(tests) < LEAST_DOCUMENTS:
+        if np.count_nonzero(tests) < MIN_DOCUMENTS:
             return Estimate(float(values.mean()), None)
         drawn = self.times @ tests
         sums = self.times @ np.bincount(blocks, values, self.blocks)

@@ -9,24 +9,26 @@ from narrative_spacy.model.vocabulary import UNKNOWN
 from narrative_spacy.rankers.base import Ranker
 
 CHOICES = 5
-_DRAWS = 8 * CHOICES
+_DRAWS = 8 * CHOICES  # the most random draws for one test
 
 
 def draw_choices(
     contexts: Contexts, answers: np.ndarray, counts: np.ndarray, *, novel: bool, seed: int
 ) -> np.ndarray:
-    """(tests, 5) the answer and four distinct wrong candidates, or UNKNOWN for want of so many.
+    """(tests, 5) the answer and four distinct distractors, padded with UNKNOWN if too few exist.
 
-    The wrong ones are drawn by training frequency, as if from other chains.
+    Distractors are drawn by training frequency. Under `novel`, none is in the test's chain.
     """
     rng = np.random.default_rng(seed)
     pool = rng.choice(len(counts), len(answers) * CHOICES + _DRAWS, p=counts / counts.sum())
-    rivals = _rivals(pool, contexts.chains.events, contexts.bounds, answers, len(counts), novel)
-    return np.column_stack([answers, rivals])
+    distractors = _distractors(
+        pool, contexts.chains.events, contexts.bounds, answers, len(counts), novel
+    )
+    return np.column_stack([answers, distractors])
 
 
 @kernel
-def _rivals(
+def _distractors(
     pool: np.ndarray,
     events: np.ndarray,
     bounds: np.ndarray,
@@ -34,7 +36,7 @@ def _rivals(
     size: int,
     novel: bool,
 ) -> np.ndarray:
-    rivals = np.full((len(answers), CHOICES - 1), UNKNOWN)
+    distractors = np.full((len(answers), CHOICES - 1), UNKNOWN)
     barred = np.full(size + 1, -1)  # the last place stands for UNKNOWN
     drawn = 0
     for test in range(len(answers)):
@@ -48,19 +50,19 @@ def _rivals(
             event = pool[drawn % len(pool)] if attempt < _DRAWS else attempt - _DRAWS
             drawn += 1
             if barred[event] != test:
-                barred[event], rivals[test, found] = test, event
+                barred[event], distractors[test, found] = test, event
                 found += 1
                 if found == CHOICES - 1:
                     break
-    return rivals
+    return distractors
 
 
 def lifts(
     ranker: Ranker, scores: np.ndarray, choices: np.ndarray, prior_weights: np.ndarray
 ) -> np.ndarray:
-    """(tests, choices) each one's score, as a logarithm, without the part that is frequency.
+    """(tests, choices) each choice's log score, minus its term for ln P(e).
 
-    With wrong choices drawn from P(e), the likeliest answer has the highest P(e | context) / P(e).
+    With distractors drawn from P(e), the likeliest answer has the highest P(e | context) / P(e).
     """
     chosen = np.take_along_axis(scores, choices, axis=1).astype(np.float64)
     if ranker.gives_probabilities:
@@ -68,10 +70,13 @@ def lifts(
     return chosen - prior_weights[:, None] * np.log(ranker.vocabulary.probabilities[choices])
 
 
-def credit(merits: np.ndarray, choices: np.ndarray) -> np.ndarray:
-    """(tests,) the answer's share of the first place. An UNKNOWN answer gets none."""
-    own, present = merits[:, :1], choices != UNKNOWN
+def credit(choice_scores: np.ndarray, choices: np.ndarray) -> np.ndarray:
+    """(tests,) 1 / n if the answer is among n choices tied for first place, and otherwise 0.
+
+    An UNKNOWN answer gets 0.
+    """
+    own, present = choice_scores[:, :1], choices != UNKNOWN
     margin = TIE * np.minimum(1, np.abs(own))
-    beaten = (present & (merits > own + margin)).any(axis=1)
-    tied = (present & (merits >= own - margin)).sum(axis=1)
+    beaten = (present & (choice_scores > own + margin)).any(axis=1)
+    tied = (present & (choice_scores >= own - margin)).sum(axis=1)
     return (present[:, 0] & ~beaten) / np.maximum(tied, 1)

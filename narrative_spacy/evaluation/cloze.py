@@ -21,6 +21,7 @@ from narrative_spacy.model.itemsets import PAD
 from narrative_spacy.outputs.files import check_file
 from narrative_spacy.outputs.kinds import CLOZE_TESTS
 from narrative_spacy.rankers.base import Ranker
+from narrative_spacy.rankers.registry import ranker_names
 from narrative_spacy.rankers.shortlist import best
 
 if TYPE_CHECKING:
@@ -47,9 +48,9 @@ def evaluate(
         scores: Files with the rankings of outside systems, each of which is one more ranker.
         write_tests: A file for the tests, with `window` events on each side of the gap.
     """
-    names = model.rankers if rankers is None else [rankers] if isinstance(rankers, str) else rankers
-    own = {name: model.ranker(name) for name in (*["unigram"] * baseline, *names)}
-    outside = outside_names(scores, own)
+    names = (["unigram"] if baseline else []) + ranker_names(rankers, default=model.rankers)
+    trained = {name: model.ranker(name) for name in names}
+    outside = outside_names(scores, trained)
     if write_tests:
         check_file(Path(write_tests), CLOZE_TESTS)
     if not isinstance(tests, ClozeTests):
@@ -59,15 +60,15 @@ def evaluate(
     choices = draw_choices(
         tests.contexts, tests.answers, model.vocabulary.counts, novel=novel, seed=seed
     )
-    # The files come first, so that a fault in one shows before the work.
+    # The files are read first, so that a bad one is refused before our rankers take their time.
     sources = {n: read_scores(f, tests, choices, model.vocabulary) for n, f in outside.items()}
-    sources |= {name: _score(model, ranker, tests, choices) for name, ranker in own.items()}
+    sources |= {name: _score(model, ranker, tests, choices) for name, ranker in trained.items()}
     ranks, credits, guesses = {}, {}, {}
     for name, batches in sources.items():
-        ranks[name], credits[name], guesses[name] = _judge(
+        ranks[name], credits[name], guesses[name] = _outcomes(
             name, batches, tests, novel=novel, top=GUESSES if write_tests else 0
         )
-    order = [*own, *outside]
+    order = [*trained, *outside]
     results = Results(
         protocol=model.settings.protocol,
         vocabulary=len(model.vocabulary),
@@ -94,18 +95,21 @@ def _score(
         )
 
 
-def _judge(
+def _outcomes(
     name: str, batches: Iterable[Scored], tests: ClozeTests, *, novel: bool, top: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each test, the answer's rank, its credit among the choices, and the `top` guesses."""
     ranks, credits = np.empty(len(tests)), np.empty(len(tests))
     guesses = np.full((len(tests), top), PAD)
     with tqdm(total=len(tests), desc=name, unit="test", disable=None, leave=False) as bar:
-        for rows, scores, merits, choices, unranked in batches:
+        for rows, scores, choice_scores, choices, unranked in batches:
             answers = tests.answers[rows]
             if novel:
                 tests.contexts.take(rows).rule_out_chain(scores, answers)
-            ranks[rows], credits[rows] = rank_answers(scores, answers), credit(merits, choices)
+            ranks[rows], credits[rows] = (
+                rank_answers(scores, answers),
+                credit(choice_scores, choices),
+            )
             if top:
                 scores[scores == unranked] = -np.inf
                 found = best(scores, top)

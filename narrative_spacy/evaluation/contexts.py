@@ -1,4 +1,4 @@
-"""Scoring the gaps of cloze tests, at a cost that does not grow with the length of their chain."""
+"""The contexts of cloze tests, and their scores at a cost independent of a chain's length."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from narrative_spacy.prediction.script_model import ScriptModel
 
 STRETCH = 256
-"""The tests of a chain that is longer than this share their work, in stretches of up to this."""
+"""A longer chain's tests are scored in runs of up to this many, which reuse each other's work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +46,22 @@ class Contexts:
     def queries(self, *, words: bool) -> Queries:
         firsts = self.bounds[:, ::2]
         lengths = self.bounds[:, 1::2] - firsts
-        rows, extras = ranges(firsts.ravel(), lengths.ravel()), None
+        rows, argument_words = ranges(firsts.ravel(), lengths.ravel()), None
         if words:
             blank = self.chains.words is None
             shape = len(rows), len(WORD_FIELDS)
-            extras = np.full(shape, None) if blank else self.chains.words_or_blanks()[rows]
+            argument_words = np.full(shape, None) if blank else self.chains.words_or_blanks()[rows]
         offsets = offsets_of(lengths.sum(axis=1))
-        return Queries(self.chains.events[rows], offsets, self.positions, extras)
+        return Queries(self.chains.events[rows], offsets, self.positions, argument_words)
 
     def batches(
         self, tests: np.ndarray, size: int, *, words: bool
     ) -> Iterator[tuple[np.ndarray, Queries]]:
-        for batch in _cut(tests, size):
+        for batch in _in_batches(tests, size):
             yield batch, self.take(batch).queries(words=words)
 
     def rule_out_chain(self, scores: np.ndarray, answers: np.ndarray) -> None:
-        """The `novel` protocol: of a test's whole chain, only its answer is a candidate."""
+        """For `novel`, give minus infinity to the events of each test's chain but its answer."""
         starts, lengths = self.bounds[:, 0], self.bounds[:, 3] - self.bounds[:, 0]
         tests, events = owners(offsets_of(lengths)), self.chains.events[ranges(starts, lengths)]
         others = events != answers[tests]
@@ -75,24 +75,25 @@ def score_contexts(
     if ranker.reach is not None:
         contexts = contexts.within(ranker.reach)
     starts, lefts, _, ends = contexts.bounds.T
-    shortcut = _by_sets if ranker.reads_sets else _by_parts if ranker.is_additive else None
-    long = (ends - starts > STRETCH) & (shortcut is not None and ranker.reach is None)
+    shortcut = _score_sets if ranker.reads_sets else _score_additive
+    has_shortcut = ranker.reach is None and (ranker.reads_sets or ranker.is_additive)
+    long = (ends - starts > STRETCH) & has_shortcut
     size = ranker.batch_size
     for tests, queries in contexts.batches(np.flatnonzero(~long), size, words=ranker.needs_words):
         yield tests, model.score(ranker, queries)
-    if shortcut and len(tests := np.flatnonzero(long)):
+    if len(tests := np.flatnonzero(long)):
         stretches = run_starts(starts[tests], (lefts - starts)[tests] // min(STRETCH, size))
         for stretch in np.split(tests, stretches[1:]):
-            for batch in _cut(stretch, size):
+            for batch in _in_batches(stretch, size):
                 yield batch, shortcut(model, ranker, contexts.take(batch))
 
 
-def _cut(tests: np.ndarray, size: int) -> Iterator[np.ndarray]:
+def _in_batches(tests: np.ndarray, size: int) -> Iterator[np.ndarray]:
     return (tests[start : start + size] for start in range(0, len(tests), size))
 
 
-def _by_parts(model: "ScriptModel", ranker: Ranker, stretch: Contexts) -> np.ndarray:
-    """Each test's scores from the events of the stretch, plus once those from the chain's rest."""
+def _score_additive(model: "ScriptModel", ranker: Ranker, stretch: Contexts) -> np.ndarray:
+    """The scores of an additive ranker. The events outside the stretch are scored only once."""
     start, _, _, end = stretch.bounds[0]
     first, last = stretch.bounds[:, 1].min(), stretch.bounds[:, 2].max()
     near, far = (
@@ -103,8 +104,11 @@ def _by_parts(model: "ScriptModel", ranker: Ranker, stretch: Contexts) -> np.nda
     return near
 
 
-def _by_sets(model: "ScriptModel", ranker: Ranker, stretch: Contexts) -> np.ndarray:
-    """Each distinct set is scored once. Holding out an event that recurs leaves the chain's own."""
+def _score_sets(model: "ScriptModel", ranker: Ranker, stretch: Contexts) -> np.ndarray:
+    """The scores of a ranker that reads contexts as sets. Each distinct set is scored once.
+
+    All tests that hold out a repeated event have the same set, that of the whole chain.
+    """
     start, _, _, end = stretch.bounds[0]
     events = stretch.chains.events
     counts = np.bincount(events[start:end])

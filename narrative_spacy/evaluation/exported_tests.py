@@ -31,7 +31,7 @@ def export_tests(
     guesses: dict[str, np.ndarray],
     window: int,
 ) -> None:
-    """Write a line a test. `guesses` holds, by ranker, (tests, top) ids that are padded with -1."""
+    """Write one line per test. `guesses` holds, by ranker, (tests, top) ids padded with -1."""
     bounds = tests.whole_contexts.within(window).bounds
     if cut := int((bounds != tests.whole_contexts.bounds).any(axis=1).sum()):
         message = "cut the context of %s to %d events on each side; --window changes that"

@@ -77,12 +77,14 @@ Answer = tuple[int, np.ndarray, int | None]
 def _scored(batch: list[Answer], choices: np.ndarray, size: int) -> Scored:
     tests, scores = np.array([test for test, _, _ in batch]), np.full((len(batch), size), UNRANKED)
     for row, (_, ranking, _) in zip(scores, batch, strict=True):
-        np.maximum.at(row, ranking, np.arange(len(ranking), 0.0, -1))  # a repeat changes nothing
-    merits = np.take_along_axis(scores, choices[tests], axis=1)
-    for row, (_, _, choice) in zip(merits, batch, strict=True):
+        np.maximum.at(
+            row, ranking, np.arange(len(ranking), 0.0, -1)
+        )  # a repeat keeps its first rank
+    choice_scores = np.take_along_axis(scores, choices[tests], axis=1)
+    for row, (_, _, choice) in zip(choice_scores, batch, strict=True):
         if choice is not None:
             row[choice] = np.inf
-    return Scored(tests, scores, merits, choices[tests], UNRANKED)
+    return Scored(tests, scores, choice_scores, choices[tests], UNRANKED)
 
 
 class _RankingReader:
@@ -90,58 +92,66 @@ class _RankingReader:
 
     def __init__(self, tests: ClozeTests, choices: np.ndarray, vocabulary: Vocabulary) -> None:
         self._tests, self._choices, self._vocabulary = tests, choices, vocabulary
-        self._waiting = {name: number for number, name in enumerate(tests.ids)}
-        self._guesses = self._passed_over = self._among_choices = 0
-        self._stranger: tuple | None = None
+        self._unanswered = {name: number for number, name in enumerate(tests.ids)}
+        self._guesses = self._unknown_guesses = self._rankings_of_choices = 0
+        self._first_unknown: tuple | None = None
 
     def read(self, record: Any) -> Answer:
         if not isinstance(record, dict) or not isinstance(record.get("ranking"), list):
             raise NarrativeError('expected a line like {"id": ..., "ranking": [["eat", "nsubj"]]}')
         name = record.get("id")
-        if (test := self._waiting.pop(str(name), None)) is None:
+        if (test := self._unanswered.pop(str(name), None)) is None:
             if name in self._tests.ids:
                 raise NarrativeError(f"the id {name!r} comes twice")
             raise NarrativeError(f"no test has the id {name!r}; {_SAME_OPTIONS}")
-        events = record["ranking"]
-        try:
-            ids = self._vocabulary.encode(map(tuple, events))
-        except TypeError:  # no pairs of strings, which `_event` goes on to say
-            ids = np.full(len(events), UNKNOWN)
-        known, options = ids != UNKNOWN, self._options(test)
-        strangers = [_event(events[place]) for place in np.flatnonzero(~known).tolist()]
-        self._guesses += len(events)
-        self._passed_over += len(strangers)
-        self._stranger = self._stranger or next(iter(strangers), None)
-        if 1 < len(events) <= len(options):
-            self._among_choices += set(map(tuple, events)) <= set(options)
+        ranking = self._known_ids(record["ranking"])
+        options = self._options(test)
+        if 1 < len(record["ranking"]) <= len(options):
+            self._rankings_of_choices += set(map(tuple, record["ranking"])) <= set(options)
         if record.get("choice") is None:
-            return test, ids[known], None
+            return test, ranking, None
         if (choice := _event(record["choice"])) not in options:
             raise NarrativeError(f"{'/'.join(choice)} is not among the choices; {_SAME_OPTIONS}")
-        return test, ids[known], options.index(choice)
+        return test, ranking, options.index(choice)
+
+    def _known_ids(self, events: list) -> np.ndarray:
+        """The ids of those `events` that are in the vocabulary. The others are counted."""
+        try:
+            ids = self._vocabulary.encode(map(tuple, events))
+        except TypeError:  # not pairs of strings; `_event` raises the error below
+            ids = np.full(len(events), UNKNOWN)
+        known = ids != UNKNOWN
+        unknown = [_event(events[place]) for place in np.flatnonzero(~known).tolist()]
+        self._guesses += len(events)
+        self._unknown_guesses += len(unknown)
+        self._first_unknown = self._first_unknown or next(iter(unknown), None)
+        return ids[known]
 
     def _options(self, test: int) -> list[tuple]:
         chains = self._tests.chains
-        rivals = [event for event in self._choices[test, 1:].tolist() if event != UNKNOWN]
-        return [chains.types[e] for e in (chains.events[self._tests.held_out[test]], *rivals)]
+        distractors = [event for event in self._choices[test, 1:].tolist() if event != UNKNOWN]
+        return [chains.types[e] for e in (chains.events[self._tests.held_out[test]], *distractors)]
 
     def finish(self, path: Path) -> None:
-        if self._waiting:
+        """Refuse a file that lacks tests or known events, and warn of unusable guesses."""
+        if self._unanswered:
             raise NarrativeError(
-                f"{path}: lacks {counted(len(self._waiting), 'test')} of {len(self._tests):,}, "
-                f"such as {next(iter(self._waiting))!r}; rank them all, and {_SAME_OPTIONS}"
+                f"{path}: lacks {counted(len(self._unanswered), 'test')} of {len(self._tests):,}, "
+                f"such as {next(iter(self._unanswered))!r}; rank them all, and {_SAME_OPTIONS}"
             )
-        if self._stranger:
-            example = "/".join(self._stranger)
-            if self._passed_over == self._guesses:
+        if self._first_unknown:
+            example = "/".join(self._first_unknown)
+            if self._unknown_guesses == self._guesses:
                 raise NarrativeError(
                     f"{path}: ranks no event that the model knows: it has {example}, and the model "
                     f"has such as {'/'.join(self._vocabulary[0])}"
                 )
-            share = f"{self._passed_over:,} of {self._guesses:,} guesses"
+            share = f"{self._unknown_guesses:,} of {self._guesses:,} guesses"
             message = f"{path}: passed over {share} as outside the vocabulary, such as {example}"
             logger.warning("%s", printable(message))
-        if self._among_choices == len(self._tests) and len(self._vocabulary) > len(self._choices.T):
+        if self._rankings_of_choices == len(self._tests) and len(self._vocabulary) > len(
+            self._choices.T
+        ):
             message = f"{path}: ranks only the choices, so compare nothing but its multiple_choice"
             logger.warning("%s", printable(message))
 

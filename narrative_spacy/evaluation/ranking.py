@@ -1,4 +1,4 @@
-"""Where the right answer stands among all candidates."""
+"""The rank of the right answer among all candidates."""
 
 from typing import NamedTuple
 
@@ -7,29 +7,33 @@ import numpy as np
 from narrative_spacy.model.kernels import kernel
 from narrative_spacy.model.vocabulary import UNKNOWN
 
-# Sums of logarithms that are equal on paper differ in their last bits.
+# Scores this close are tied, since equal sums of logarithms can differ by rounding.
 TIE = 1e-9
 
 
 class Scored(NamedTuple):
-    """What a ranker says of a batch of tests.
+    """One ranker's scores for a batch of tests.
 
-    tests: (batch,) their numbers.
+    tests: (batch,) the tests' not_nan.
     scores: (batch, vocabulary) higher for likelier events.
-    merits: (batch, choices) by which it picks one of the `choices`.
+    choice_scores: (batch, choices) the highest is the ranker's pick in the multiple-choice test.
+    choices: (batch, choices) the ids of the answer and the wrong candidates.
     unranked: the score of the events that a partial ranking leaves out.
     """
 
     tests: np.ndarray
     scores: np.ndarray
-    merits: np.ndarray
+    choice_scores: np.ndarray
     choices: np.ndarray
     unranked: float = -np.inf
 
 
 @kernel
 def rank_answers(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """Ties share their mean rank, and an UNKNOWN answer has rank |V| + 1. A NaN score gives NaN."""
+    """(tests,) each answer's rank: |V| + 1 if it is UNKNOWN, and NaN if any score is NaN.
+
+    Tied events share their mean rank.
+    """
     size = scores.shape[1]
     ranks = np.full(len(answers), size + 1.0)
     for test, answer in enumerate(answers):
@@ -37,12 +41,12 @@ def rank_answers(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
             continue
         row = scores[test]
         own = np.float64(row[answer])
-        margin = TIE * min(1.0, abs(own))  # tiny probabilities are not all tied
+        margin = TIE * min(1.0, abs(own))  # relative below 1, or tiny probabilities would all tie
         low, high = own - margin, own + margin
-        above = reached = numbers = 0
+        above = at_least = not_nan = 0
         for event in range(size):
             above += row[event] > high
-            reached += row[event] >= low
-            numbers += row[event] == row[event]
-        ranks[test] = (above + reached + 1) / 2 if numbers == size else np.nan
+            at_least += row[event] >= low
+            not_nan += row[event] == row[event]
+        ranks[test] = (above + at_least + 1) / 2 if not_nan == size else np.nan
     return ranks

@@ -20,10 +20,10 @@ BUCKETS: dict[str, tuple[int, float]] = {
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Results:
-    """One element a test in every array but `doc_ids`.
+    """The outcome of each test. Every array but `doc_ids` has one element per test.
 
     left_out: how many documents were not tested because the model was trained on them.
-    doc_ids: those of the chains that were given.
+    doc_ids: the ids of all documents in the input.
     documents: the test's document, as an index into `doc_ids`.
     lengths: the number of events in its context.
     answers: the held-out event's id, or UNKNOWN.
@@ -96,7 +96,7 @@ class Results:
     def differences(
         self, recall: Sequence[int] = (50,), *, seed: int = 0
     ) -> dict[str, dict[str, dict[str, Figure]]]:
-        """By ranker, earlier ranker and metric, the first's lead, with its paired 95% interval."""
+        """`[ranker][earlier ranker][metric]`: the first minus the second, with a 95% interval."""
         found = [*self._estimates(recall, seed).items()]
         return {
             ranker: {
@@ -107,7 +107,7 @@ class Results:
         }
 
     def _estimates(self, recall: Sequence[int], seed: int) -> dict[str, dict[str, Estimate]]:
-        # Documents are numbered as their tests come, which the order of the input does not change.
+        # Number the documents in the order of their tests, so that the input's order has no effect.
         _, firsts, numbers = np.unique(self.documents, return_index=True, return_inverse=True)
         documents, resamples = firsts.argsort().argsort()[numbers], Resamples(len(firsts), seed)
         return {

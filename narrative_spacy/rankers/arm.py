@@ -1,4 +1,4 @@
-"""Script induction as association rule mining."""
+"""The `arm` ranker: script induction as association rule mining (Belyy and Van Durme 2020)."""
 
 from functools import cached_property
 from typing import Any
@@ -38,6 +38,7 @@ class ArmRanker(Ranker):
 
     @cached_property
     def _rules(self) -> tuple[csr_array, LongRules]:
+        """The gains of the rules with one antecedent event, and an index of the longer rules."""
         itemsets = self.statistics.itemsets(self.settings)
         rules = interesting_rules(itemsets, self.settings.min_interest)
         if self.settings.binary:
@@ -45,7 +46,7 @@ class ArmRanker(Ranker):
         return index_rules(rules, len(self.vocabulary))
 
     def _sets(self, queries: Queries) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The contexts as sets: each element's query and event, and the offsets."""
+        """The contexts without repeats: each element's query, its event, and the offsets."""
         owners, events = distinct(queries.owners, queries.events, len(self.vocabulary))
         return owners, events, offsets_of(np.bincount(owners, minlength=len(queries)))
 
@@ -62,7 +63,8 @@ class ArmRanker(Ranker):
     def score(self, queries: Queries) -> np.ndarray:
         """Eq. 10: k ln P(e) - the sum of w(S) over the cover, with w(S) = -ln int(S -> e).
 
-        Every event starts uncovered, at a cost of ln(|E| + 1), and each rule gains its part back.
+        Each context event is first charged the cost of being uncovered, ln(|E| + 1). Each chosen
+        rule then adds its gain, which is that cost for its events minus w(S).
         """
         single, longer = self._rules
         size = len(self.vocabulary)

@@ -45,9 +45,9 @@ class Ranker(ABC):
 
     @classmethod
     def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Fitted:
-        """Learn from `statistics.chains`, and return what to keep as `self.arrays`.
+        """Learn from `statistics.chains`, and return the values that become `self.arrays`.
 
-        The tables that this asks `statistics` for are saved with the model too.
+        Any table of counts that this method reads from `statistics` is saved with the model too.
         """
         return {}
 
@@ -60,13 +60,13 @@ class Ranker(ABC):
         return Reasons(np.empty(0, np.int64), np.empty((0, 1), np.int64), np.empty(0))
 
     def surprise(self, chains: Queries) -> np.ndarray | None:
-        """(events,) -log2 P(e | the events before it) for every event of the contexts, if known."""
+        """(events,) -log2 P(e | the events before it), or None if the ranker cannot give it."""
         return None
 
     def prior_weights(self, positions: np.ndarray) -> np.ndarray:
-        """How many times ln P(e) is in a score, for gaps with so many events before them.
+        """(queries,) the factor of ln P(e) in the scores, for gaps at these `positions`.
 
-        The multiple-choice test takes that part out. A probability's logarithm holds it once.
+        The multiple-choice test subtracts that term. For a probability's logarithm the factor is 1.
         """
         return np.full(len(positions), float(self.gives_probabilities))
 

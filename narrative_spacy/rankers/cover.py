@@ -20,7 +20,7 @@ from narrative_spacy.model.itemsets import PAD, Rules
 from narrative_spacy.model.kernels import kernel
 
 # Costs per event that agree to this many decimals are tied.
-DECIMALS = 9
+COST_DECIMALS = 9
 
 
 class LongRules(NamedTuple):
@@ -50,7 +50,7 @@ def index_rules(rules: Rules, size: int) -> tuple[csr_array, LongRules]:
     Rules are tried by rising w(S) / |S|; ties go to the longer, then to the commoner events.
     """
     sizes, costs, uncovered = rules.sizes, -np.log(rules.interest), np.log(size + 1)
-    gains, rates = sizes * uncovered - costs, np.round(costs / sizes, DECIMALS)
+    gains, rates = sizes * uncovered - costs, np.round(costs / sizes, COST_DECIMALS)
     single = sizes == 1
     cells = rules.antecedents[single, 0], rules.consequents[single]
     single_gains = csr_array((gains[single], cells), (size, size))
@@ -60,10 +60,10 @@ def index_rules(rules: Rules, size: int) -> tuple[csr_array, LongRules]:
     for events in rules.antecedents.T:
         rows = np.flatnonzero(~single & (events != PAD))
         if len(rows):
-            rivals = single_rule[events[rows], rules.consequents[rows]] - 1
-            rows, rivals = rows[rivals >= 0], rivals[rivals >= 0]
-            possible[rows] &= rates[rows] <= rates[rivals]
-            extra_gains[rows] -= gains[rivals]
+            singles = single_rule[events[rows], rules.consequents[rows]] - 1
+            rows, singles = rows[singles >= 0], singles[singles >= 0]
+            possible[rows] &= rates[rows] <= rates[singles]
+            extra_gains[rows] -= gains[singles]
 
     rows = np.flatnonzero(possible)
     rows = rows[np.lexsort(rules.antecedents[rows].T[::-1])]
@@ -97,7 +97,7 @@ def greedy_cover(
     present[PAD] = True
     covered = np.full(len(present), -1, np.int64)  # the last cover that took each event out of U
     fitting = np.zeros(len(consequents) // 64 + 1, np.uint64)
-    chosen = [(0, 0)][:0]
+    chosen = [(0, 0)][:0]  # an empty list whose type Numba can infer
     for query in range(len(offsets) - 1):
         _mark_fitting(events[offsets[query] : offsets[query + 1]], rules, present, fitting)
         for word in range(len(fitting)):
@@ -106,7 +106,8 @@ def greedy_cover(
                 rule = word * 64 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
                 bits &= bits - np.uint64(1)
                 candidate = consequents[rule]
-                cover = query * len(covered) + candidate  # step 4: a new number empties `covered`
+                # Step 4. Each cover has its own number, so `covered` never needs to be cleared.
+                cover = query * len(covered) + candidate
                 uncovered = True
                 for column in range(antecedents.shape[1]):
                     uncovered &= covered[antecedents[rule, column]] != cover

@@ -1,28 +1,19 @@
-"""What a prediction leaves out, so that it says something. The cloze test never does."""
+"""The filters that remove uninformative candidates. The cloze test does not use them."""
 
 from collections.abc import Collection
 
 import numpy as np
 
+from narrative_spacy.english.stop_verbs import STOP_VERBS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.queries import Queries
 from narrative_spacy.model.vocabulary import Vocabulary
-
-# Verbs that fit after anything: light, reporting and mental ones, and those that lean on another.
-STOP_VERBS = frozenset(
-    """
-    be have do go come get make take give put let keep use
-    say tell ask answer reply add exclaim remark see look hear notice
-    know think feel seem mean believe suppose realize realise wonder
-    want need like wish hope try decide manage begin start continue end become happen
-    """.split()
-)
 
 
 def discount_frequency(probabilities: np.ndarray, priors: np.ndarray, power: float) -> None:
     """Make each row of (queries, events) proportional to P(e | context) / `priors` ** `power`.
 
-    At 0 that is the likeliest event, and at 1 the one that this context raises most.
+    A power of 0 puts the likeliest event first, and 1 the event that the context raises most.
     """
     if not 0 <= power <= 1:
         raise NarrativeError(f"specificity must be between 0 and 1, not {power}")

@@ -16,9 +16,9 @@ from narrative_spacy.rankers.sparse_rows import distinct, look_up, sum_rows, uns
 
 
 class LogTable(NamedTuple):
-    """A dense (events, events) table kept as `rows[a] + columns[b] + gains[a, b]`.
+    """A dense (events, events) table, stored as `rows[a] + columns[b] + gains[a, b]`.
 
-    `gains` is sparse: it is what a counted pair adds to the value of a pair never seen.
+    `gains` is sparse. It is what a counted pair adds to the value of an unseen pair.
     """
 
     rows: np.ndarray
@@ -62,7 +62,10 @@ def log_conditional(counts: csr_array, statistics: Statistics, settings: Setting
 
 
 def backoff_support(statistics: Statistics, settings: Settings) -> int:
-    """The count that a pair needs: t_sup under the back-off, which by default is the rules' own."""
+    """The least count at which a pair is kept: t_sup under `backoff` smoothing, and otherwise 1.
+
+    If the settings give no `min_support`, t_sup is the support at which the itemsets were mined.
+    """
     if settings.smoothing != "backoff" or not settings.prune_support:
         return 1
     return settings.min_support or int(statistics.itemsets(settings).min_support)
@@ -86,11 +89,11 @@ class PairRanker(Ranker):
 
     @abstractmethod
     def terms(self, counts: csr_array) -> list[LogTable]:
-        """The terms by (c, e): if `ordered`, for c before the gap and for c after it."""
+        """Tables by (c, e). If `ordered` there are two: for c before the gap, and c after it."""
 
     @cached_property
     def _table(self) -> LogTable:
-        """The terms stacked: row c + |E| is for c after the gap, and `columns` has a row a side."""
+        """The `terms` stacked. Row c + |E| is for c after the gap; `columns` has a row per side."""
         sides = self.terms(self.statistics.pairs(self.settings, ordered=self.ordered))
         rows, columns, gains = zip(*sides, strict=True)
         return LogTable(np.concatenate(rows), np.stack(columns), vstack(gains, format="csr"))
@@ -134,7 +137,7 @@ class BigramRanker(PairRanker):
         return [follows, follows.transposed()]
 
     def prior_weights(self, positions: np.ndarray) -> np.ndarray:
-        """ln P(e | c) is ln P(e) plus a lift, and ln P(c | e) holds no frequency of e."""
+        """One ln P(e) for each earlier event, since only the terms ln P(e | c) contain it."""
         return positions.astype(np.float64)
 
 

@@ -33,7 +33,7 @@ PREFERRED_RANKERS = ("learned", "arm", "bigram")
 
 
 def ranker_class(name: str) -> "type[Ranker]":
-    """The ranker called `name`."""
+    """The class of the built-in or registered ranker called `name`."""
     if name in BUILT_IN:
         module, attribute = BUILT_IN[name]
         return getattr(import_module(f"{__package__}.{module}"), attribute)
@@ -43,6 +43,13 @@ def ranker_class(name: str) -> "type[Ranker]":
             f"unknown ranker {name!r}; choose from {names}, or load your own with --code"
         )
     return rankers.get(name)
+
+
+def ranker_names(given: str | Iterable[str] | None, *, default: Iterable[str]) -> list[str]:
+    """One name or several as a list, or the `default` names for None."""
+    if given is None:
+        return list(default)
+    return [given] if isinstance(given, str) else list(given)
 
 
 def needs_words(names: Iterable[str]) -> bool:

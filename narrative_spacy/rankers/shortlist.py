@@ -12,9 +12,9 @@ from narrative_spacy.model.queries import CandidateRow, Query
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.rankers.base import Reasons
 
-# The best events are mostly common ones, so this many of those give a bar that few others pass.
-COMMON = 256
-DECIMALS = 8
+# `best` takes its threshold from this many of the commonest events, which hold most high scores.
+THRESHOLD_EVENTS = 256
+WEIGHT_DECIMALS = 8  # reasons whose weights agree to this many decimals keep their order
 
 
 def rule_out(scores: np.ndarray, queries: Sequence[Query], vocabulary: Vocabulary) -> None:
@@ -34,12 +34,12 @@ def rule_out(scores: np.ndarray, queries: Sequence[Query], vocabulary: Vocabular
 
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:
-    """(queries, top) the ids with the highest finite scores, or PAD. Ties go to the commoner."""
+    """(queries, top) the ids with the highest finite scores, or PAD. Ties go to the lower id."""
     top = min(top, scores.shape[1])
-    head = scores[:, : max(COMMON, top)]
-    bar = np.partition(head, -top, axis=1)[:, -top, None]
-    passed = scores > bar
-    passed[:, : head.shape[1]] |= (head == bar) & (bar > -np.inf)
+    commonest = scores[:, : max(THRESHOLD_EVENTS, top)]
+    threshold = np.partition(commonest, -top, axis=1)[:, -top, None]
+    passed = scores > threshold
+    passed[:, : commonest.shape[1]] |= (commonest == threshold) & (threshold > -np.inf)
     rows, events = np.divmod(np.flatnonzero(passed), scores.shape[1])
     order = np.lexsort((-scores[rows, events], rows))
     rank = places(rows)
@@ -60,13 +60,13 @@ def shortlist(
     names = vocabulary.events
     found = best(scores, top)
     ids = np.where(found == PAD, np.maximum(found[:, :1], 0), found)
-    whys: list[tuple] = [()] * ids.size
+    evidence_of: list[tuple] = [()] * ids.size
     if evidence != 0:
-        whys = evidence_rows(explain(ids), ids.size, evidence, vocabulary)
+        evidence_of = evidence_rows(explain(ids), ids.size, evidence, vocabulary)
     values = np.take_along_axis(scores, ids, axis=1).ravel().tolist()
     rows = [
         (*names[event], value, why)
-        for event, value, why in zip(ids.ravel().tolist(), values, whys, strict=True)
+        for event, value, why in zip(ids.ravel().tolist(), values, evidence_of, strict=True)
     ]
     starts, sizes = range(0, ids.size, ids.shape[1]), (found != PAD).sum(axis=1).tolist()
     return [rows[start : start + size] for start, size in zip(starts, sizes, strict=True)]
@@ -75,14 +75,14 @@ def shortlist(
 def evidence_rows(
     reasons: Reasons, candidates: int, limit: int | None, vocabulary: Vocabulary
 ) -> list[tuple]:
-    """For each of so many `candidates`, its strongest reasons first, as (events, weight)."""
+    """For each of the `candidates`, up to `limit` (events, weight) pairs, the strongest first."""
     owners, events, weights = reasons
-    order = np.lexsort((-np.round(weights, DECIMALS), owners))
+    order = np.lexsort((-np.round(weights, WEIGHT_DECIMALS), owners))
     if limit is not None:
         order = order[places(owners[order]) < limit]
     named = list(zip(_named(events[order], vocabulary), weights[order].tolist(), strict=True))
     counts = np.bincount(owners[order], minlength=candidates)
-    # Tuples, because the garbage collector spends more on this many lists than it takes to rank.
+    # Not lists: the garbage collector would spend longer on that many lists than ranking takes.
     return [tuple(named[start:end]) for start, end in pairwise(offsets_of(counts).tolist())]
 
 

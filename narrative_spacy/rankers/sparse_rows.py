@@ -1,6 +1,7 @@
 """Kernels that sum and look up rows of a sparse table of gains."""
 
 import numpy as np
+from numba import njit
 from scipy.sparse import csr_array
 
 from narrative_spacy.model.kernels import kernel
@@ -12,7 +13,7 @@ def distinct(owners: np.ndarray, events: np.ndarray, size: int) -> tuple[np.ndar
 
 
 def unsigned(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A matrix's arrays for a kernel, where unsigned indices spare the check for negative ones."""
+    """A matrix's `indptr`, `indices` and `data`. Numba indexes faster with unsigned integers."""
     indptr, indices = (
         part.astype(np.int32, copy=False).view(np.uint32)
         for part in (matrix.indptr, matrix.indices)
@@ -33,8 +34,8 @@ def sum_rows(
 ) -> np.ndarray:
     """(queries, events) `weights @ columns`, plus the constants and gains of each query's `rows`.
 
-    Successive tests of one chain differ in a row or two, so where that is less work the last
-    query's sum is updated: a test then costs the same however long its chain is.
+    Successive tests of one chain differ in a row or two, so the previous query's sum is updated
+    where that is less work. A test then costs the same however long its chain is.
     """
     size = columns.shape[1]
     scores = np.empty((len(offsets) - 1, size))
@@ -46,14 +47,7 @@ def sum_rows(
         for row in rows[start:end]:
             change[row] += 1
             constant += constants[row]
-        shared = 0
-        for row in rows[previous:start]:
-            shared += int(change[row] > 0)
-            change[row] -= 1
-        if shared <= start - previous - shared:
-            total[:] = 0
-            for row in rows[previous:start]:
-                change[row] += 1
+        _subtract_previous(rows[previous:start], change, total)
         for row in rows[previous:end]:
             times, change[row] = change[row], 0
             if times:
@@ -69,6 +63,23 @@ def sum_rows(
     return scores
 
 
+@njit(inline="always")
+def _subtract_previous(previous: np.ndarray, change: np.ndarray, total: np.ndarray) -> None:
+    """Take the previous query's rows out of the sum, in whichever way is less work.
+
+    `change` holds how many times each row is to be added to `total`. If over half of the
+    `previous` rows are wanted again, they are subtracted from `change`. Otherwise `total` is reset.
+    """
+    shared = 0
+    for row in previous:
+        shared += int(change[row] > 0)
+        change[row] -= 1
+    if shared <= len(previous) - shared:
+        total[:] = 0
+        for row in previous:
+            change[row] += 1
+
+
 @kernel
 def look_up(
     indptr: np.ndarray,
@@ -78,7 +89,7 @@ def look_up(
     owners: np.ndarray,
     candidates: np.ndarray,
 ) -> np.ndarray:
-    """(rows, top) the gain of each row for each of its query's candidates, or NaN."""
+    """(rows, top) the gain of each row for each of its query's candidates, or NaN for none."""
     found = np.full((len(rows), candidates.shape[1]), np.nan)
     for term, row in enumerate(rows):
         for place, event in enumerate(candidates[owners[term]]):

@@ -139,7 +139,7 @@ def test_binary_arm_is_pruned_pmi(corpus, batch, limits):
 )
 def test_the_shortlist_is_a_stable_sort(table, top):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shortlist, "COMMON", 4)
+        patch.setattr(shortlist, "THRESHOLD_EVENTS", 4)
         found = shortlist.best(table, top)
     for row, ids in zip(table, found, strict=True):
         expected = [i for i in np.argsort(-row, kind="stable") if row[i] > -np.inf][:top]
