@@ -17,3 +17,17 @@ RESTRICTIVE_ADVERBS = word_set("only just merely simply solely")
 """After "not", these say that more happened: "she didn't just read it"."""
 TRUTH_VALUES = {"true": True, "case": True, "false": False, "untrue": False}
 """What "it is true that" and "it is the case that" say of their clause."""
+
+SENTENCE_WORDS = word_set("""
+    the a an i he she it we they you his her its their my our him them is are was were be been has
+    have had will would said says that which who but when to with by
+""")
+"""Common in whole sentences, and rare in tables and headlines."""
+
+CONNECTIVES = word_set("a an the and or but nor of to in on at by for from with into upon as")
+"""Articles, conjunctions and prepositions, after which a phrase goes on."""
+
+LOWER_CASE_IN_TITLES = CONNECTIVES | word_set("""
+    is was it his her its their that who which etc de la von van left continued hand care
+""")
+"""Words that a capitalised title may leave in lower case."""

@@ -19,12 +19,12 @@ DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error)
 
 
 def decode(data: bytes, name: object = None, encoding: str | None = None) -> str:
-    """`data` as text, without a byte-order mark and with "\\n" for every line end.
+    """Return `data` as text, without a byte-order mark and with "\\n" for every line end.
 
     Args:
         data: Without an `encoding`, whatever ftfy reads: UTF-8, even with stray bytes,
             Windows-1252, or UTF-16 with a byte-order mark.
-        name: Opens the message of the error for anything else.
+        name: The file's name, with which an error's message begins.
         encoding: One of Python's codecs.
     """
     import ftfy
@@ -43,7 +43,12 @@ def decode(data: bytes, name: object = None, encoding: str | None = None) -> str
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_utf8(data: bytes) -> bool:
+    return len(data.decode("utf-8", "ignore").encode()) == len(data)
+
+
 def check_encoding(encoding: str) -> None:
+    """Raise unless `encoding` names one of Python's text codecs."""
     try:
         "a".encode(encoding)
     except (LookupError, ValueError) as error:
@@ -54,13 +59,19 @@ def check_encoding(encoding: str) -> None:
 def by_lines(
     stream: IO[bytes], encoding: str | None = None, newline: str | None = None
 ) -> io.TextIOWrapper:
-    """A seekable stream that is cut at its line ends. Each piece then goes to `decode_piece`."""
-    width = encoding or json.detect_encoding(peek(stream, 4))  # UTF-16's line end is two bytes
-    return io.TextIOWrapper(stream, width, errors="surrogateescape", newline=newline)
+    """Wrap a seekable stream for reading by lines. Pass each line to `decode_piece`.
+
+    Bytes that cannot be decoded are kept as surrogates, so that they spoil only their own line.
+    """
+    codec = encoding or json.detect_encoding(peek(stream, 4))  # UTF-16's line end is two bytes
+    return io.TextIOWrapper(stream, codec, errors="surrogateescape", newline=newline)
 
 
 def decode_piece(piece: str, name: object = None, encoding: str | None = None) -> str:
-    """Decode the bytes that `by_lines` passed over, which is an error if it had an `encoding`."""
+    """Return text from `by_lines` with its undecoded bytes read as `decode` reads them.
+
+    With an `encoding`, such bytes are an error.
+    """
     data = piece.encode("utf-8", "surrogateescape")
     if encoding and data != piece.encode("utf-8", "ignore"):
         raise NarrativeError(f"holds bytes that are not {encoding}")
@@ -68,6 +79,7 @@ def decode_piece(piece: str, name: object = None, encoding: str | None = None) -
 
 
 def peek(stream: IO[bytes], size: int) -> bytes:
+    """Return the first bytes of a stream, and rewind it."""
     head = stream.read(size)
     stream.seek(0)
     return head
@@ -82,6 +94,7 @@ def read_document(stream: IO[bytes], encoding: str | None = None) -> str:
 
 
 def read_whole(stream: IO[bytes], advice: str = "split it") -> bytes:
+    """Return all bytes of a stream. Past the size limit, raise an error that ends in `advice`."""
     data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise NarrativeError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes; {advice}")

@@ -13,7 +13,10 @@ from narrative_spacy.texts.decoding import (
     decode_piece,
 )
 
+_LONGEST_CAUSE = 300
+
 Line = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,15 @@ class ReadOptions:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """One text to parse, with the place that it was read from."""
+
     source: str
     line: int | None
     """Counted from 1. In Parquet, DocBin and JSON arrays, the record's number."""
     id: str
     text: str
     offset: int = 0
-    """Where `text` starts in a file that was cut down to it."""
+    """Where `text` starts in its file: after any Project Gutenberg header."""
     docbin: bytes | None = None
     """A DocBin that holds this document alone."""
     headline: str | None = None
@@ -77,24 +82,28 @@ Item = Document | Skipped
 
 @dataclass(frozen=True)
 class OpenFile:
+    """The input of a reader."""
+
     stream: IO[bytes]
     """Decompressed."""
     source: str
     """The path as the user gave it."""
     name: str
-    """The stem of default ids."""
+    """The file's name, from which default ids are made."""
     options: ReadOptions
 
     def failure(self, line: int | None, cause: object) -> Skipped:
+        """Return the record of a failure at a line of this file."""
         return Skipped(self.source, line, None, str(cause))
 
 
 def describe(error: BaseException) -> str:
-    """An error from a library, on one short line."""
-    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
+    """Return the type and the message of a library's error, on one short line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:_LONGEST_CAUSE]
 
 
 def read_lines(file: OpenFile) -> Iterator[Line | Skipped]:
+    """Yield each line, or a failure for one that is too long or cannot be decoded."""
     encoding = file.options.encoding
     with by_lines(file.stream, encoding, newline="") as stream:
         for number, line in enumerate(iter(lambda: stream.readline(MAX_BYTES), ""), 1):

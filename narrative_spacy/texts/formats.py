@@ -6,6 +6,7 @@ import io
 import lzma
 import re
 import sys
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
@@ -26,39 +27,53 @@ from narrative_spacy.texts.decoding import (
     read_whole,
 )
 from narrative_spacy.texts.documents import Document, Item, OpenFile, ReadOptions, Skipped, describe
+from narrative_spacy.texts.epub import epub_text
 from narrative_spacy.texts.gutenberg import strip_gutenberg
+from narrative_spacy.texts.headings import without_needless_marks
 from narrative_spacy.texts.inputs import InputFile, is_hidden
 from narrative_spacy.texts.language import foreign_language
-from narrative_spacy.texts.markup import html_text, markdown_text
+from narrative_spacy.texts.markdown import markdown_text
+from narrative_spacy.texts.markup import decode_html, html_text
 from narrative_spacy.texts.news import GIGAWORD_START, read_gigaword, read_newsml
-from narrative_spacy.texts.office import docx_text, epub_text, rtf_text
 from narrative_spacy.texts.pdf import pdf_text
 from narrative_spacy.texts.records import fold, read_json, read_json_lines, read_parquet
+from narrative_spacy.texts.rtf import rtf_text
 from narrative_spacy.texts.tables import read_table, read_workbook
+from narrative_spacy.texts.word import docx_text
 
 DEEPEST_ARCHIVE = 2
 """RCV1 comes as a tar archive, or as discs of zip archives."""
+_OPENING_BYTES = 512
+"""How much of a file is looked at to tell its format."""
 _EXTRA_MODULES = ("mammoth", "pdfminer", "python_calamine", "striprtf")
 
 
 def read_plain(file: OpenFile) -> Iterator[Item]:
+    """Yield a text file as one document."""
     start, text = strip_gutenberg(read_document(file.stream, file.options.encoding))
     doc_id = re.sub(r"\.txt$", "", file.name, flags=re.IGNORECASE)
     yield Document(file.source, None, doc_id, text, offset=start)
 
 
-def read_markup(convert: Callable[[str], str], file: OpenFile) -> Iterator[Item]:
-    return read_formatted(lambda data: convert(decode(data, None, file.options.encoding)), file)
+def read_html(file: OpenFile) -> Iterator[Item]:
+    return read_formatted(lambda data: html_text(decode_html(data, file.options.encoding)), file)
+
+
+def read_markdown(file: OpenFile) -> Iterator[Item]:
+    encoding = file.options.encoding
+    return read_formatted(lambda data: markdown_text(decode(data, None, encoding)), file)
 
 
 def read_formatted(convert: Callable[[bytes], str], file: OpenFile) -> Iterator[Item]:
+    """Yield the text that `convert` finds in the file's bytes, as one document."""
     _, text = strip_gutenberg(convert(read_whole(file.stream)))
     if not text:
         raise NarrativeError("holds no text")
-    yield Document(file.source, None, file.name, text)
+    yield Document(file.source, None, file.name, without_needless_marks(text))
 
 
 def read_docbin(file: OpenFile) -> Iterator[Item]:
+    """Yield each `Doc` of a DocBin as a document that keeps its annotations."""
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
@@ -76,8 +91,8 @@ READERS: Readers = {
     "json": read_json,
     "csv": read_table,
     "xlsx": read_workbook,
-    "html": partial(read_markup, html_text),
-    "markdown": partial(read_markup, markdown_text),
+    "html": read_html,
+    "markdown": read_markdown,
     "docx": partial(read_formatted, docx_text),
     "rtf": partial(read_formatted, rtf_text),
     "epub": partial(read_formatted, epub_text),
@@ -114,7 +129,7 @@ _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 
 def read_file(file: InputFile, options: ReadOptions, readers: Readers = READERS) -> Iterator[Item]:
-    """Every document of `file`. What cannot be read comes as `Skipped`, never as an error."""
+    """Yield every document of `file`. What cannot be read comes as `Skipped`, not as an error."""
     source = str(file.path)
     return _checked(
         _read(lambda: file.path.open("rb"), source, file.name, options, readers), source
@@ -122,7 +137,7 @@ def read_file(file: InputFile, options: ReadOptions, readers: Readers = READERS)
 
 
 def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> str:
-    """The one document of a file, or of standard input for "-".
+    """Return the one document of a file, or of standard input for "-".
 
     Spaces stand in for a Project Gutenberg header, so that offsets count from the file's start.
     """
@@ -142,16 +157,17 @@ def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> 
 
 
 def _checked(items: Iterator[Item], source: str) -> Iterator[Item]:
+    """Yield `items`, with a failure for each unusable document, and one if there are none."""
     item = None
     for item in items:
-        if isinstance(item, Document) and (cause := _why_unfit(item.text)):
+        if isinstance(item, Document) and (cause := _why_unusable(item.text)):
             item = Skipped(item.source, item.line, item.id, cause)
         yield item
     if item is None:
         yield Skipped(_printable(source), None, None, "holds no documents")
 
 
-def _why_unfit(text: str) -> str | None:
+def _why_unusable(text: str) -> str | None:
     if len(text) > MAX_CHARACTERS:
         return TOO_LONG
     language = foreign_language(text)
@@ -159,13 +175,14 @@ def _why_unfit(text: str) -> str | None:
 
 
 def _printable(name: str) -> str:
-    """A file name need not be UTF-8, but a shard's strings must."""
+    """Return a file name with any bytes that are not UTF-8 escaped, as a shard needs it."""
     return name.encode("utf-8", "backslashreplace").decode()
 
 
 def _read(
     opener: Opener, source: str, name: str, options: ReadOptions, readers: Readers, depth: int = 0
 ) -> Iterator[Item]:
+    """Yield the items of a file that lies inside `depth` archives. An error becomes the last."""
     source, name, line = _printable(source), _printable(name), None
     try:
         with ExitStack() as stack:
@@ -185,6 +202,9 @@ def _read(
 
 
 def _cause(error: Exception) -> str:
+    """Return what to tell the user about an error from a reader."""
+    if isinstance(error, zipfile.BadZipFile):  # Word, Excel and EPUB files are zip archives too
+        return f"damaged, cut short, locked by a password or in another format: {error}"
     if isinstance(error, ImportError) and (error.name or "").startswith(_EXTRA_MODULES):
         return "this format needs an extra: in the checkout, pip install '.[documents]'"
     return str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
@@ -205,17 +225,23 @@ def _suffix(name: str) -> str:
 
 
 def _format(file: OpenFile) -> str:
+    """Return the name of a file's format, by its suffix and its first bytes."""
     named = _SUFFIXES.get(_suffix(file.name))
     # The markers are ASCII, so dropping all else finds them in any encoding.
-    head = peek(file.stream, 512).decode("ascii", "ignore").replace("\0", "")
+    head = peek(file.stream, _OPENING_BYTES).decode("ascii", "ignore").replace("\0", "")
     if named in (None, "newsml"):
         named = next((name for name, start in _OPENINGS.items() if start.match(head)), named)
     if named:
         return "json" if named == "jsonl" and _INDENTED_ARRAY.match(head) else named
+    return _format_of_records(file, head) or "text"
+
+
+def _format_of_records(file: OpenFile, head: str) -> str | None:
+    """Return "json", "jsonl" or "csv" if the file's opening `head` is that of such records."""
     if _WHOLE_JSON.match(head):
         return "json"
     if _JSON_RECORD.match(head) or _suffix(file.name) == ".json":
         return "jsonl"
     # Excel saves a sheet "as text" with tabs.
     cells = [fold(cell.strip('"')) for cell in re.split("[\r\n]", head)[0].split("\t")]
-    return "csv" if len(cells) > 1 and fold(file.options.text_field) in cells else "text"
+    return "csv" if len(cells) > 1 and fold(file.options.text_field) in cells else None

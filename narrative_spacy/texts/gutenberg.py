@@ -24,7 +24,7 @@ _CREDITS = re.compile(
 
 
 def book_spans(text: str) -> list[tuple[int, int]]:
-    """Where each book of a file starts and ends. For any other text, that is the whole of it."""
+    """Return where each book of a file starts and ends. A text without headers is one book."""
     return [(start, end) for start, end in _spans(text) if text[start:end].strip()]
 
 
@@ -45,9 +45,9 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def strip_gutenberg(text: str) -> tuple[int, str]:
-    """Where the first book starts, and the text from there to the end of the last.
+    """Return where the first book starts, and the text from there to the end of the last.
 
-    What stands between two books becomes white space of the same length, so that offsets hold.
+    What stands between two books becomes white space of the same length, to keep the offsets.
     """
     spans = book_spans(text) or [(0, 0)]
     pieces, at = [], spans[0][0]

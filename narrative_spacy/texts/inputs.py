@@ -2,47 +2,76 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.texts.own_outputs import is_own_output
 
-_CLUTTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
+_CLUTTER = re.compile(
+    r"""~\$.* | ~.*\.tmp | .*\.(?:wbk|asd)         # Office's lock, temporary and recovery files
+      | .*~ | \#.*\#                              # text editors' backups
+      | (?:eh)?thumbs\.db | desktop\.ini | .*:Zone\.Identifier
+      | \$RECYCLE\.BIN | System\ Volume\ Information | __MACOSX | Icon\r""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""The names of what programs and operating systems leave beside a user's files."""
 
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
+    """A file to read."""
+
     path: Path
     name: str
     """The path below the folder that was named, or else the file's own name."""
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in _CLUTTER
+    """Whether a file or folder of this name is passed over within a folder or an archive."""
+    return name.startswith(".") or bool(_CLUTTER.fullmatch(name))
 
 
 def find_inputs(inputs: Iterable[str | os.PathLike[str]], output: Path) -> list[InputFile]:
-    """Each file once, in the order given and by name within a folder, and none of our outputs."""
+    """Return each file once, in the order given and by name within a folder.
+
+    Left out are the folder `output`, anything that we wrote, and lock files and the like.
+    """
     output = output.resolve()
     found: dict[Path, InputFile] = {}
     named = list(map(str, inputs))
+    # A shell turns corpus/* into names, among them those of lock files.
+    named = [given for given in named if not _is_clutter(given)] or named
     for given in named:
-        matches = [given] if os.path.exists(given) else sorted(glob.glob(given, recursive=True))
-        if not matches:
-            raise NarrativeError(f"{given}: no such file or folder")
-        files = [file for match in matches for file in _expand(Path(match), output)]
-        # A shell turns corpus/* into names, among them those of earlier outputs.
-        if not files and not all(_holds_outputs(Path(match)) for match in matches):
-            raise NarrativeError(f"{given}: holds no files to read outside the output folder")
-        for file in files:
+        for file in _files_named_by(given, output):
             found.setdefault(file.path.resolve(), file)
     if named and not found:
         raise NarrativeError(f"{named[0]}: is an output of narrative-spacy, not a text")
     if not found:
         raise NarrativeError("no input was given; name files, folders or globs")
     return list(found.values())
+
+
+def _is_clutter(path: str) -> bool:
+    return bool(_CLUTTER.fullmatch(Path(path).name)) and os.path.isfile(path)
+
+
+def _files_named_by(given: str, output: Path) -> list[InputFile]:
+    """Return the files that one name of a file or folder, or one glob, stands for."""
+    if os.path.exists(given):
+        matches = [given]
+    else:
+        matches = sorted(filterfalse(_is_clutter, glob.glob(given, recursive=True)))
+    if not matches:
+        raise NarrativeError(f"{given}: no such file or folder")
+    files = [file for match in matches for file in _expand(Path(match), output)]
+    # Earlier outputs are no error, since a shell turns corpus/* into their names too.
+    if not files and not all(_holds_outputs(Path(match)) for match in matches):
+        raise NarrativeError(f"{given}: holds no files to read outside the output folder")
+    return files
 
 
 def _holds_outputs(path: Path) -> bool:
@@ -62,6 +91,7 @@ def _expand(path: Path, output: Path) -> Iterator[InputFile]:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Yield the files below `folder`. `visited` keeps a link from leading round in a circle."""
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())

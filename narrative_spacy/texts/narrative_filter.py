@@ -1,58 +1,70 @@
 """Jans et al.'s filter of items without a narrative (section 4.2).
 
 The paper names two kinds, lists of figures and summaries of headlines, and gives no rule. Both
-lack the small words that hold sentences together.
+have few of the function words that whole sentences need.
 """
 
 import re
 
+from narrative_spacy.english.function_words import SENTENCE_WORDS
+from narrative_spacy.english.news_words import DIGEST_OPENING, DIGEST_TITLE, SPELT_FIGURES
 from narrative_spacy.texts.documents import Document
 
-_GLUE = frozenset(
-    """
-    the a an i he she it we they you his her its their my our him them is are was were be been has
-    have had will would said says that which who but when to with by
-    """.split()
-)
-_NUMBER_WORDS = frozenset("nil one two three four five six seven eight nine".split())
+# The shares of figures and of function words are shares of the item's tokens.
+_TABLE_LEAST_FIGURES = 4
+_TABLE_LEAST_FIGURE_SHARE = 0.12
+_TABLE_MOST_FUNCTION_SHARE = 0.1
+_LIST_MOST_FUNCTION_SHARE = 0.15
+_LIST_LEAST_LINES = 4
+_LIST_LEAST_HEADLINE_SHARE = 0.8
+_HEADLINE_WORDS = range(3, 21)
+_LONGEST_TITLE = 80
+_OPENING_CHARACTERS = 200
+
 _TOKEN = re.compile(r"\d[\d,./:-]*|[^\W\d_]+")
-_DIGEST_TITLE = re.compile(
-    r"\b(press|news|newspaper) (digest|summary|headlines|highlights)\b", re.IGNORECASE
-)
-_DIGEST_OPENING = re.compile(
-    r"\b(these|following|here)\s+(are|were|is)\s[^.]{0,40}"
-    r"\b(headlines|(top|leading|main|major)\s+(news\s+)?stories)\b",
-    re.IGNORECASE,
-)
 _BULLET = re.compile(r"[-*•]+\s*[A-Z0-9]")
 
 
 def why_not_narrative(document: Document) -> str | None:
-    """The kind of non-narrative item that `document` is, if any."""
+    """Return the kind of non-narrative item that `document` is, or None for a narrative."""
     if document.kind not in (None, "story"):
         return f"Gigaword type {document.kind}"
     text = document.text.strip()
     tokens = _TOKEN.findall(text.lower())
     if not tokens:
         return None
-    numbers = sum(token[0].isdigit() or token in _NUMBER_WORDS for token in tokens)
-    figures = numbers / len(tokens)
-    glue = sum(map(_GLUE.__contains__, tokens)) / len(tokens)
     lines = [line for line in map(str.strip, text.splitlines()) if line]
-    is_list = glue < 0.15 and len(lines) >= 4 and _are_headlines(lines)
-    if numbers >= 4 and figures >= 0.12 and (is_list or glue < min(figures / 2, 0.1)):
+    function_share = sum(map(SENTENCE_WORDS.__contains__, tokens)) / len(tokens)
+    is_list = function_share < _LIST_MOST_FUNCTION_SHARE and _are_headlines(lines)
+    if _is_table(tokens, function_share, is_list):
         return "table of figures"
-    title = document.headline or (lines[0] if len(lines[0]) < 80 and len(lines) > 1 else "")
-    if is_list or _DIGEST_TITLE.search(title) or _DIGEST_OPENING.search(text[:200]):
+    title = document.headline or _title_line(lines)
+    if is_list or DIGEST_TITLE.search(title) or DIGEST_OPENING.search(text[:_OPENING_CHARACTERS]):
         return "headline digest"
     return None
 
 
+def _is_table(tokens: list[str], function_share: float, is_list: bool) -> bool:
+    """Whether an item has many figures, and is a list or has under half as many function words."""
+    figures = sum(token[0].isdigit() or token in SPELT_FIGURES for token in tokens)
+    share = figures / len(tokens)
+    if figures < _TABLE_LEAST_FIGURES or share < _TABLE_LEAST_FIGURE_SHARE:
+        return False
+    return is_list or function_share < min(share / 2, _TABLE_MOST_FUNCTION_SHARE)
+
+
+def _title_line(lines: list[str]) -> str:
+    return lines[0] if len(lines[0]) < _LONGEST_TITLE and len(lines) > 1 else ""
+
+
 def _are_headlines(lines: list[str]) -> bool:
-    """Most lines have a bullet, or open with a capital and end without punctuation."""
-    headlines = sum(
-        bool(_BULLET.match(line))
-        or (line[0].isupper() and line[-1].isalnum() and 3 <= len(line.split()) <= 20)
-        for line in lines
-    )
-    return headlines >= 0.8 * len(lines)
+    if len(lines) < _LIST_LEAST_LINES:
+        return False
+    return sum(map(_is_headline, lines)) >= _LIST_LEAST_HEADLINE_SHARE * len(lines)
+
+
+def _is_headline(line: str) -> bool:
+    """Whether a line has a bullet, or opens with a capital and ends without punctuation."""
+    if _BULLET.match(line):
+        return True
+    return line[0].isupper() and line[-1].isalnum() and len(line.split()) in _HEADLINE_WORDS

@@ -10,6 +10,7 @@ from narrative_spacy.texts.decoding import MAX_BYTES, TOO_LONG, read_document
 from narrative_spacy.texts.documents import Document, Item, OpenFile, Skipped, read_lines
 from narrative_spacy.texts.treebank import without_trees
 
+_NEVER_CLOSED = "<DOC> is never closed"
 _DOC_START = re.compile(r"\s*<DOC[\s>]")
 GIGAWORD_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<FILE(?:\s[^>]*)?>\s*)?<DOC[\s>]")
 _DOC_ID = re.compile(r'<DOC\s[^>]*?\bid="([^"]*)"|<DOCNO>([^<]*)')
@@ -20,7 +21,7 @@ _ANNOTATION = re.compile(r"\s*<(?:sentences|coreferences)[\s/>]")
 
 
 def read_newsml(file: OpenFile) -> Iterator[Item]:
-    """One <newsitem>. Its text is the paragraphs of <text>, without headline and metadata."""
+    """Yield a <newsitem>. Its text is the paragraphs of <text>, without headline and metadata."""
     try:
         item = ElementTree.fromstring(read_document(file.stream, file.options.encoding).lstrip())
     except ElementTree.ParseError as error:
@@ -36,32 +37,50 @@ def read_newsml(file: OpenFile) -> Iterator[Item]:
     yield Document(file.source, None, doc_id, _join(parts), headline=item.findtext("headline"))
 
 
+class _OpenElement:
+    """The lines of a <DOC> that opened at line `start`, up to its annotations or the size limit."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self._lines: list[str] = []
+        self._size = 0
+        self._in_annotations = False
+
+    def add(self, line: str) -> None:
+        self._in_annotations = self._in_annotations or bool(_ANNOTATION.match(line))
+        if not self._in_annotations:
+            self._size += len(line)
+            if self._size <= MAX_BYTES:
+                self._lines.append(line)
+
+    def item(self, file: OpenFile) -> Item:
+        if self._size > MAX_BYTES:
+            return file.failure(self.start, TOO_LONG)
+        return _gigaword_document(file, self.start, "".join(self._lines))
+
+
 def read_gigaword(file: OpenFile) -> Iterator[Item]:
-    """Each <DOC>, line by line: the files are large, and the plain ones not well-formed XML."""
-    start, size, annotation = 0, 0, False
-    lines: list[str] = []
+    """Yield each <DOC>, without the <sentences> and <coreferences> of Annotated Gigaword.
+
+    The file is read by lines, because it is large and plain Gigaword is not well-formed XML.
+    """
+    element: _OpenElement | None = None
     for line in read_lines(file):
         if isinstance(line, Skipped):
             yield line
             continue
         number, text = line
         if _DOC_START.match(text):
-            if start:
-                yield file.failure(start, "<DOC> is never closed")
-            start, size, lines, annotation = number, 0, [], False
-        annotation = annotation or bool(_ANNOTATION.match(text))
-        if start and not annotation and (size := size + len(text)) <= MAX_BYTES:
-            lines.append(text)
+            if element:
+                yield file.failure(element.start, _NEVER_CLOSED)
+            element = _OpenElement(number)
+        if element:
+            element.add(text)
         if text.rstrip().endswith("</DOC>"):
-            if not start:
-                yield file.failure(number, "</DOC> closes no <DOC>")
-            elif size > MAX_BYTES:
-                yield file.failure(start, TOO_LONG)
-            else:
-                yield _gigaword_document(file, start, "".join(lines))
-            start = 0
-    if start:
-        yield file.failure(start, "<DOC> is never closed")
+            yield element.item(file) if element else file.failure(number, "</DOC> closes no <DOC>")
+            element = None
+    if element:
+        yield file.failure(element.start, _NEVER_CLOSED)
 
 
 def _gigaword_document(file: OpenFile, line: int, markup: str) -> Document:

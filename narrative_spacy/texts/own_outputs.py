@@ -1,4 +1,4 @@
-"""What our commands wrote, which is no document even where it lies in a corpus folder."""
+"""Recognising what our commands wrote, so that it is not read as a document of a corpus."""
 
 import re
 from pathlib import Path
@@ -23,24 +23,26 @@ _KINDS = [
     for kind in (*vars(kinds).values(), *_OTHERS)
     if isinstance(kind, kinds.FileKind) and kind is not kinds.TALES
 ]
-_ANY = kinds.FileKind(
+_ANY_OUTPUT = kinds.FileKind(
     "an output",
-    b"|".join(
-        b"(?s:%s)" % kind.opening[4:] if kind.opening.startswith(b"(?s)") else kind.opening
-        for kind in _KINDS
-    ),
+    # A flag such as (?s) may only open a whole pattern, so it is confined to its own choice.
+    b"|".join(re.sub(rb"(?s)\A\(\?s\)(.*)", rb"(?s:\1)", kind.opening) for kind in _KINDS),
 )
 
 
 def is_own_output(path: Path) -> bool:
     """Whether we wrote this file or folder. A user's file inside an output folder is theirs."""
     try:
-        for marker, others in _FOLDERS.items():
-            if path.name == marker or re.fullmatch(others, path.name):
-                found = path.with_name(marker)
-                # The name of a model's manifest is a common one.
-                if found.is_file() and (marker[0] == "_" or _ANY.recognises(found)):
-                    return True
-        return path.is_file() and _ANY.recognises(path)
+        return _is_part_of_output_folder(path) or (path.is_file() and _ANY_OUTPUT.recognises(path))
     except OSError:  # the reader lists it as a failure
         return False
+
+
+def _is_part_of_output_folder(path: Path) -> bool:
+    for marker, others in _FOLDERS.items():
+        if path.name == marker or re.fullmatch(others, path.name):
+            found = path.with_name(marker)
+            # A user's own file may be named model.json too, so its contents must be ours.
+            if found.is_file() and (marker != "model.json" or _ANY_OUTPUT.recognises(found)):
+                return True
+    return False

@@ -1,93 +1,88 @@
-"""The words of a PDF file. It holds only placed lines, so paragraphs are told by their layout."""
+"""The text of a PDF file. It holds only placed lines, so paragraphs are told by their layout."""
 
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median_low
-from typing import NamedTuple
 
+from narrative_spacy.english.function_words import CONNECTIVES
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.texts.headings import ends_sentence
+from narrative_spacy.texts.headings import HEADING_MARK, ends_sentence
+from narrative_spacy.texts.pdf_margins import without_margins
+from narrative_spacy.texts.pdf_pages import (
+    UNKNOWN_LETTER,
+    BodyType,
+    Page,
+    PlacedLine,
+    body_type,
+    read_pages,
+)
 
-LAST_LINE_WIDTH = 0.85
-"""The share of a full line that ends a paragraph, if it ends a sentence."""
-TITLE_WIDTH = 0.6
-"""The share of a full line that ends a paragraph in any case."""
-PARAGRAPH_SPACING = 1.25
-"""Times the usual distance between lines."""
-
-_DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
-
-
-class _PlacedLine(NamedTuple):
-    text: str
-    left: float
-    bottom: float
-    width: float
-    height: float
+_LAST_LINE_WIDTH = 0.85
+"""A line that ends a sentence ends a paragraph if it is shorter than this share of a full line."""
+_TITLE_WIDTH = 0.6
+"""Any line ends a paragraph if it is shorter than this share of a full line."""
+_MOST_UNKNOWN = 0.2
+"""The share of the characters that may be glyphs without a known letter."""
+_SCANNED_TO_TYPED = 2
+"""A file is a scan if it has this many pages with only a picture for each page with text."""
+_NO_HEADING = re.compile(r"\.[\"'”’]?$|(?:\. ?){4}")
+"""A full stop at the end, or the leader dots of a table of contents."""
 
 
 def pdf_text(data: bytes) -> str:
-    lines = list(_without_running_heads([page for page in _pages(data) if page]))
-    if not lines:
-        raise NarrativeError("the PDF holds no text; a scan needs OCR first")
-    full = sorted(line.width for line in lines)[len(lines) * 9 // 10]
-    drops = [a.bottom - b.bottom for a, b in pairwise(lines) if a.bottom > b.bottom]
-    pitch = median_low(drops or [0])
-    pieces = [lines[0].text]
+    """Return the text without running heads and page numbers. Large type marks a heading."""
+    pages = list(read_pages(data))
+    if any(page.lines for page in pages):
+        pages = list(without_margins(pages, body_type(pages)))
+    _check_is_text(pages)
+    body = body_type(pages)
+    lines = [line for page in pages for line in page.lines]
+    paragraphs = [[lines[0]]]
     for above, line in pairwise(lines):
-        pieces += ["\n\n" if _opens_paragraph(above, line, full, pitch) else "\n", line.text]
-    return "".join(pieces)
+        if _opens_paragraph(above, line, body):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return "\n\n".join(_paragraph_text(paragraph, body) for paragraph in paragraphs)
 
 
-def _pages(data: bytes) -> Iterator[list[_PlacedLine]]:
-    from pdfminer.high_level import extract_pages
-    from pdfminer.layout import LAParams, LTFigure, LTTextBox
-
-    def lines(container: object) -> Iterator[_PlacedLine]:
-        for part in container:  # type: ignore[attr-defined]
-            if isinstance(part, LTFigure):
-                yield from lines(part)
-            elif isinstance(part, LTTextBox):
-                for line in part:
-                    if text := " ".join(line.get_text().replace("\0", "").split()):
-                        yield _PlacedLine(text, line.x0, line.y0, line.width, line.height)
-
-    # The margins keep a justified line, and a double-spaced column, in one piece.
-    layout = LAParams(char_margin=3.0, line_margin=1.6, all_texts=True)
-    for page in extract_pages(io.BytesIO(data), laparams=layout):
-        yield list(lines(page))
+def _check_is_text(pages: Sequence[Page]) -> None:
+    """Refuse a scan, and a file whose fonts do not say which letters they draw."""
+    typed = sum(bool(page.lines) for page in pages)
+    scanned = sum(page.has_picture and not page.lines for page in pages)
+    if not typed:
+        raise NarrativeError("the PDF holds no text; a scan needs OCR first")
+    if scanned >= _SCANNED_TO_TYPED * typed:
+        raise NarrativeError(
+            f"{scanned} of the PDF's {len(pages)} pages hold no text; a scan needs OCR first"
+        )
+    text = "".join(line.text for page in pages for line in page.lines)
+    if text.count(UNKNOWN_LETTER) > _MOST_UNKNOWN * len(text):
+        raise NarrativeError(
+            "the PDF's fonts do not say which letters they draw, so it needs OCR first"
+        )
 
 
-def _without_running_heads(pages: list[list[_PlacedLine]]) -> Iterator[_PlacedLine]:
-    """A page's top or bottom line goes if it is a number, or recurs there on many pages."""
-
-    def key(line: _PlacedLine) -> tuple[str, int]:
-        return _DIGITS.sub("0", line.text), round(line.bottom)
-
-    def edges(page: list[_PlacedLine]) -> set[_PlacedLine]:
-        levels = [round(line.bottom) for line in page]
-        outermost = min(levels), max(levels)
-        return {line for line in page if round(line.bottom) in outermost}
-
-    counts = Counter(key(line) for page in pages for line in edges(page))
-    often = min(max(2, len(pages) // 3), 5)
-    for page in pages:
-        heads = {
-            e for e in edges(page) if counts[key(e)] >= often or _PAGE_NUMBER.fullmatch(e.text)
-        }
-        yield from (line for line in page if line not in heads)
-
-
-def _opens_paragraph(above: _PlacedLine, line: _PlacedLine, full: float, pitch: float) -> bool:
+def _opens_paragraph(above: PlacedLine, line: PlacedLine, body: BodyType) -> bool:
+    drop = above.bottom - line.bottom  # negative at the top of a page or column
+    if body.is_large(above) and body.is_large(line):  # a heading may wrap
+        return not 0 < drop < 2 * line.size
     if line.text[0].islower():
         return False
-    drop = above.bottom - line.bottom  # negative at the top of a page or column
-    if above.width < TITLE_WIDTH * full:
+    if body.is_large(above) or body.is_large(line):
         return True
-    indented = drop > 0 and line.left > above.left + line.height / 2
-    set_off = indented or drop > PARAGRAPH_SPACING * pitch or above.width < LAST_LINE_WIDTH * full
+    if above.width < _TITLE_WIDTH * body.width:
+        return not _breaks_off(above.text)
+    indented = drop > 0 and line.left > above.left + line.size / 2
+    set_off = indented or body.is_space(drop) or above.width < _LAST_LINE_WIDTH * body.width
     return set_off and ends_sentence(above.text)
+
+
+def _breaks_off(text: str) -> bool:
+    """Whether a line ends in a word that cannot end a title, as "in the winter of" does."""
+    return text.rpartition(" ")[2] in CONNECTIVES
+
+
+def _paragraph_text(lines: Sequence[PlacedLine], body: BodyType) -> str:
+    text = "\n".join(line.text for line in lines)
+    is_heading = all(map(body.is_large, lines)) and not _NO_HEADING.search(text)
+    return text + HEADING_MARK if is_heading else text

@@ -16,31 +16,35 @@ from narrative_spacy.texts.documents import (
     read_lines,
 )
 
+_FIELDS_SHOWN, _NAME_SHOWN = 30, 40
+"""How many fields a message lists, and how many characters of each."""
+_PARQUET_BATCH_ROWS = 64
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def fold(name: str) -> str:
-    """A field's name without the differences that retyping it brings."""
+    """Return a field's name in lower case, with underscores for its spaces and hyphens."""
     return "_".join(name.casefold().replace("-", " ").split())
 
 
 def choose_fields(names: Iterable[str], options: ReadOptions) -> tuple[str, str | None]:
-    """The text field and the id field, as `names` spells them."""
+    """Return the text field and the id field, or None for no id, as `names` spells them."""
     names = list(names)
     text, doc_id = _find(names, options.text_field), _find(names, options.id_field or "id")
     if text is None:
-        raise missing_field(names, options.text_field, "--text-field")
+        raise _missing_field(names, options.text_field, "--text-field")
     if doc_id is None and options.id_field:
-        raise missing_field(names, options.id_field, "--id-field")
+        raise _missing_field(names, options.id_field, "--id-field")
     return text, doc_id
 
 
-def missing_field(names: list[str], wanted: str, option: str) -> NarrativeError:
-    listed = ", ".join(repr(name[:40]) for name in names[:30]) or "none"
+def _missing_field(names: list[str], wanted: str, option: str) -> NarrativeError:
+    listed = ", ".join(repr(name[:_NAME_SHOWN]) for name in names[:_FIELDS_SHOWN]) or "none"
     return NarrativeError(f"no field {wanted!r}; the fields are {listed}; choose one with {option}")
 
 
 def _find(names: list[str], wanted: str) -> str | None:
+    """Return the name that is `wanted` exactly, or else the one that folds to the same."""
     found = [name for name in names if name == wanted]
     found = found or [name for name in names if fold(name) == fold(wanted)]
     if len(found) > 1:
@@ -49,6 +53,7 @@ def _find(names: list[str], wanted: str) -> str | None:
 
 
 def record_document(file: OpenFile, line: int, record: Any) -> Item:
+    """Return the document in a record's text and id fields, or a failure that says why not."""
     if not isinstance(record, Mapping):
         return file.failure(line, f"expected an object with fields, found {type(record).__name__}")
     try:
@@ -56,19 +61,22 @@ def record_document(file: OpenFile, line: int, record: Any) -> Item:
     except NarrativeError as error:
         return file.failure(line, error)
     text, given_id = record[text_field], record.get(id_field)
-    doc_id = f"{file.name}:{line}" if given_id in (None, "") else _whole(str(given_id).strip())
+    doc_id = (
+        f"{file.name}:{line}" if given_id in (None, "") else _valid_unicode(str(given_id).strip())
+    )
     if not isinstance(text, str):
         found = "null" if text is None else type(text).__name__
         return Skipped(file.source, line, doc_id, f"field {text_field!r} holds {found}, not text")
-    return Document(file.source, line, doc_id, _whole(text))
+    return Document(file.source, line, doc_id, _valid_unicode(text))
 
 
-def _whole(text: str) -> str:
-    """JSON can hold half of an emoji, which neither spaCy nor Parquet takes."""
+def _valid_unicode(text: str) -> str:
+    """Replace lone surrogates, which JSON can hold but neither spaCy nor Parquet accepts."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def read_json_lines(file: OpenFile) -> Iterator[Item]:
+    """Yield an item for each line that is not blank."""
     for line in read_lines(file):
         if isinstance(line, Skipped):
             yield line
@@ -81,7 +89,7 @@ def read_json_lines(file: OpenFile) -> Iterator[Item]:
 
 
 def read_json(file: OpenFile) -> Iterator[Item]:
-    """An array of records, or one record spread over several lines."""
+    """Yield an item for each record of an array, or for one record on several lines."""
     data = read_whole(file.stream, "save it as JSON Lines")
     try:
         value = json.loads(decode(data, None, file.options.encoding), strict=False)
@@ -94,10 +102,11 @@ def read_json(file: OpenFile) -> Iterator[Item]:
 
 
 def read_parquet(file: OpenFile) -> Iterator[Item]:
+    """Yield an item for each row, reading only the text and id columns."""
     import pyarrow.parquet as pq
 
     table = pq.ParquetFile(file.stream, buffer_size=1 << 20, pre_buffer=False)
     columns = [name for name in choose_fields(table.schema_arrow.names, file.options) if name]
-    batches = table.iter_batches(64, columns=columns, use_threads=False)
+    batches = table.iter_batches(_PARQUET_BATCH_ROWS, columns=columns, use_threads=False)
     for number, record in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
         yield record_document(file, number, record)

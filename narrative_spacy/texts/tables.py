@@ -1,7 +1,7 @@
 """Tables as people save them: CSV, TSV and workbooks.
 
-The libraries split rows into cells. What they leave to us is the header: it is the row that names
-the text column, and that settles the separator too, where prose misleads `csv.Sniffer`.
+The libraries split rows into cells, but do not find the header. It is the row that names the text
+column, and the separator is the one with which it does so. Prose would mislead `csv.Sniffer`.
 """
 
 import csv
@@ -12,16 +12,19 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
-from narrative_spacy.texts.decoding import MAX_CHARACTERS, TOO_LONG, read_whole
+from narrative_spacy.texts.archives import open_package
+from narrative_spacy.texts.decoding import MAX_BYTES, TOO_LONG, read_whole
 from narrative_spacy.texts.documents import Item, Line, OpenFile, Skipped, read_lines
-from narrative_spacy.texts.office import open_package
 from narrative_spacy.texts.records import choose_fields, fold, record_document
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
+"""A separator that no text holds, for a table of one column."""
 _HEADER_WITHIN = 50
+"""The number of lines in which the header is looked for."""
+_MOST_HEADER_WORDS = 3
 _QUOTED_CELL = re.compile(r'\s*"[^"]*(?:""[^"]*)*"\s*')
 
 Convert = Callable[[OpenFile, int, Any], Item]
@@ -29,7 +32,13 @@ Convert = Callable[[OpenFile, int, Any], Item]
 
 
 class _Lines:
-    """Lines for `csv.reader`, which can be taken back when a stray quote has swallowed them."""
+    """Lines for `csv.reader`. Those that a stray quotation mark drew into a cell can be put back.
+
+    Attributes:
+        waiting: Lines that were put back, and are given again first.
+        taken: The lines given since the current row began.
+        failures: The lines that could not be read.
+    """
 
     def __init__(self, file: OpenFile) -> None:
         self._lines = read_lines(file)
@@ -63,21 +72,22 @@ class _Lines:
 
 
 def read_table(file: OpenFile, convert: Convert = record_document) -> Iterator[Item]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    """Yield an item for each row of a CSV or TSV file."""
+    # Any line fits this limit, so that an oversized text is refused later, as one document.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     lines = _Lines(file)
     head = list(islice(lines, _HEADER_WITHIN))
     if any(line.strip() for line in head):
         place, separator, header = _find_header(head, file.options.text_field)
         choose_fields(header, file.options)
         lines.keep(place + 1)
-        spaced = f"{separator} " in head[place]
-        literal = separator == "\t" and _is_unquoted(head[place:], len(header))
+        is_unquoted = separator == "\t" and _is_unquoted(head[place:], len(header))
         reader = csv.reader(
             lines,
             delimiter=separator,
             strict=True,
-            skipinitialspace=spaced,
-            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+            skipinitialspace=f"{separator} " in head[place],
+            quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
         )
         for row in _read_rows(file, lines, reader, len(header)):
             if isinstance(row, Skipped):
@@ -87,43 +97,54 @@ def read_table(file: OpenFile, convert: Convert = record_document) -> Iterator[I
     yield from lines.failures
 
 
+class _Sheet(NamedTuple):
+    name: str
+    header: list[str]
+    rows: list[tuple[int, list[str]]]
+    """Those under the header, each with its number."""
+
+
 def read_workbook(file: OpenFile, convert: Convert = record_document) -> Iterator[Item]:
-    """The rows of every visible sheet that has the text column."""
+    """Yield an item for each row of every visible sheet that has the text column."""
+    text_field = file.options.text_field
+    sheets = list(_visible_sheets(read_whole(file.stream), text_field))
+    sheets = [sheet for sheet in sheets if _has_field(sheet.header, text_field)] or sheets[:1]
+    for name, header, rows in sheets:
+        choose_fields(header, file.options)
+        source = file
+        if len(sheets) > 1:
+            source = replace(file, source=f"{file.source}/{name}", name=f"{file.name}/{name}")
+        for number, row in rows:
+            named = [cell if title else "" for title, cell in zip(header, row, strict=True)]
+            if item := _row_document(source, number, named, header, convert):
+                yield item
+
+
+def _visible_sheets(data: bytes, text_field: str) -> Iterator[_Sheet]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    if not (data := read_whole(file.stream)):
+    if not data:
         return
     if zipfile.is_zipfile(io.BytesIO(data)):
         open_package(data).close()
-    book, text_field = CalamineWorkbook.from_filelike(io.BytesIO(data)), file.options.text_field
-    sheets = []
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for sheet in book.sheets_metadata:
         cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
         if cells and sheet.visible == SheetVisibleEnum.Visible:
             rows = [list(map(_cell_text, row)) for row in cells]
             head = [[cell.strip() for cell in row] for row in rows[:_HEADER_WITHIN]]
             place = _header_place(head, text_field)
-            sheets.append((sheet.name, head[place], list(enumerate(rows, 1))[place + 1 :]))
-    sheets = [sheet for sheet in sheets if _names(sheet[1], text_field)] or sheets[:1]
-    for name, header, numbered in sheets:
-        choose_fields(header, file.options)
-        part = replace(file, source=f"{file.source}/{name}", name=f"{file.name}/{name}")
-        for number, row in numbered:
-            named = [cell if title else "" for title, cell in zip(header, row, strict=True)]
-            if item := _row_document(
-                part if len(sheets) > 1 else file, number, named, header, convert
-            ):
-                yield item
+            yield _Sheet(sheet.name, head[place], list(enumerate(rows, 1))[place + 1 :])
 
 
 def _cell_text(value: object) -> str:
-    """A workbook keeps the id 7 as 7.0."""
+    """Return a cell as text: "7" for the id 7, which a workbook stores as 7.0."""
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _find_header(head: list[str], text_field: str) -> tuple[int, str, list[str]]:
-    """The header's place among the first lines, its separator and its cells."""
+    """Return the header's index among the first lines, its separator and its cells."""
     ways = list(product(range(len(head)), _NO_SEPARATOR + _SEPARATORS))
     rows = [[cell.strip() for cell in _split(head[place], mark)] for place, mark in ways]
     best = _header_place(rows, text_field)
@@ -131,28 +152,32 @@ def _find_header(head: list[str], text_field: str) -> tuple[int, str, list[str]]
 
 
 def _header_place(rows: Sequence[list[str]], text_field: str) -> int:
-    """The first row that names the text field, or failing that the one most like a header."""
+    """Return the index of the first row that names the text field, or else of the likeliest."""
     filled = [sum(map(bool, row)) for row in rows]
-    named = [n for n, row in enumerate(rows) if _names(row, text_field)]
-    if named:  # a title can be that very word, but stands alone
+    named = [n for n, row in enumerate(rows) if _has_field(row, text_field)]
+    if named:  # a title above the table may be "Text" too, but it fills only one cell
         return max(named, key=lambda n: min(filled[n], 2))
     # Prose splits at its commas too, but into longer cells than a header does.
-    terse = [n for n, row in enumerate(rows) if all(len(cell.split()) <= 3 for cell in row)]
+    terse = [
+        n
+        for n, row in enumerate(rows)
+        if all(len(cell.split()) <= _MOST_HEADER_WORDS for cell in row)
+    ]
     return max(terse or range(len(rows)), key=filled.__getitem__)
 
 
-def _names(row: list[str], field: str) -> bool:
+def _has_field(row: list[str], field: str) -> bool:
     return fold(field) in map(fold, row)
 
 
 def _is_unquoted(lines: list[str], width: int) -> bool:
-    """Each line is a row, and has quotation marks where no program that quotes would put them."""
+    """Whether each line is a row, and some cell has quotation marks that are not CSV's quoting."""
     cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]
     return _are_rows(lines, width) and not all(map(_QUOTED_CELL.fullmatch, cells))
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    """Each line has a row's tabs, and none only because it is an indented paragraph."""
+    """Whether each line has the tabs of a full row, and none is an indented paragraph."""
     filled = [line for line in lines if line.strip()]
     return all(line.count("\t") == width - 1 for line in filled) and not any(
         line.startswith("\t") for line in filled[1:]
@@ -166,6 +191,7 @@ def _split(line: str, separator: str) -> list[str]:
 def _read_rows(
     file: OpenFile, lines: _Lines, reader: Any, width: int
 ) -> Iterator[tuple[int, list[str]] | Skipped]:
+    """Yield each row's line number and cells, or a failure. A full row has `width` cells."""
     separator = reader.dialect.delimiter
     while True:
         lines.taken.clear()
@@ -174,28 +200,36 @@ def _read_rows(
         except StopIteration:
             return
         except csv.Error as error:
-            number, line = lines.taken[0]
-            if "field limit" in str(error):
-                last = lines.skip_quoted()
-                yield file.failure(number, f"the cell that runs to line {last} is {TOO_LONG}")
-                continue
-            lines.keep(1)
+            yield _recover_row(file, lines, error, separator, width)
+            continue
+        number, line = lines.taken[0]
+        taken = [line for _, line in lines.taken]
+        if separator == "\t" and len(taken) > 1 and _are_rows(taken, width):
+            lines.keep(1)  # a speech that opens in one row and closes in a later one
             cells = line.rstrip("\n").split(separator)
-            # Without quoting, as TSV often is, a story may simply open with speech.
-            is_literal = separator in ("\t", _NO_SEPARATOR) and len(cells) == width
-            yield (number, cells) if is_literal else file.failure(number, "unbalanced quotes")
-        else:
-            number, line = lines.taken[0]
-            taken = [line for _, line in lines.taken]
-            if separator == "\t" and len(taken) > 1 and _are_rows(taken, width):
-                lines.keep(1)  # a speech that opens in one row and closes in a later one
-                cells = line.rstrip("\n").split(separator)
-            yield number, cells
+        yield number, cells
+
+
+def _recover_row(
+    file: OpenFile, lines: _Lines, error: csv.Error, separator: str, width: int
+) -> tuple[int, list[str]] | Skipped:
+    """Return a row that `csv.reader` rejected, or its failure, and move `lines` on to the next."""
+    number, line = lines.taken[0]
+    if "field limit" in str(error):
+        last = lines.skip_quoted()
+        return file.failure(number, f"the cell that runs to line {last} is {TOO_LONG}")
+    lines.keep(1)
+    cells = line.rstrip("\n").split(separator)
+    # Without quoting, as TSV often is, a story may simply open with speech.
+    if separator in ("\t", _NO_SEPARATOR) and len(cells) == width:
+        return number, cells
+    return file.failure(number, "unbalanced quotes")
 
 
 def _row_document(
     file: OpenFile, line: int, cells: list[str], header: list[str], convert: Convert
 ) -> Item | None:
+    """Return a row as an item, or None if it is blank or repeats the header."""
     stripped = [cell.strip() for cell in cells]
     if not any(stripped) or stripped == header:
         return None

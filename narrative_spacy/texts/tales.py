@@ -8,8 +8,9 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from narrative_spacy.english.book_parts import CREDIT_OPENINGS
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.files import check_file, output_file
+from narrative_spacy.outputs.files import output_file
 from narrative_spacy.outputs.kinds import TALES
 from narrative_spacy.texts.decoding import read_document
 from narrative_spacy.texts.documents import Document, Item, OpenFile, ReadOptions, Skipped
@@ -19,21 +20,21 @@ from narrative_spacy.texts.headings import Paragraph, paragraphs
 from narrative_spacy.texts.inputs import InputFile, find_inputs
 from narrative_spacy.texts.tale_openings import (
     LEAST_WORDS,
-    LONGEST_HEADING,
+    LONGEST_TALE_TITLE,
     NOTE_MARK,
     PART_NUMBER,
     find_openings,
     is_capitalised,
 )
 
-LEAST_KEPT = 0.5
+_LEAST_KEPT = 0.5
 """The share of a book's words that its tales must hold."""
+_LONGEST_HEADER = 5000
+"""The number of characters in which the title of a book without a marked header is sought."""
 
 _BOOK_TITLE = re.compile(r"^Title: *(.+)", re.MULTILINE)
 _ILLUSTRATION = re.compile(r"\[Illustration[^][]*(?:\[[^][]*\][^][]*)*\]")
-_CREDIT = re.compile(
-    r"[\[(].*[])]\.?|(?:From|By|Translated|Adapted|End of)(?: from| the| an?)* \W?[A-Z].{,140}"
-)
+_CREDIT = re.compile(rf"[\[(].*[])]\.?|(?:{CREDIT_OPENINGS})(?: from| the| an?)* \W?[A-Z].{{,140}}")
 _SPEECH = re.compile(r"[!?]|,['’\"”] (?!by )")
 
 
@@ -55,7 +56,6 @@ def write_tales(
     ids: Counter[str] = Counter()
     if output.suffix.lower() != ".jsonl":
         raise NarrativeError(f"{output}: the tales are JSON Lines, so name a .jsonl file")
-    check_file(output, TALES)
     for file in find_inputs(books, output):
         if file.path.resolve() == output.resolve():
             continue
@@ -92,17 +92,17 @@ def _read_unstripped(file: OpenFile) -> Iterator[Item]:
 
 
 def split_book(text: str, name: str) -> list[Tale]:
-    """The tales of a book, which is called `name` unless Project Gutenberg's header names it.
+    """Return the tales of a book, called `name` unless Project Gutenberg's header names it.
 
     A tale opens with a heading that the table of contents lists, or that has as much space above
     it as the listed ones. Front matter, notes, illustrations and source lines are left out, but
     it is an error if most of the words would be.
     """
-    tales, header = [], 0
+    tales, previous_end = [], 0
     for start, end in book_spans(text) or [(0, 0)]:
-        named = _BOOK_TITLE.search(text, header, max(start, 5000))
+        named = _BOOK_TITLE.search(text, previous_end, max(start, _LONGEST_HEADER))
         tales += _split_volume(text[start:end], named[1].strip() if named else name)
-        header = end
+        previous_end = end
     return tales
 
 
@@ -116,7 +116,7 @@ def _split_volume(text: str, name: str) -> list[Tale]:
     if not tales:
         raise NarrativeError("found no tale under a heading of its own")
     kept = sum(len(tale.text.split()) for tale in tales) / len(text.split())
-    if kept < LEAST_KEPT:
+    if kept < _LEAST_KEPT:
         raise NarrativeError(
             f"the tales that were found hold only {kept:.0%} of its words; "
             "put each title on a line of its own, under two blank lines"
@@ -125,7 +125,7 @@ def _split_volume(text: str, name: str) -> list[Tale]:
 
 
 def _story(passage: Sequence[Paragraph]) -> list[str]:
-    """Each paragraph of the story on one line."""
+    """Return each paragraph on one line, without notes, part numbers and source lines."""
     texts = [" ".join(paragraph.text.replace("_", "").split()) for paragraph in passage]
     texts = [text for text in texts if any(map(str.isalpha, text)) and not NOTE_MARK.match(text)]
     for edge in (0, -1):
@@ -135,6 +135,6 @@ def _story(passage: Sequence[Paragraph]) -> list[str]:
 
 
 def _is_credit(text: str) -> bool:
-    """A line that names a tale's source, above or below it."""
-    named = len(text) <= LONGEST_HEADING and is_capitalised(text) and not _SPEECH.search(text)
+    """Whether a line names a tale's source, above or below it."""
+    named = len(text) <= LONGEST_TALE_TITLE and is_capitalised(text) and not _SPEECH.search(text)
     return named or bool(_CREDIT.fullmatch(text))

@@ -5,6 +5,7 @@ import pytest
 
 from narrative_spacy.texts.documents import Document, ReadOptions
 from narrative_spacy.texts.formats import read_file
+from narrative_spacy.texts.headings import find_headings
 from narrative_spacy.texts.inputs import InputFile
 
 
@@ -41,3 +42,19 @@ def zipped():
         return data.getvalue()
 
     return zipped
+
+
+@pytest.fixture(scope="session")
+def text_of(read):
+    """The text of a file that holds one document."""
+
+    def text_of(name, data):
+        [(_, text)] = read(name, data)
+        return text
+
+    return text_of
+
+
+@pytest.fixture(scope="session")
+def titles_of(text_of):
+    return lambda name, data: [heading.title for heading in find_headings(text_of(name, data))]

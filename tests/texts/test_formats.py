@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 
 import pytest
 
@@ -46,3 +47,17 @@ def test_one_text_is_read_as_a_corpus_is(read, sample, root, monkeypatch, name):
 def test_a_corpus_is_not_one_text(root):
     with pytest.raises(NarrativeError, match=r"dialogue\.tsv: holds several documents"):
         read_text(root / "tests/data/files/dialogue.tsv")
+
+
+@pytest.mark.parametrize(
+    ("name", "module"),
+    [
+        ("a.docx", "mammoth"),
+        ("a.rtf", "striprtf.striprtf"),
+        ("a.pdf", "pdfminer.converter"),
+        ("a.xlsx", "python_calamine"),
+    ],
+)
+def test_a_missing_extra_is_named(read, monkeypatch, name, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert "pip install '.[documents]'" in read(name, "x")[0]

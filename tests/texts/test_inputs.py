@@ -32,6 +32,19 @@ def test_an_input_that_gives_nothing_is_an_error(tree, name, cause):
         find_inputs([tree / "b.txt", tree / name], tree / "out")
 
 
+@pytest.mark.parametrize(
+    "clutter",
+    ["~$story.docx", "~WRL0001.tmp", "story.txt~", "#story.txt#", "a.txt:Zone.Identifier"],
+)
+def test_lock_files_and_backups_are_passed_over(tmp_path, read, zipped, clutter):
+    for name in (clutter, "story.txt"):
+        (tmp_path / name).touch()
+    for inputs in ([tmp_path], [tmp_path / "*"], sorted(tmp_path.iterdir())):
+        assert [file.name for file in find_inputs(inputs, tmp_path / "out")] == ["story.txt"]
+    assert [file.name for file in find_inputs([tmp_path / clutter], tmp_path / "out")] == [clutter]
+    assert read("a.zip", zipped({clutter: "\0", "a.txt": "Hi."})) == [("a", "Hi.")]
+
+
 def test_our_own_outputs_are_no_documents(tmp_path, root):
     chains = [[("eat", "nsubj"), ("pay", "nsubj")]]
     ScriptModel.train(chains, rankers=["bigram"]).save(tmp_path / "model")

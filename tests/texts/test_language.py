@@ -51,3 +51,20 @@ def test_short_dialect_and_archaic_english_pass(text):
 def test_a_foreign_record_is_a_failure(read):
     lines = "\n".join(json.dumps({"id": 1, "text": text}) for text in (FRENCH, "Hi."))
     assert read("a.jsonl", lines) == ["1: not English (its language looks like 'fr')", ("1", "Hi.")]
+
+
+def test_short_english_with_foreign_names_is_read(text_of, sample):
+    assert text_of("a.txt", sample("foreign-names.txt")).endswith("He smiled at her.\n")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Łukasz Wałęsa", "Małgorzata Szczepańska", "Łódź"),
+        ("Þórður Guðmundsson", "Sigríður Jónsdóttir", "Ísafjörður"),
+        ("Наталья Ростова", "Андрей Болконский", "Москва"),
+    ],
+)
+def test_names_do_not_decide_the_language(names):
+    text = "{0} visited {1} in {2}. {1} hugged {0}. Later {0} left {2} by train."
+    assert foreign_language(text.format(*names)) is None

@@ -1,5 +1,6 @@
 import csv
 import io
+from functools import partial
 
 import openpyxl
 import pytest
@@ -69,10 +70,21 @@ def test_two_text_columns_are_ambiguous(read):
     assert "2 fields are named 'text'" in read("a.csv", "text,text\na,b\n")[0]
 
 
-def test_reading_goes_on_after_a_cell_past_the_limit(read):
-    cell = ("a," * (MAX_CHARACTERS // 100) + "\n") * 52
+def test_reading_goes_on_after_a_cell_past_the_limit(read, monkeypatch, request):
+    monkeypatch.setattr("narrative_spacy.texts.tables.MAX_BYTES", 5000)
+    request.addfinalizer(partial(csv.field_size_limit, csv.field_size_limit(5000)))
+    cell = ("a," * 50 + "\n") * 52
     failure = f"2: the cell that runs to line 54 is {TOO_LONG}"
     assert read("a.csv", f'id,text\n1,"{cell}"\n2,Hi.\n') == [failure, ("2", "Hi.")]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"), [("a.csv", "2,{}"), ("a.csv", '2,"{}"'), ("a.tsv", '2,He said "{}')]
+)
+def test_an_oversized_cell_on_one_line_costs_one_row(read, name, row):
+    table = f"id,text\n1,Hi.\n{row.format('a' * (MAX_CHARACTERS + 1))}\n3,Bye.\n"
+    data = table.replace(",", "\t") if name == "a.tsv" else table
+    assert read(name, data) == [("1", "Hi."), f"3: {TOO_LONG}", ("3", "Bye.")]
 
 
 def test_speech_in_an_unquoted_table_swallows_no_row(read, sample):
