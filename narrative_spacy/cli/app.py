@@ -36,9 +36,10 @@ for _panel, _commands in _GROUPS.items():
 
 
 def main() -> None:
-    """Run the command, and print a fault that the user can mend as one line."""
+    """Run the command, and print an error that the user can fix as one line."""
     arguments = sys.argv[1:]
-    if os.name == "nt":  # where `spacy project run` leaves the quotes on, and no path has any
+    # On Windows, `spacy project run` passes arguments with their quotes, which no path may hold.
+    if os.name == "nt":
         arguments = [argument.strip('"') for argument in arguments]
     warnings.formatwarning = lambda message, *_, **__: printable(f"warning: {message}") + "\n"
     try:

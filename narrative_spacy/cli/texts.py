@@ -23,6 +23,13 @@ from narrative_spacy.cli.options import (
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import counted, printable
 
+if TYPE_CHECKING:
+    from narrative_spacy.jobs.run import Summary
+
+_EXIT_SOME_FAILED = 3
+_EXIT_INTERRUPTED = 130
+_FAILURES_SHOWN = 10
+
 
 def predict(
     file: Annotated[str, typer.Argument(metavar="FILE|-", help="A text, or - for standard input.")],
@@ -50,7 +57,7 @@ def predict(
         typer.Option(
             min=0,
             max=1,
-            help="0 favours likely events, 1 telling ones.",
+            help="0 favours frequent events, 1 those specific to the context.",
             show_default=f"{defaults.SPECIFICITY}, but 0 in a ___",
         ),
     ] = None,
@@ -72,11 +79,11 @@ def predict(
     from narrative_spacy.texts.documents import ReadOptions
     from narrative_spacy.texts.formats import read_text
 
-    if html is not None and html.resolve() == Path(file).resolve():
-        raise NarrativeError(
-            f"{html}: is also the input; choose another name, so as not to overwrite it"
-        )
     if html is not None:
+        if html.resolve() == Path(file).resolve():
+            raise NarrativeError(
+                f"{html}: is also the input; choose another name, so as not to overwrite it"
+            )
         check_file(html, PAGE)
     text = read_text(file, ReadOptions(format, text_field, encoding=encoding))
     nlp = load(
@@ -137,13 +144,6 @@ def cast(
     typer.echo(printable(f"{output}: {characters} in {counted(len(rows), 'row')}"))
 
 
-if TYPE_CHECKING:
-    from narrative_spacy.jobs.run import Summary
-
-SOME_FAILED = 3
-_FAILURES_SHOWN = 10
-
-
 def extract(
     context: typer.Context,
     inputs: Annotated[
@@ -168,11 +168,17 @@ def extract(
         int | None, typer.Option(help="Worker processes.", show_default="all cores, within memory")
     ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Parse on GPUs.")] = False,
+    precision: Annotated[
+        str, typer.Option(help="auto, float32, bfloat16 or int8, for a transformer on a CPU.")
+    ] = "auto",
     address: Annotated[
         str | None, typer.Option(help="The Ray cluster to join.", show_default="a private one")
     ] = None,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Drop the chains of documents that are no longer there.")
+    ] = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Drop the chains of other input or settings.")
+        bool, typer.Option("--overwrite", help="Replace the chains of another corpus or settings.")
     ] = False,
 ) -> None:
     """Turn texts into chain shards. The same command resumes, and parses only what is new."""
@@ -186,10 +192,10 @@ def extract(
         summary = extract_corpus(**context.params)
     except KeyboardInterrupt:
         typer.echo("stopped; the same command finishes what is missing", err=True)
-        raise typer.Exit(130) from None
+        raise typer.Exit(_EXIT_INTERRUPTED) from None
     _print_summary(summary, output, time.perf_counter() - start)
     if summary.failed:
-        raise typer.Exit(SOME_FAILED)
+        raise typer.Exit(_EXIT_SOME_FAILED)
 
 
 def _print_summary(summary: "Summary", output: Path, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""The files of a shard folder, and whose it is to change them."""
+"""The files of a shard folder, and the lock and the steps by which `extract` changes them."""
 
 import json
 import os
@@ -24,10 +24,11 @@ _LOCK = ".extraction.lock"
 
 
 class ShardFolder:
-    """Shards, and bookkeeping under names that Parquet readers pass over.
+    """The paths in a folder that `extract` writes.
 
-    The manifest is written once every job is in `pending`, and the summary once every job has
-    its shard. Whatever is stopped in between can be taken up from the files alone.
+    Bookkeeping files have names that start with "_" or ".", which Parquet readers skip. The
+    manifest lists the jobs once they are all in `pending`, and the summary is written once each
+    has its shard. A run that is interrupted at any point can be resumed from these files.
     """
 
     def __init__(self, path: Path) -> None:
@@ -35,14 +36,15 @@ class ShardFolder:
         self.manifest, self.summary = path / "_extraction.json", path / "_summary.json"
         self.failures, self.dropped = path / "_failures.jsonl", path / "_dropped.jsonl"
         self.pending = path / "_pending"
-        self.unread = self.pending / "unread.jsonl"  # the failures that were met before parsing
-        self.earlier = path / "_earlier"  # the shards that an unfinished run takes chains from
+        self.unread = self.pending / "unread.jsonl"  # the input that could not be read
+        self.earlier = path / "_earlier"  # the old shards, which an unfinished run reuses
+        self.ledger = self.earlier / "ledger"  # the keys of the unfinished run's documents
 
     def job(self, number: int) -> Path:
         return self.pending / f"{number:06}.job"
 
     def ready(self, number: int) -> Path:
-        """The shard of a job that has nothing to parse."""
+        """Return the path of the pending shard of a job whose documents were all parsed before."""
         return self.pending / f"{number:06}.ready"
 
     def shard(self, number: int) -> Path:
@@ -52,16 +54,17 @@ class ShardFolder:
         return sorted(self.path.glob(SHARD_NAMES))
 
     def reusable(self) -> list[Path]:
+        """Return the shards, and those that an interrupted run has moved to `earlier`."""
         return [*self.shards(), *sorted(self.earlier.glob("*.shard"))]
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Take the folder for one run. The lock ends with the process, however that ends."""
+        """Lock the folder for one run. The system releases the lock if the process is killed."""
         from filelock import FileLock, Timeout
 
-        begun = (self.path / _LOCK).exists()
+        was_locked = (self.path / _LOCK).exists()
         if not (self.unread.exists() or self.earlier.exists()):
-            check_replaceable(self.path, _LOCK if begun else self.manifest.name)
+            check_replaceable(self.path, _LOCK if was_locked else self.manifest.name)
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / _LOCK)
         try:
@@ -78,28 +81,34 @@ class ShardFolder:
 
     @contextmanager
     def draft(self) -> Iterator["ShardFolder"]:
-        """A hidden folder to plan in, so that input which cannot be read replaces nothing."""
+        """Yield a hidden folder to plan in, so that a plan that fails changes nothing here."""
         with TemporaryDirectory(prefix=STAGING_PREFIX, dir=self.path) as path:
             yield ShardFolder(Path(path))
 
-    def adopt(self, draft: "ShardFolder", *, keep: bool) -> None:
-        """Take a new plan, in an order that leaves no state which passes for another.
+    def adopt(self, draft: "ShardFolder", settings: dict[str, Any], *, keep: bool) -> None:
+        """Replace this folder's plan by the one in `draft`, which was made with `settings`.
 
-        To `keep` the old shards is to set them aside, so that no stop costs their parsing.
+        With `keep` the old shards move to `earlier`, so that an interrupted run can reuse them.
+        The order of the steps matters. After each, the folder counts as unfinished, no jobs lie
+        beside another plan's manifest, and the manifest has the settings of the shards.
         """
         self.summary.unlink(missing_ok=True)
         shutil.rmtree(self.pending, ignore_errors=True)
         self.earlier.mkdir(exist_ok=True)
-        for shard in self.shards():
-            shard.rename(self.earlier / f"{shard.stem}-{uuid4().hex}.shard")
-        if not keep:
-            shutil.rmtree(self.earlier)
-        for path in (self.manifest, self.failures):
-            path.unlink(missing_ok=True)
+        if keep:
+            for shard in self.shards():
+                shard.rename(self.earlier / f"{shard.stem}-{uuid4().hex}.shard")
+        else:
+            for shard in self.reusable():
+                shard.unlink()
+        write_json(self.manifest, {"settings": settings})
+        self.failures.unlink(missing_ok=True)
+        draft.ledger.replace(self.ledger)
         draft.dropped.replace(self.dropped)
         draft.pending.rename(self.pending)
 
     def tidy(self) -> None:
+        """Delete the files that only an unfinished run needs."""
         for scratch in (self.earlier, self.pending):
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -117,7 +126,7 @@ def write_json(target: Path, value: Any) -> None:
 
 
 def read_json(path: Path, key: str) -> Any:
-    """A JSON object that must have `key`."""
+    """Return the JSON object in a bookkeeping file, which counts as damaged if it lacks `key`."""
     try:
         if key not in (value := json.loads(path.read_bytes())):
             raise ValueError(f"it has no {key!r}")
@@ -140,16 +149,17 @@ def check_finished(path: Path) -> None:
 
 
 def extractions_of(files: Iterable[Path]) -> list[dict[str, Any] | None]:
-    """The distinct settings that made these chain files, with None for any that are not recorded.
+    """Return the distinct settings and releases that made these files, or None if unrecorded.
 
-    A part of a split has those that `split` noted of its own inputs.
+    For a part of a split, they are the settings of the split's inputs.
     """
     found: list[dict[str, Any] | None] = []
     folders = (file.resolve().parent if file.match(SHARD_NAMES) else None for file in files)
     for source in dict.fromkeys(folders):
         own = [None]
         if source and (manifest := ShardFolder(source).manifest).exists():
-            own = [read_json(manifest, "settings")["settings"]]
+            recorded = read_json(manifest, "settings")
+            own = [recorded["settings"] | recorded.get("releases", {})]
         elif source and (split := source.parent / SPLIT_MARKER).exists():
             own = read_json(split, "documents").get("extractions", own)
         found += [settings for settings in own if settings not in found]

@@ -1,1 +1,1 @@
-"""An extraction as resumable jobs, one a shard, and the engines that run them."""
+"""`extract` as resumable jobs, one for each shard, and the engines that run them."""

@@ -12,14 +12,17 @@ from narrative_spacy.coref.registry import find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import pipeline_identity
 from narrative_spacy.jobs.local_engine import LocalEngine
+from narrative_spacy.jobs.prepare import Engine
 from narrative_spacy.jobs.ray_engine import RayEngine
-from narrative_spacy.jobs.run import Engine, Summary, run_extraction
-from narrative_spacy.jobs.worker import Pipeline
+from narrative_spacy.jobs.run import Summary, run_extraction
+from narrative_spacy.jobs.worker import Pipeline, precision_of
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.texts.documents import ReadOptions
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+_BASE_GIGABYTES, _TRANSFORMER_GIGABYTES, _LARGE_VECTORS_GIGABYTES = 1, 2, 1
 
 
 def extract(
@@ -38,7 +41,9 @@ def extract(
     engine: str = "local",
     workers: int | None = None,
     gpu: bool = False,
+    precision: str = "auto",
     address: str | None = None,
+    prune: bool = False,
     overwrite: bool = False,
 ) -> Summary:
     """Write the event chains of `inputs` (files, folders or globs) to the folder `output`.
@@ -50,33 +55,49 @@ def extract(
     return run_extraction(
         [inputs] if isinstance(inputs, str | PathLike) else inputs,
         Path(output),
-        _pipeline(parser, coref, str(coref_weights) if coref_weights else None, gpu),
+        _pipeline(parser, coref, str(coref_weights) if coref_weights else None, precision, gpu),
         _engine(engine, workers, gpu, address),
         ReadOptions(format, text_field, id_field, narrative_only, encoding),
         overwrite,
         read_cast(cast) if cast else None,
+        prune,
     )
 
 
-def _pipeline(parser: str, coref: str, weights: str | None, gpu: bool) -> Pipeline:
-    gigabytes = 1 + 2 * ("trf" in parser) + max(find_resolver(coref).gigabytes, "_lg" in parser)
+def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu: bool) -> Pipeline:
+    memory = _gigabytes(parser, coref) << 30
     identity = pipeline_identity(parser, coref, weights)
-    # A Ray worker starts in another folder.
+    # A Ray worker starts in another folder, so it needs absolute paths.
     if pipeline_folder(parser) == Path(parser):
         parser = str(Path(parser).resolve())
     if weights and Path(weights).exists():
         weights = str(Path(weights).resolve())
     settings = {"parser": parser, "coref": coref, "coref_weights": weights}
-    return Pipeline(partial(_load, settings, gpu, identity), identity, gigabytes << 30)
+    return Pipeline(partial(_load, settings, gpu, identity, precision), identity, memory, precision)
 
 
-def _load(settings: dict[str, Any], gpu: bool, identity: dict[str, str]) -> "Language":
+def _gigabytes(parser: str, coref: str) -> int:
+    """Return an estimate of the memory that a loaded pipeline needs."""
+    transformer = _TRANSFORMER_GIGABYTES if "trf" in parser else 0
+    vectors = _LARGE_VECTORS_GIGABYTES if "_lg" in parser else 0
+    return _BASE_GIGABYTES + transformer + max(find_resolver(coref).gigabytes, vectors)
+
+
+def _load(
+    settings: dict[str, Any], gpu: bool, identity: dict[str, Any], precision: str
+) -> "Language":
+    """Return the pipeline in a worker, or refuse if its machine would give other chains."""
     from narrative_spacy.components.pipeline import load
 
     for key, found in pipeline_identity(**settings).items():
         if found != identity[key]:
             raise NarrativeError(f"a worker has {key} {found}, but the run has {identity[key]}")
-    return load(**settings, model=None, gpu=gpu)
+    nlp = load(**settings, model=None, gpu=gpu, precision=precision)
+    if precision not in ("auto", used := precision_of(nlp)):
+        raise NarrativeError(
+            f"precision {precision} needs a transformer on a CPU; this parser runs in {used}"
+        )
+    return nlp
 
 
 def _engine(name: str, workers: int | None, gpu: bool, address: str | None) -> Engine:

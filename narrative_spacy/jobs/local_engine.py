@@ -1,6 +1,5 @@
-"""Run jobs on this machine's cores."""
+"""The engine that runs jobs in processes on this machine."""
 
-import gc
 import os
 import signal
 import threading
@@ -28,7 +27,9 @@ from narrative_spacy.jobs.worker import (
 )
 
 _CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+_PARENT_CHECK_SECONDS = 0.5
 _worker: Worker
+"""Set in each worker process by `_start`."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +41,18 @@ class LocalEngine:
         self, pipeline: Pipeline, jobs: list[Job], folder: ShardFolder
     ) -> Generator[tuple[Job, bytes], None, None]:
         if len(jobs) == 1 and jobs[0].number == 0 and jobs[0].characters <= SMALLEST_JOB:
-            try:  # too little to be worth a process
-                yield jobs[0], Worker(pipeline.load)(folder.job(0), 0)
-            finally:
-                gc.unfreeze()
-        else:
-            workers = min(self.workers or default_workers(pipeline, jobs), len(jobs))
+            # Starting a process would take longer than parsing so little.
+            yield jobs[0], Worker(pipeline.load)(folder.job(0), 0)
+            return
+        workers = min(self.workers or default_workers(pipeline, jobs), len(jobs))
+        with warnings.catch_warnings():
+            # loky warns when it replaces a worker whose memory has grown, as with a long novel.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
             yield from _run_in_processes(pipeline, deque(jobs), folder, workers)
 
 
 def default_workers(pipeline: Pipeline, jobs: list[Job]) -> int:
-    """As many as can hold the largest jobs at once, up to one a core."""
+    """Return how many workers can hold the largest jobs in memory at once, at most one per core."""
     limits = [Path(path).read_text().strip() for path in _CONTAINER_LIMITS if os.path.exists(path)]
     free = min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
     workers = 0
@@ -63,15 +65,11 @@ def default_workers(pipeline: Pipeline, jobs: list[Job]) -> int:
 def _run_in_processes(
     pipeline: Pipeline, queue: deque[Job], folder: ShardFolder, workers: int
 ) -> Generator[tuple[Job, bytes], None, None]:
-    # A pool for each worker: a death breaks its whole pool, and must not touch the others' jobs.
-    def new_pool() -> Any:
-        return loky.ProcessPoolExecutor(
-            1, initializer=_start, initargs=(pipeline.load, os.getpid()), env=ONE_THREAD
-        )
+    """Yield each job with its shard. A worker that dies is replaced, and its job is run again.
 
-    # loky replaces a worker that a long novel has made grow, and says so.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
-    pools = [new_pool() for _ in range(workers)]
+    Each worker has a pool of its own, because one death fails all the jobs of a pool.
+    """
+    pools = [_new_pool(pipeline) for _ in range(workers)]
     idle = list(range(workers))
     running: dict[Future[bytes], tuple[int, Job]] = {}
     deaths: Counter[Job] = Counter()
@@ -90,11 +88,17 @@ def _run_in_processes(
                 if deaths[job] >= CrashLog(folder.job(job.number)).attempts + DEATHS_WHILE_LOADING:
                     raise NarrativeError(CANNOT_LOAD)
                 pools[slot].shutdown(kill_workers=True)
-                pools[slot] = new_pool()
+                pools[slot] = _new_pool(pipeline)
                 queue.appendleft(job)
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
+
+
+def _new_pool(pipeline: Pipeline) -> Any:
+    return loky.ProcessPoolExecutor(
+        1, initializer=_start, initargs=(pipeline.load, os.getpid()), env=ONE_THREAD
+    )
 
 
 def _submit(pool: Any, job: Job, folder: ShardFolder) -> "Future[bytes]":
@@ -107,16 +111,17 @@ def _submit(pool: Any, job: Job, folder: ShardFolder) -> "Future[bytes]":
 
 
 def _start(load: Callable[[], Any], parent: int) -> None:
+    """Set up a new worker process."""
     global _worker
-    _worker = Worker(load)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    _worker = Worker(load, owns_process=True)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers."""
+    """Exit once the parent process is gone, since a killed parent cannot stop its workers."""
     while psutil.Process().ppid() == parent:
-        threading.Event().wait(0.5)
+        threading.Event().wait(_PARENT_CHECK_SECONDS)
     os._exit(1)
 
 

@@ -1,4 +1,4 @@
-"""Run jobs on Ray Data, one pipeline an actor, in a cluster that is joined or private."""
+"""The engine that runs jobs on Ray Data, in the user's cluster or in a private one."""
 
 import logging
 import os
@@ -7,7 +7,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
-from operator import floordiv
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -22,8 +21,10 @@ from narrative_spacy.jobs.plan import Job
 from narrative_spacy.jobs.worker import Pipeline, Worker
 
 _RESULT = pa.schema({"number": pa.int64(), "shard": pa.binary(), "error": pa.string()})
+_OBJECT_STORE_BYTES = 256 << 20
+_CONNECT_SECONDS = 10
 
-# Without it, Ray Data also asks whatever listens on Prometheus's port for counters.
+# With usage reports on, Ray Data would also query the local Prometheus port.
 _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
 # In spite of its name this works on Linux too. Ray then binds to loopback, and does not look up
 # the route to a public DNS server to learn its own address.
@@ -51,13 +52,14 @@ class RayEngine:
                 batch_size=None, batch_format="pyarrow", prefetch_batches=0
             ):
                 for row in batch.to_pylist():
-                    job = missing.pop(row["number"], None)  # a repeated job can answer twice
-                    if job and row["error"]:
+                    if row["number"] not in missing:  # a repeated job can give two results
+                        continue
+                    if row["error"]:
                         raise NarrativeError(row["error"])
-                    if job:
-                        yield job, row["shard"]
+                    yield missing.pop(row["number"]), row["shard"]
 
     def _dataset(self, pipeline: Pipeline, jobs: list[Job], folder: ShardFolder) -> Any:
+        """Return a lazy dataset with one row of _RESULT for each job."""
         import ray.data
 
         logging.getLogger("ray.data").setLevel(logging.ERROR)
@@ -75,7 +77,7 @@ class RayEngine:
             fn_constructor_args=[pipeline.load],
             batch_size=1,
             batch_format="pyarrow",
-            # Ray Data restarts a dead actor and repeats its jobs. `CrashLog` puts an end to that.
+            # Ray Data restarts a dead actor and repeats its jobs. `CrashLog` limits the repeats.
             compute=ray.data.ActorPoolStrategy(
                 min_size=1, max_size=workers, initial_size=workers, max_tasks_in_flight_per_actor=2
             ),
@@ -85,37 +87,45 @@ class RayEngine:
         )
 
     def _capacity(self, pipeline: Pipeline, jobs: list[Job]) -> tuple[int, int]:
-        """The bytes that each worker asks for, and how many such workers the cluster holds."""
+        """Return the bytes that each worker asks for, and how many workers the cluster holds."""
         import ray
 
-        needs = {"CPU": 1} | ({"GPU": 1} if self.gpu else {})
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        nodes = [node for node in nodes if all(node.get(kind, 0) >= 1 for kind in needs)]
+        needs = {"CPU": 1, "GPU": 1} if self.gpu else {"CPU": 1}
+        alive = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        nodes = [node for node in alive if _workers_on(node, needs)]
         sizes = [node.get("memory", 0) for node in nodes]
         memory = pipeline.memory_for(max(job.characters for job in jobs))
+        # A job that is too large for every node still gets a try on the largest.
         memory = min(memory, max([pipeline.memory, *sizes]))
-        if self.workers and nodes:  # the user's number stands, even where memory looks short
-            places = [min(self.workers, *(node[kind] for kind in needs)) for node in nodes]
-            memory = min(memory, *map(floordiv, sizes, places))
+        if self.workers:  # ask for less memory, if that lets the user's number of workers start
+            for node, size in zip(nodes, sizes, strict=True):
+                memory = min(memory, size // min(self.workers, _workers_on(node, needs)))
         needs["memory"] = max(int(memory), 1)
-        fits = sum(min(node.get(kind, 0) // need for kind, need in needs.items()) for node in nodes)
+        fits = sum(_workers_on(node, needs) for node in nodes)
         if not fits:
             wanted = "a GPU, a core" if self.gpu else "a core"
             raise NarrativeError(
                 f"no Ray node has {wanted} and {pipeline.memory >> 30} GB to spare"
             )
-        return needs["memory"], int(fits)
+        return needs["memory"], fits
+
+
+def _workers_on(node: dict[str, float], needs: dict[str, int]) -> int:
+    """Return how many workers with these needs fit into a node's resources."""
+    return int(min(node.get(kind, 0) // need for kind, need in needs.items()))
 
 
 class _Actor:
+    """A `Worker` as Ray Data calls it, with a table of jobs."""
+
     def __init__(self, load: Callable[[], Any]) -> None:
-        self._worker = Worker(load)
+        self._worker = Worker(load, owns_process=True)
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         return pa.Table.from_pylist([self._result(**row) for row in batch.to_pylist()], _RESULT)
 
     def _result(self, number: int, job: str, first: int) -> dict[str, Any]:
-        """Errors go back as data, since Ray would wrap them in pages of traceback."""
+        """Return a row of _RESULT. Errors are returned, since Ray adds pages to a raised one."""
         try:
             if not Path(job).exists():
                 raise NarrativeError(f"{job}: a Ray node cannot see this; use shared storage")
@@ -133,7 +143,7 @@ def check_installed() -> None:
 
 @contextmanager
 def ray_session(address: str | None, cpus: int) -> Iterator[None]:
-    """Be connected within the block. A connection that the caller has made is used as it is."""
+    """Connect to Ray for the block, unless the caller has already made a connection."""
     quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
     with patch.dict(os.environ, _NO_REPORTS | quiet), ExitStack() as stack:
         import ray  # before _LOOPBACK is set, which Ray reads once and would keep for good
@@ -151,6 +161,7 @@ def ray_session(address: str | None, cpus: int) -> Iterator[None]:
 
 
 def _start_private(cpus: int) -> None:
+    """Start a Ray instance on this machine that contacts no other host."""
     import ray
 
     # Even with the dashboard and usage reports off, the API server asks the metadata services of
@@ -160,7 +171,7 @@ def _start_private(cpus: int) -> None:
             "local",
             num_cpus=cpus,
             resources={"TPU": 0},  # or Ray asks Google's metadata service about any that it finds
-            object_store_memory=256 << 20,
+            object_store_memory=_OBJECT_STORE_BYTES,
             include_dashboard=False,
             log_to_driver=False,
             logging_level=logging.ERROR,
@@ -178,7 +189,7 @@ def _join(address: str) -> None:
             head = urlsplit(f"//{address}")
             if head.port is None:
                 raise ValueError("expected HOST:PORT or auto")
-            socket.create_connection((head.hostname, head.port), timeout=10).close()
+            socket.create_connection((head.hostname, head.port), timeout=_CONNECT_SECONDS).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError) as error:
         cause = " ".join(str(error).split())

@@ -1,4 +1,4 @@
-"""The shard function, which every engine runs: one job in, one shard's bytes out."""
+"""The worker that every engine runs. It parses one job and returns its shard's bytes."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import threadpool_limits
 
@@ -26,28 +26,37 @@ ONE_THREAD = dict.fromkeys(
 )
 """The environment of a worker process."""
 DEATHS_WHILE_LOADING = 3
+"""The run stops when this many workers have died while they loaded the pipeline for one job."""
 CANNOT_LOAD = "workers die while loading the pipeline; try --workers 1"
+_BATCHED_ATTEMPTS = 2
+"""After this many deaths on a job, its documents are parsed singly, to find the one at fault."""
 _BYTES_A_CHARACTER = 500
 _BATCH_CHARACTERS = 100_000
 _NEW_STRINGS = 200_000
+"""The pipeline is loaded again when its vocabulary has grown by this many strings."""
 
 Extracted = tuple[StoryRecord, Cast]
-"""A document's story, and the rows of its cast that were met."""
+"""A document's story, and the rows of its cast whose aliases occur in it."""
 
 
 class CrashLog:
-    """Empty files beside a job. They work alike for every engine, and last for one run."""
+    """A record of how the workers of one job have died, kept as empty files beside the job.
+
+    A worker makes a file before a risky step and deletes it afterwards, so the file stays only if
+    the worker was killed. This needs no help from the engine. Each run starts with no files.
+    """
 
     def __init__(self, job: Path) -> None:
         self._folder = job.with_suffix(".crashes")
 
     @property
     def attempts(self) -> int:
+        """How many workers have started to parse the job."""
         return len(list(self._folder.glob("attempt-*")))
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Leave a mark if the worker dies in the block, and give up after several."""
+        """Count a death in the block, and raise an error if there have been too many."""
         self._folder.mkdir(exist_ok=True)
         deaths = len(list(self._folder.glob("loading-*")))
         if deaths >= DEATHS_WHILE_LOADING:
@@ -59,14 +68,16 @@ class CrashLog:
         finally:
             mark.unlink(missing_ok=True)
 
-    def begin(self) -> None:
+    def count_attempt(self) -> None:
         (self._folder / f"attempt-{self.attempts}").touch()
 
     def was_fatal(self, document: int) -> bool:
+        """Return whether a worker has died while `parsing` this document."""
         return (self._folder / f"document-{document}").exists()
 
     @contextmanager
-    def watching(self, document: int) -> Iterator[None]:
+    def parsing(self, document: int) -> Iterator[None]:
+        """Mark the document as fatal if the worker dies in the block."""
         mark = self._folder / f"document-{document}"
         mark.touch()
         yield
@@ -79,22 +90,30 @@ class Pipeline:
 
     Attributes:
         load: Called in each worker.
-        identity: Whatever the chains depend on. A folder is resumed only while it stays equal.
+        identity: The settings that the chains depend on, from `pipeline_identity`.
         memory: The bytes that one loaded copy needs.
+        precision: The one that the user asked for. With "auto" it depends on the worker's machine.
     """
 
     load: Callable[[], "Language"]
-    identity: dict[str, str]
+    identity: dict[str, Any]
     memory: int = 1 << 30
+    precision: str = "auto"
 
     def memory_for(self, characters: int) -> int:
-        """The bytes that a worker needs for a job of this size."""
+        """Return the bytes that a worker needs for a job of this size."""
         return self.memory + characters * _BYTES_A_CHARACTER
 
 
 class Worker:
-    def __init__(self, load: Callable[[], "Language"]) -> None:
-        self._load = load
+    """Turns jobs into shards, with a pipeline that it loads on first use.
+
+    Only a worker that `owns_process` may change the garbage collector, so not one that runs in the
+    user's own process.
+    """
+
+    def __init__(self, load: Callable[[], "Language"], *, owns_process: bool = False) -> None:
+        self._load, self._owns_process = load, owns_process
         self._nlp: Language | None = None
         self._most_strings = 0
 
@@ -103,33 +122,47 @@ class Worker:
         documents, log = list(by_place.values()), CrashLog(job)
         with log.loading():
             nlp = self._pipeline()
-        log.begin()
+        log.count_attempt()
         with threadpool_limits(1):
-            # One death may be chance. After two, go slowly enough to see which document kills.
-            watch = log.attempts > 2
-            results = _watched(nlp, documents, log) if watch else _batched(nlp, documents)
+            if log.attempts > _BATCHED_ATTEMPTS:
+                results = _one_by_one(nlp, documents, log)
+            else:
+                results = _batched(nlp, documents)
             for place, document, result in zip(by_place, documents, results, strict=True):
                 if isinstance(result, str):
                     shard.fail(place, document, result)
                 else:
                     shard.add(place, document, *result)
-        return shard.to_bytes()
+        return shard.to_bytes(precision_of(nlp))
 
     def _pipeline(self) -> "Language":
-        # spaCy keeps every word that it has seen. A fresh pipeline now and then bounds that, and
-        # unlike a memory zone it leaves the tokenizer's cache on.
-        if self._nlp is None or len(self._nlp.vocab.strings) > self._most_strings:
-            self._nlp = None
+        """Return the pipeline, which is loaded again whenever its vocabulary has grown too large.
+
+        spaCy keeps every word that it has seen. Its memory zones would bound that too, but they
+        switch off the tokenizer's cache.
+        """
+        if self._nlp is not None and len(self._nlp.vocab.strings) <= self._most_strings:
+            return self._nlp
+        self._nlp = None
+        if self._owns_process:
             gc.unfreeze()
             gc.collect()
-            self._nlp = self._load()
-            gc.freeze()  # or each full collection walks through all of spaCy
-            self._nlp.max_length = MAX_CHARACTERS
-            self._most_strings = len(self._nlp.vocab.strings) + _NEW_STRINGS
+        self._nlp = self._load()
+        if self._owns_process:
+            gc.freeze()  # so that full collections skip the pipeline's many objects
+        self._nlp.max_length = MAX_CHARACTERS
+        self._most_strings = len(self._nlp.vocab.strings) + _NEW_STRINGS
         return self._nlp
 
 
+def precision_of(nlp: "Language") -> str:
+    """Return the precision that the pipeline's parser really runs in, which is never "auto"."""
+    parser: Any = nlp.get_pipe("narrative_parser")
+    return parser.open()._hardware.precision
+
+
 def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted | str]:
+    """Yield each document's result or the cause of its failure, parsing in batches."""
     batch: list[Document] = []
     size = 0
     for document in documents:
@@ -141,20 +174,21 @@ def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted |
     yield from _attempt(nlp, batch)
 
 
-def _watched(
+def _one_by_one(
     nlp: "Language", documents: list[Document], log: CrashLog
 ) -> Iterator[Extracted | str]:
+    """Yield what `_batched` does, but fail a document on which an earlier worker has died."""
     for number, document in enumerate(documents):
         if log.was_fatal(number):
             yield "the worker died on this document: it crashed or ran out of memory"
         else:
-            with log.watching(number):
+            with log.parsing(number):
                 results = _attempt(nlp, [document])
             yield from results
 
 
 def _attempt(nlp: "Language", batch: list[Document]) -> list[Extracted | str]:
-    """Each document's events, or the cause of its failure. A batch that fails is halved."""
+    """Return each document's result or the cause of its failure. A batch that fails is halved."""
     try:
         return list(_events(nlp, batch))
     except Exception as error:

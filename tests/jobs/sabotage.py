@@ -14,7 +14,7 @@ from narrative_spacy.cli.app import main
 from narrative_spacy.jobs import extract as extract_corpus
 
 
-def load(settings, gpu, identity):
+def load(settings, gpu, identity, precision):
     if gpu:  # Ray can hand out a GPU that is not there
         Path(os.environ["GPU_LOG"]).write_text(os.environ["CUDA_VISIBLE_DEVICES"])
     if "DIE_LOADING" in os.environ:

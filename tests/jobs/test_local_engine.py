@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -60,6 +61,20 @@ def test_a_pipeline_that_cannot_load_ends_the_run(corpus, tmp_path):
     pipeline = Pipeline(lambda: os._exit(1), {})
     with pytest.raises(NarrativeError, match="workers die while loading"):
         run_extraction([corpus], tmp_path, pipeline, LocalEngine(1), ReadOptions())
+
+
+def test_a_small_run_leaves_the_users_garbage_collector_alone(pipeline, tmp_path):
+    (tmp_path / "a.txt").write_text("Nina sang.")
+    pipeline.load()
+    gc.freeze()
+    try:
+        frozen = gc.get_freeze_count()
+        run_extraction(
+            [tmp_path / "a.txt"], tmp_path / "out", pipeline, LocalEngine(), ReadOptions()
+        )
+        assert frozen / 2 < gc.get_freeze_count() <= frozen  # some frozen objects may be freed
+    finally:
+        gc.unfreeze()
 
 
 def test_a_finished_folder_needs_no_spacy(processes, corpus, unbroken):
