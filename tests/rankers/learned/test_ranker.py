@@ -156,12 +156,15 @@ def test_word_vectors_carry_over_to_a_verb_seen_once():
     meals = [chain(f"{verb} pay") for verb in ("eat", "dine", "drink", "feast", "munch", "sip")]
     fights = [chain(f"{verb} flee") for verb in ("stab", "shoot", "kill", "punch", "wound", "hit")]
     rare = [chain("wait devour"), chain("wait murder")]
-    model = train((meals + fights) * 5 + rare, vectors="en_core_web_md", rounds=12)
-    after = [
-        next(c.verb for c in model.predict(chain(verb), top=99) if c.verb in ("pay", "flee"))
-        for verb in ("devour", "murder")
-    ]
-    assert after == ["pay", "flee"]
+    corpus = (meals + fights) * 5 + rare
+    # On so few chains one seed's result is partly chance, so three are summed.
+    models = [train(corpus, vectors="en_core_web_md", rounds=12, seed=seed) for seed in range(3)]
+
+    def surprise(verbs):
+        return sum(model.surprise(chain(verbs))[1] for model in models)
+
+    assert surprise("devour pay") < surprise("devour flee") - 3
+    assert surprise("murder flee") < surprise("murder pay") - 3
 
 
 @pytest.mark.parametrize(
