@@ -1,1 +1,1 @@
-"""Thin spaCy components, `load`, and a `Doc`'s storage and views."""
+"""The spaCy components, `load`, the data that they store on a `Doc`, and the views of that data."""

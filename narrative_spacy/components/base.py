@@ -1,10 +1,7 @@
-"""What the components share: batches, saving as bytes, and a pause of the garbage collector."""
+"""What the components share: working in batches, and saving as bytes."""
 
-import gc
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
@@ -15,7 +12,7 @@ from zipfile import ZipFile, ZipInfo
 from spacy.tokens import Doc
 from spacy.util import raise_error
 
-from narrative_spacy.parsing.parser import GROUP_WORDS, by_length
+from narrative_spacy.parsing.tidied import GROUP_WORDS, by_length
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
@@ -34,12 +31,12 @@ class Batched(ABC):
         return self.annotate([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        """Each `batch_size` documents end a batch, and long ones end it sooner."""
+        """Annotate `docs` in batches of at most `batch_size`, and of about `GROUP_WORDS` tokens."""
         stream = iter(docs)
         for first in stream:
             rest = islice(stream, batch_size - 1) if batch_size else stream
             for batch in by_length(chain([first], rest), GROUP_WORDS):
-                yield from self._attempt(batch)
+                yield from self._annotate_or_report(batch)
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
         self._error_handler = error_handler
@@ -47,15 +44,17 @@ class Batched(ABC):
     def get_error_handler(self) -> ErrorHandler:
         return self._error_handler
 
-    def _attempt(self, batch: list[Doc]) -> Sequence[Doc]:
-        """A handler that does not raise loses only the documents that fail on their own."""
+    def _annotate_or_report(self, batch: list[Doc]) -> Sequence[Doc]:
+        """The annotated `batch`. If the error handler does not raise, a batch that fails is tried
+        again one document at a time, and only those that still fail are dropped.
+        """
         try:
             return self.annotate(batch)
         except Exception as error:
             if len(batch) == 1 or self._error_handler is raise_error:
                 self._error_handler(self.name, self, batch, error)
                 return []
-        return [done for doc in batch for done in self._attempt([doc])]
+        return [done for doc in batch for done in self._annotate_or_report([doc])]
 
 
 class Archived(ABC):
@@ -79,19 +78,3 @@ class Archived(ABC):
         with TemporaryDirectory() as folder, ZipFile(BytesIO(data)) as archive:
             archive.extractall(folder)
             return self.from_disk(folder)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Objects that outlive a few young collections bring on full ones, which walk all of spaCy's
-    tables and would take a fifth of the pipeline's time. The switch is the whole process's, so
-    only the main thread touches it. It works as a decorator too.
-    """
-    pause = gc.isenabled() and threading.current_thread() is threading.main_thread()
-    try:
-        if pause:
-            gc.disable()
-        yield
-    finally:
-        if pause:
-            gc.enable()

@@ -12,7 +12,7 @@ from zipfile import ZipFile, ZipInfo
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.base import Batched, collector_paused
+from narrative_spacy.components.base import Batched
 from narrative_spacy.components.stored import write_clusters
 from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
@@ -23,14 +23,14 @@ from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.attention import WAITING
-from narrative_spacy.parsing.repairs import tree_of
+from narrative_spacy.parsing.host import tree_with_gaps
 
 _CAST = "cast.json"
-"""A member of the saved weights' archive."""
+"""The name of the cast inside the archive of saved weights."""
 
 
 class CorefComponent(Batched):
-    """Writes clusters to `doc.spans["coref_clusters_1"]` onward, after any English parser.
+    """Writes clusters to `doc.spans["coref_clusters_1"]` onward.
 
     `weights` and `cast` are read on first use, because a saved pipeline carries its own copies and
     must load where the originals are gone.
@@ -44,46 +44,46 @@ class CorefComponent(Batched):
         self.nlp, self.name = nlp, name
         self._source, self._cast_file = weights, cast
         self.cast: Cast = []
-        self.aliases_found: set[CastRow] | None = None
-        """Set it to gather the cast's rows that were met, in place of a warning for each text."""
         self._weights: Any = None
 
     @abstractmethod
-    def _read(self, source: str | None) -> Any: ...
+    def _read(self, source: str | None) -> Any:
+        """The weights that the `weights` setting names."""
 
     @abstractmethod
-    def _decode(self, content: bytes, source: str) -> Any: ...
+    def _decode(self, content: bytes, source: str) -> Any:
+        """The weights that were saved as `content`. `source` is named in errors."""
 
     @abstractmethod
-    def _resolve(self, doc: Doc, draft: Draft) -> None: ...
+    def _link(self, doc: Doc, draft: Draft) -> None:
+        """Link the mentions of `draft` into entities."""
 
     def open(self) -> Any:
+        """The weights. The first call reads them and the cast file."""
         if self._weights is None:
             self.cast = read_cast(self._cast_file) if self._cast_file else []
             self._weights = self._read(self._source)
         return self._weights
 
-    @collector_paused()
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
-        return [self._annotate(doc) for doc in docs]
-
-    def _annotate(self, doc: Doc) -> Doc:
-        tree = tree_of(doc, self.name)
         self.open()
-        cast = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]
+        for doc in docs:
+            rows = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]
+            used = self.resolve(doc, rows)
+            # Without an id, the rows for named documents can never apply, so they are reported.
+            expected = rows if "id" in doc.user_data else self.cast
+            if unused := [row for row in expected if row not in used]:
+                warnings.warn(describe_unused(unused), stacklevel=1)
+        return docs
+
+    def resolve(self, doc: Doc, cast: Cast) -> set[CastRow]:
+        """Write the clusters of `doc` under the rows of `cast`, and return the rows that occur."""
+        tree = tree_with_gaps(self.nlp, doc, self.name)
         draft = Draft(tree, headings_of(doc, tree), cast)
-        self._resolve(doc, draft)
+        self._link(doc, draft)
         clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
         write_clusters(doc, tree, clusters, outline(draft, len(doc), cast))
-        if self.aliases_found is not None:
-            self.aliases_found |= draft.aliases_found
-        elif unused := [
-            r
-            for r in (cast if "id" in doc.user_data else self.cast)
-            if r not in draft.aliases_found
-        ]:
-            warnings.warn(describe_unused(unused), stacklevel=1)
-        return doc
+        return draft.aliases_found
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         content = BytesIO(self.open().to_bytes())
@@ -124,7 +124,7 @@ class NarrativeCoref(CorefComponent):
     def _decode(self, content: bytes, source: str) -> Weights:
         return Weights.from_bytes(content, source)
 
-    def _resolve(self, doc: Doc, draft: Draft) -> None:
+    def _link(self, doc: Doc, draft: Draft) -> None:
         resolve(draft, self.open(), WAITING.pop(doc, None))
 
 
@@ -146,5 +146,5 @@ class NarrativeCoreferee(CorefComponent):
 
         return Linker(CorefereeWeights.from_bytes(content, source))
 
-    def _resolve(self, doc: Doc, draft: Draft) -> None:
+    def _link(self, doc: Doc, draft: Draft) -> None:
         complete(draft, self.open().links(doc, draft.tree))

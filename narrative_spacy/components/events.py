@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.components import stored
-from narrative_spacy.components.base import Batched, collector_paused
+from narrative_spacy.components.base import Batched
 from narrative_spacy.components.stored import read_clusters
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import outline
@@ -16,6 +16,7 @@ from narrative_spacy.coref.rules import Draft
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction.chains import story
 from narrative_spacy.extraction.events import predicates
+from narrative_spacy.parsing.host import tree_with_gaps
 from narrative_spacy.parsing.repairs import tree_of
 
 
@@ -26,13 +27,14 @@ class EventTagger(Batched):
     keeps their tables in the processor's cache.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
+        self._nlp = nlp
 
-    @collector_paused()
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         for doc in docs:
-            stored.write(doc, "predicates", predicates(tree_of(doc, self.name)))
+            tree = tree_with_gaps(self._nlp, doc, self.name)
+            stored.write(doc, "predicates", predicates(tree))
         return docs
 
 
@@ -43,22 +45,22 @@ class ChainExtractor(Batched):
         self.name = name
         self._nlp = nlp
 
-    @collector_paused()
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         return [self._extract(doc) for doc in docs]
 
     def _extract(self, doc: Doc) -> Doc:
-        found = stored.read(doc, "predicates", self.name)
+        verbs = stored.read(doc, "predicates", self.name)
         clusters = read_clusters(doc)
         if not clusters:
             self._check_resolver(doc)
         tree = tree_of(doc, self.name)
         known = stored.read_outline(doc) or outline(Draft(tree, headings_of(doc, tree)), len(doc))
-        for part, value in story(tree, found, clusters, known).items():
+        for part, value in story(tree, verbs, clusters, known).items():
             stored.write(doc, part, value)
         return doc
 
     def _check_resolver(self, doc: Doc) -> None:
+        """Raise if a resolver comes later, and warn if none has run on `doc`."""
         names = self._nlp.pipe_names
         for later in names[names.index(self.name) :] if self.name in names else ():
             if self._nlp.get_pipe_meta(later).factory in FACTORIES:
@@ -73,5 +75,6 @@ class ChainExtractor(Batched):
             )
 
     def _writes_clusters(self, factory: str) -> bool:
+        """Whether `factory` looks like a coreference resolver."""
         assigns = self._nlp.get_factory_meta(factory).assigns
         return "doc.spans" in assigns and "coref" in factory

@@ -1,4 +1,4 @@
-"""spaCy's entry points. Every `Language()` imports this file, so each factory imports when run."""
+"""spaCy's entry points. Every `Language()` imports this file, so factories import on use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +27,7 @@ def make_language_callback() -> Callable[[Language], Language]:
         "attention": True,
         "precision": "auto",
         "gpu": None,
+        "fast_paths": True,
     },
     assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.dep", "token.head"],
 )
@@ -38,6 +39,7 @@ def make_parser(
     attention: bool,
     precision: str,
     gpu: bool | None,
+    fast_paths: bool,
 ) -> Any:
     from narrative_spacy.components.parser import NarrativeParser
 
@@ -49,6 +51,7 @@ def make_parser(
         attention=attention,
         precision=precision,
         gpu=gpu,
+        fast_paths=fast_paths,
     )
 
 
@@ -82,7 +85,7 @@ def make_coreferee(nlp: Language, name: str, weights: str | None, cast: str | No
 def make_event_tagger(nlp: Language, name: str) -> Any:
     from narrative_spacy.components.events import EventTagger
 
-    return EventTagger(name)
+    return EventTagger(nlp, name)
 
 
 @Language.factory(
@@ -131,23 +134,13 @@ def make_script_model(
 
 
 def _view(name: str, doc: Doc) -> Any:
+    """The getter of the extension `name`."""
     from narrative_spacy.components import views
 
     return getattr(views, name)(doc)
 
 
-def _stored(name: str, doc: Doc, *values: Any) -> Any:
-    from narrative_spacy.components import stored
-
-    return getattr(stored, name)(doc, *values)
-
-
-Doc.set_extension(
-    "narrative",
-    getter=partial(_stored, "read_all"),
-    setter=partial(_stored, "write_all"),
-    force=True,
-)
+Doc.set_extension("narrative", default=None, force=True)
 for _name in ("event_chains", "quotes", "sections", "cloze_predictions"):
     Doc.set_extension(_name, getter=partial(_view, _name), force=True)
 registry.narrative_rankers = rankers  # type: ignore[attr-defined]

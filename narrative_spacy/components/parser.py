@@ -1,6 +1,7 @@
 """The `narrative_parser` component."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,41 +16,47 @@ from narrative_spacy.parsing.parser import Parser
 class NarrativeParser(Batched, Archived):
     """Tags, lemmas and dependencies from the spaCy `pipeline`, run on a tidied copy of the text.
 
-    A saved pipeline carries that parser with it, so it is opened only when first needed.
+    That pipeline has a vocabulary of its own, so the vectors and norms of `nlp` stay as they are.
+    It is loaded on first use, because a saved `nlp` has a copy and must load without the original.
     """
 
     def __init__(self, nlp: Language, name: str, *, pipeline: str, **settings: Any) -> None:
         self.name = name
-        self._vocab, self._source, self._settings = nlp.vocab, pipeline, settings
+        self._host_vocab, self._source, self._settings = nlp.vocab, pipeline, settings
         self._parser: Parser | None = None
 
-    def open(self) -> Parser:
+    def open(self, *, share_vocab: bool = False) -> Parser:
+        """The loaded parser. With `share_vocab`, its vectors and norms replace those of `nlp`."""
         if self._parser is None:
-            self._parser = Parser(pipeline_folder(self._source), self._vocab, **self._settings)
+            self._parser = self._load(pipeline_folder(self._source), share_vocab=share_vocab)
         return self._parser
+
+    def _load(self, folder: Path, *, share_vocab: bool) -> Parser:
+        return Parser(folder, self._host_vocab if share_vocab else None, **self._settings)
 
     @property
     def parser_meta(self) -> dict[str, Any]:
         """The wrapped pipeline's `meta`."""
         return self.open().pipeline.meta
 
-    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
-        own = [self._own(doc) for doc in docs]
-        self.open().parse(own)
-        return own
+    @property
+    def precision(self) -> str:
+        """The precision that the networks run in, which is never "auto"."""
+        return self.open().hardware.precision
 
-    def _own(self, doc: Doc) -> Doc:
-        """The parser reads word vectors from a `Doc`'s vocabulary, so it must be the pipeline's."""
-        if doc.vocab is self._vocab:
-            return doc
-        copy = Doc(self._vocab).from_bytes(doc.to_bytes(exclude=["user_data"]))
-        copy.user_data.update(doc.user_data)
-        copy._context = doc._context  # of `nlp.pipe(as_tuples=True)`
-        return copy
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        self.open().parse(docs)
+        return docs
+
+    def memory_zone(self, mem: Any = None) -> AbstractContextManager[Any]:
+        """`nlp.memory_zone` calls this, so that the parser's vocabulary forgets new words too."""
+        vocab = self.open().pipeline.vocab
+        return nullcontext() if vocab is self._host_vocab else vocab.memory_zone(mem)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.open().pipeline.to_disk(path, exclude=["vocab", "tokenizer"])
+        self.open().save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NarrativeParser":
-        self._parser = Parser(Path(path), self._vocab, **self._settings)
+        # Releases 0.1.0 and 0.2.0 saved the parser's vectors only in the outer vocabulary.
+        self._parser = self._load(Path(path), share_vocab=not Path(path, "vocab").exists())
         return self

@@ -1,4 +1,4 @@
-"""Building the pipeline, and running what is left of it on partly annotated `Doc`s."""
+"""Build the pipeline, and run the rest of it on `Doc`s that are already partly annotated."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
@@ -10,14 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy import defaults
-from narrative_spacy.components.base import collector_paused
 from narrative_spacy.components.stored import is_resolved
 from narrative_spacy.coref.registry import FACTORIES, find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.language import NarrativeEnglish
 
 
-@collector_paused()
 def load(
     parser: str | Path = defaults.PARSER,
     coref: str = defaults.COREF,
@@ -27,14 +25,15 @@ def load(
     cast: str | Path | None = None,
     precision: str = "auto",
     gpu: bool | None = None,
+    fast_paths: bool = True,
     **prediction: Any,
 ) -> Language:
     """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
 
     `parser` is an installed English spaCy pipeline or its folder, `coref` is "builtin" or
     "coreferee", and `model` is a script model's folder, or None to stop at the chains. `cast` is
-    a cast file, which says who is who. Further keywords are settings of the `script_model`
-    component, such as `ranker` and `top`.
+    a cast file, which says who is who. `precision`, `gpu` and `fast_paths` are settings of
+    `narrative_parser`. Further keywords are settings of `script_model`, such as `ranker` and `top`.
     """
     resolver = find_resolver(coref)
     if not isinstance(model, str | PathLike | None):
@@ -43,11 +42,17 @@ def load(
         {"nlp": {"after_creation": {"@callbacks": "narrative_spacy.english.v1"}}}
     )
     known = nlp.get_factory_meta("script_model").default_config or {}
-    for name in sorted(prediction.keys() - known.keys()):
-        raise NarrativeError(f"unknown setting {name!r}; script_model has {', '.join(known)}")
-    settings = {"entities": resolver.needs_entities, "precision": precision, "gpu": gpu}
-    settings["attention"] = resolver.reads_attention
-    nlp.add_pipe("narrative_parser", config={"pipeline": str(parser), **settings})
+    if unknown := sorted(prediction.keys() - known.keys()):
+        raise NarrativeError(f"unknown setting {unknown[0]!r}; script_model has {', '.join(known)}")
+    parser_settings = {
+        "pipeline": str(parser),
+        "entities": resolver.needs_entities,
+        "attention": resolver.reads_attention,
+        "precision": precision,
+        "gpu": gpu,
+        "fast_paths": fast_paths,
+    }
+    nlp.add_pipe("narrative_parser", config=parser_settings)
     files = {"weights": coref_weights, "cast": cast}
     nlp.add_pipe(resolver.factory, config={key: file and str(file) for key, file in files.items()})
     nlp.add_pipe("event_tagger")
@@ -56,9 +61,11 @@ def load(
         folder = None if model == defaults.BUNDLED_MODEL else str(model)
         nlp.add_pipe("script_model", config={"model": folder, **prediction})
     # Open every file now, the slow parser last, so that a wrong name is reported at once.
-    for _, component in reversed(nlp.pipeline):
+    components: list[Any] = [component for _, component in nlp.pipeline]
+    for component in reversed(components[1:]):
         if hasattr(component, "open"):
             component.open()
+    components[0].open(share_vocab=True)  # which gives the `Doc`s the parser's word vectors
     return nlp
 
 
@@ -70,6 +77,7 @@ def finish(nlp: Language, docs: Iterable[Doc | str], skip: Collection[str] = ())
 
 
 def _finished_factories(doc: Doc | str) -> tuple[str, ...]:
+    """The factories of the components whose annotations `doc` already has."""
     if isinstance(doc, str) or not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
         return ()
     return ("narrative_parser", *(FACTORIES if is_resolved(doc) else ()))

@@ -1,4 +1,4 @@
-"""A processed `Doc` as plain values, with character offsets: what models and shards take of it."""
+"""Convert a processed `Doc` into the records of shards and models, with character offsets."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from narrative_spacy.corpus.schema import (
 )
 
 STORED_FIELDS = Event._fields[: Event._fields.index("start")]
+"""The fields of an `Event` that a `Doc` stores. The offsets are computed from the event's token."""
 _NO_CHAINS = (None, None, None)
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 
@@ -50,6 +51,7 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     quote_at, section_at = innermost(quotes, len(doc)), innermost(sections, len(doc))
 
     def extent(start: int, end: int) -> tuple[int, int]:
+        """The character offsets of the tokens from `start` up to `end`."""
         first = starts[min(start, len(starts) - 1)]
         return first, ends[end - 1] if end > start else first
 

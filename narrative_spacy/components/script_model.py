@@ -12,20 +12,21 @@ from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
 from narrative_spacy.components import stored
-from narrative_spacy.components.base import Archived, Batched, collector_paused
+from narrative_spacy.components.base import Archived, Batched
 from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.predictions import predictions
 from narrative_spacy.components.records import chain_events
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.document_keys import fingerprint, fingerprints
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.host import has_unparsed_gap
 from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.prediction.options import PredictionOptions
 from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.prediction.text_predictor import TextPredictor
 
 SCORES = ("recall@50", "mrr", "average_rank")
-_NO_EXAMPLES = ["x", "y", "z"]  # what spaCy passes when `initialize` is given no data
+_STAND_IN = ["x", "y", "z"]
 
 
 class ScriptModelComponent(Batched, Archived):
@@ -56,6 +57,7 @@ class ScriptModelComponent(Batched, Archived):
         self._learned_texts = set()
 
     def open(self) -> TextPredictor:
+        """The predictor. The first call loads the model."""
         if self._predictor is None:
             self.from_disk(self._source)
         assert self._predictor
@@ -65,11 +67,17 @@ class ScriptModelComponent(Batched, Archived):
         self.set_annotations(docs, self.predict(docs))
         return docs
 
-    @collector_paused()
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
         """Each `Doc`'s predictions, as they are stored."""
         chains = [stored.read(doc, "chains", self.name) for doc in docs]
-        return predictions(self.open(), [tree_of(doc, self.name) for doc in docs], chains)
+        trees = [tree_of(doc, self.name) for doc in docs]
+        if any(map(has_unparsed_gap, trees)):
+            warnings.warn(
+                f"{self.name} cannot fill a ___ that was parsed as punctuation, and the pipeline "
+                'has no parser to parse it again: add "narrative_parser" first',
+                stacklevel=1,
+            )
+        return predictions(self.open(), trees, chains)
 
     def set_annotations(self, docs: Sequence[Doc], found: Sequence[dict[str, Any]]) -> None:
         for doc, own in zip(docs, found, strict=True):
@@ -90,16 +98,16 @@ class ScriptModelComponent(Batched, Archived):
         else:
             examples = get_examples()
         references = (example.reference for example in examples)
-        docs = (doc.copy() for doc in references if len(doc) != 3 or _words(doc) != _NO_EXAMPLES)
+        docs = (doc.copy() for doc in references if not _is_stand_in(doc))
         later = nlp.pipe_names[nlp.pipe_names.index(self.name) :]
         learned: set[str] = set()
-        chains = _chains(finish(nlp, _noted(docs, learned), skip=later))
+        chains = _chains(finish(nlp, _with_fingerprints_added(docs, learned), skip=later))
         if len(chains.doc_ids):
             self.model = ScriptModel.train(chains, **(settings or {}))
             self._learned_texts = learned
 
     def update(self, examples: Iterable[Example], **_: Any) -> None:
-        """The model learns from a whole corpus at once, so new texts get a warning."""
+        """Warn about texts that `initialize` has not seen: the model cannot learn step by step."""
         if any(fingerprint(example.text) not in self._learned_texts for example in examples):
             warnings.warn(
                 f"nlp.update does not train {self.name}, which learns from all texts at once: "
@@ -108,14 +116,23 @@ class ScriptModelComponent(Batched, Archived):
             )
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
-        """The cloze test on the chains that the pipeline found in texts that are new to it."""
+        """The cloze test on the chains of the texts that the model was not trained on.
+
+        As with spaCy's own scorers, each score is None if there is nothing to test.
+        """
         from narrative_spacy.evaluation.cloze import evaluate
+        from narrative_spacy.evaluation.held_out import cloze_tests
 
         model = self.open().model
         ranker = self._options.ranker or model.default_ranker
-        chains = _chains(example.predicted for example in examples)
-        is_testable = not model.was_trained_on(chains)[chains.documents].all()
-        found = evaluate(model, chains, [ranker]).metrics(ranker) if is_testable else {}
+        docs = (example.predicted for example in examples)
+        chains = _chains(doc for doc in docs if stored.has(doc, "chains"))
+        try:
+            tests = cloze_tests(model, chains)
+        except NarrativeError:  # no new text has a chain of two events
+            found = {}
+        else:
+            found = evaluate(model, tests, [ranker]).metrics(ranker)
         return {f"cloze_{name}": found.get(name) for name in SCORES}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -126,17 +143,20 @@ class ScriptModelComponent(Batched, Archived):
         return self
 
 
-def _words(doc: Doc) -> list[str]:
-    return [token.text for token in doc]
+def _is_stand_in(doc: Doc) -> bool:
+    """Whether `doc` is the one that spaCy passes when `initialize` is given no data."""
+    return len(doc) == len(_STAND_IN) and [token.text for token in doc] == _STAND_IN
 
 
-def _noted(docs: Iterable[Doc], seen: set[str]) -> Iterator[Doc]:
+def _with_fingerprints_added(docs: Iterable[Doc], seen: set[str]) -> Iterator[Doc]:
+    """Yield `docs`, and add the fingerprint of each to `seen`."""
     for doc in docs:
         seen.add(fingerprint(doc.text))
         yield doc
 
 
 def _chains(docs: Iterable[Doc]) -> Chains:
+    """The chains of `docs` that have events, by each document's fingerprints."""
     return Chains.from_documents(
         (fingerprints(doc.text), filter(None, chain_events(doc, "training"))) for doc in docs
     )

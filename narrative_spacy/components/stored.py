@@ -10,12 +10,11 @@ from zlib import crc32
 from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span, SpanGroup
 
-from narrative_spacy.components.deferred import ready
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tree import Tree
 
-EXTENSION = "narrative"
-_KEY: Any = ("._.", EXTENSION, None, None)
+_KEY: Any = ("._.", "narrative", None, None)
+"""Where spaCy keeps `doc._.narrative` in `doc.user_data`."""
 _WRITERS = {
     "predicates": "event_tagger",
     "chains": "chain_extractor",
@@ -23,9 +22,11 @@ _WRITERS = {
     "sections": "chain_extractor",
     "predictions": "script_model",
 }
+"""The parts of the data, each derived from those before it, and the component that sets each."""
 
 
 def has(doc: Doc, part: str) -> bool:
+    """Whether `doc` has this part of the data."""
     return part in (doc.user_data.get(_KEY) or ())
 
 
@@ -51,19 +52,6 @@ def write(doc: Doc, part: str, value: Any) -> None:
     doc.user_data[_KEY] = {"tokens": len(doc), **earlier, part: value}
 
 
-def read_all(doc: Doc) -> dict[str, Any] | None:
-    """`doc._.narrative`. The predictions that nothing has read yet are worked out now."""
-    data = doc.user_data.get(_KEY)
-    if predictions := data and data.get("predictions"):
-        for values in (predictions, *predictions["clozes"]):
-            values.update({name: ready(value) for name, value in values.items()})
-    return data
-
-
-def write_all(doc: Doc, data: dict[str, Any] | None) -> None:
-    doc.user_data[_KEY] = data
-
-
 PREFIX = "coref_clusters_"
 RESOLVED = "narrative_resolved"
 """A key of `doc.user_data`: one of our resolvers has run, even if it found no cluster."""
@@ -71,6 +59,7 @@ _OUTLINE = "outline"
 _FASTCOREF: Any = ("._.", "coref_clusters", None, None)
 """Where spaCy keeps `doc._.coref_clusters`: for each cluster, its mentions' character offsets."""
 _ORIGIN = "text-"
+"""The `id` of each of our spans is this and a checksum of its `Doc`'s tokens."""
 
 
 def read_clusters(doc: Doc) -> list[list[Span]]:
@@ -91,13 +80,17 @@ def is_resolved(doc: Doc) -> bool:
 
 
 def _span_at(doc: Doc, offsets: Sequence[int] | None) -> Span | None:
+    """The tokens at fastcoref's character `offsets`, which can be missing."""
     if not offsets or None in offsets:
         return None
     return doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
 
 
 def _by_origin(group: SpanGroup) -> Iterable[list[Span]]:
-    """`Doc.from_docs` joins groups by name, so a span's `id` tells which text it came from."""
+    """One cluster for each text that has spans in `group`: `Doc.from_docs` joins groups by name.
+
+    A span without one of our ids belongs with the span before it.
+    """
     clusters: dict[int, list[Span]] = {}
     spans = list(group)
     ours = {key for key in {span.id for span in spans} if _is_origin(group.doc, key)}

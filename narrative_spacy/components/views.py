@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 from spacy.tokens import Doc, Span, Token
 
 from narrative_spacy.components import stored
-from narrative_spacy.components.deferred import Deferred, ready
 from narrative_spacy.components.records import (
     STORED_FIELDS,
     innermost,
@@ -41,7 +40,7 @@ class DocEvent(Event):
 
     @property
     def participants(self) -> dict[str, "Chain"]:
-        """The chain in each of the verb's roles: this one in its own, and else the first."""
+        """The chain in each of the verb's roles. Of several, it is this one or else the first."""
         found = self._views.roles[self._stored["token"]] | {self.dep: self._chain}
         return {dep: self._views.chain(number) for dep, number in found.items()}
 
@@ -53,7 +52,7 @@ class DocEvent(Event):
 
     @property
     def surprise(self) -> float | None:
-        """In bits, under the script model. None without one, and for events that it passes over."""
+        """In bits, under the script model. None without one, or if it lacks the event."""
         return self._measure("surprise")
 
     @property
@@ -66,7 +65,7 @@ class DocEvent(Event):
         return self._views.stored_chains[self._chain]["events"][self._position]
 
     def _measure(self, name: str) -> float | None:
-        values = ready(self._views.predictions.get(name))
+        values = self._views.predictions.get(name)
         return values[self._chain][self._position] if values else None
 
 
@@ -109,7 +108,7 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """A speech or a letter, with its quotation marks. Someone with no event has no chain."""
+    """A speech or a letter, with its quotation marks. A speaker with no event is None."""
 
     span: Span
     speaker: Chain | None
@@ -138,11 +137,11 @@ class Cloze:
     """The first underscore of a typed ___, or None for the gap at a chain's end."""
     dep: str | None
     """The role that the entity has in a typed ___."""
-    _rows: Sequence | Deferred = field(compare=False)
+    _rows: Sequence = field(compare=False)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return [Candidate(*row) for row in ready(self._rows)]
+        return [Candidate(*row) for row in self._rows]
 
     def __repr__(self) -> str:
         question = "next" if self.dep is None else f"___/{self.dep}"
@@ -157,18 +156,21 @@ class DocViews:
     def __init__(self, doc: Doc, reader: str) -> None:
         self.doc, self._reader = doc, reader
         self.stored_chains = stored.read(doc, "chains", reader)
-        # Weak, so that views are freed at once and do not bring on the garbage collector.
+        # Weak, so that views form no reference cycles and are freed without the garbage collector.
         self._chains: WeakValueDictionary[int, Chain] = WeakValueDictionary()
-        self.offsets = token_offsets(doc)
         predicted = stored.has(doc, "predictions")
         self.predictions = stored.read(doc, "predictions", reader) if predicted else {}
+
+    @cached_property
+    def offsets(self) -> list[list[int]]:
+        return token_offsets(self.doc)
 
     @property
     def chains(self) -> list[Chain]:
         return list(map(self.chain, range(len(self.stored_chains))))
 
     def chain(self, number: int) -> Chain:
-        """The same object for as long as anything holds it."""
+        """The chain with this index. It is the same object for as long as anything holds it."""
         if (found := self._chains.get(number)) is None:
             chain = self.stored_chains[number]
             traits = chain.get("aliases", []), chain.get("gender"), chain.get("person")
@@ -191,6 +193,7 @@ class DocViews:
 
     @cached_property
     def quote_at(self) -> list[int | None]:
+        """For each token, the index of the innermost quotation that holds it."""
         return innermost(stored.read(self.doc, "quotes", self._reader), len(self.doc))
 
     @cached_property
@@ -254,6 +257,7 @@ def as_json(doc: Doc) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    """A view as JSON data. A token or a span becomes its text and character offsets."""
     if isinstance(value, Token):
         value = value.doc[value.i : value.i + 1]
     if isinstance(value, Span):

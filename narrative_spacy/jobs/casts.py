@@ -1,4 +1,4 @@
-"""A cast file in an extraction: which rows each document gets, and resolving it with them."""
+"""Give each document of an extraction its rows of the cast file, and resolve it with them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 
 def with_cast(documents: Iterable[Document], cast: Cast) -> Iterator[Document]:
-    """Each document with the rows that name its id or none, so that an edit redoes only those."""
+    """Each document with the rows that name its id or no id.
+
+    An edit of the cast file then changes only the documents that the edited rows apply to.
+    """
     numbers = defaultdict(list)
     for number, row in enumerate(cast):
         numbers[row.doc_id].append(number)
@@ -25,12 +28,12 @@ def with_cast(documents: Iterable[Document], cast: Cast) -> Iterator[Document]:
 
 
 def resolve_with_cast(nlp: "Language", parsed: "Doc", document: Document) -> tuple["Doc", Cast]:
-    """Run all that follows the parser, over any old clusters, and give the rows that were met."""
+    """Run the components after the parser, with the cast of `document`, replacing any clusters.
+
+    Returns the `Doc`, and the rows of the cast whose alias occurs in it.
+    """
     names = {factory: name for name, factory in nlp.pipe_factories.items()}
-    resolver: Any = nlp.get_pipe(next(names[name] for name in FACTORIES if name in names))
-    parsed.user_data["id"] = document.id
-    resolver.cast, resolver.aliases_found = [CastRow(*row) for row in document.cast], set()
-    try:
-        return nlp(parsed, disable=[names["narrative_parser"]]), sorted(resolver.aliases_found)
-    finally:
-        resolver.cast, resolver.aliases_found = [], None
+    resolver_name = next(names[factory] for factory in FACTORIES if factory in names)
+    resolver: Any = nlp.get_pipe(resolver_name)
+    used = resolver.resolve(parsed, [CastRow(*row) for row in document.cast])
+    return nlp(parsed, disable=[names["narrative_parser"], resolver_name]), sorted(used)

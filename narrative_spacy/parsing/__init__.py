@@ -1,1 +1,1 @@
-"""The parser's side: a tidied copy of the text goes in, and plain lists come out."""
+"""Tidy a text, parse it with a spaCy pipeline, and give the repaired parse as plain lists."""

@@ -41,12 +41,14 @@ def has_known_heads(pipeline: Language) -> bool:
 
 class HeadReader:
     def __init__(self, pipeline: Language) -> None:
+        from narrative_spacy.parsing.fast.transformer import curated_encoders
+
         transformer: Any = pipeline.get_pipe("transformer")
         transformer.all_layer_outputs = True
-        [shim] = (shim for layer in transformer.model.walk() for shim in layer.shims)
+        [encoder] = curated_encoders(pipeline)
         self._projections = {}
         for layer, heads in HEADS.items():
-            linear = shim._model.curated_encoder.layers[layer].mha.input
+            linear = encoder.layers[layer].mha.input
             weight, bias = (each.detach().float().cpu().numpy() for each in linear.parameters())
             rows = np.arange(len(bias)).reshape(3, -1, HEAD_WIDTH)[:2, heads].ravel()
             self._projections[layer] = weight[rows].T.copy(), bias[rows]

@@ -1,4 +1,4 @@
-"""Headlines in ordinary case, since a parser takes most words in capitals for nouns."""
+"""Spell headlines in ordinary case, since a parser takes most words in capitals for nouns."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
@@ -26,9 +26,13 @@ def recased(
     used = {word for span in extents if span not in capitals for word in _WORD.findall(text, *span)}
     for line in lines:
         for word in line:
-            lower, title = word[0].lower(), word[0].title()
-            spelling = next((form for form in (lower, title, word[0]) if form in used), None)
-            spelling = spelling or (lower if lower in dictionary else title)
-            if lower == "i" or (word is line[0] and spelling == lower):
-                spelling = title
-            yield word.start(), spelling
+            yield word.start(), _usual_spelling(word[0], used, dictionary, is_first=word is line[0])
+
+
+def _usual_spelling(
+    word: str, used: Container[str], dictionary: Container[str], *, is_first: bool
+) -> str:
+    lower, title = word.lower(), word.title()
+    default = lower if lower in dictionary else title
+    spelling = next((form for form in (lower, title, word) if form in used), default)
+    return title if lower == "i" or (is_first and spelling == lower) else spelling

@@ -1,4 +1,4 @@
-"""An installed or saved spaCy pipeline: its folder, and its word vectors without the rest."""
+"""Find the folder of an installed or saved spaCy pipeline, and read only its word vectors."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,6 +12,8 @@ from narrative_spacy.errors import NarrativeError
 
 if TYPE_CHECKING:
     from spacy.vectors import Vectors
+
+_SMALLEST_NORM = 1e-9
 
 
 def pipeline_folder(name: str) -> Path:
@@ -39,13 +41,15 @@ def mean_vectors(pipeline: str, groups: Sequence[Sequence[str]]) -> np.ndarray:
         keys = [key for key in map(hash_string, spellings) if key in vectors.key2row]
         if keys:
             found = vectors.data[[vectors.key2row[key] for key in keys]]
-            mean += (found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-9)).mean(axis=0)
+            mean += (found / (np.linalg.norm(found, axis=1, keepdims=True) + _SMALLEST_NORM)).mean(
+                axis=0
+            )
     return means
 
 
 @lru_cache(maxsize=1)
 def read_vectors(pipeline: str) -> "Vectors":
-    """As NumPy arrays, also after `spacy.require_gpu()`."""
+    """The pipeline's word vectors, in main memory even after `spacy.require_gpu()`."""
     from spacy.vectors import Vectors
     from thinc.api import use_ops
 

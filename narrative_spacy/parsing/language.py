@@ -1,4 +1,4 @@
-"""English, with the changes that long and hard-wrapped texts need."""
+"""The language class of `load()`, with a tokenizer for long, typeset and hard-wrapped texts."""
 
 import re
 from itertools import pairwise
@@ -11,18 +11,20 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.typography import seams
+from narrative_spacy.parsing.typography import token_boundaries
 
 
 class _Defaults(EnglishDefaults):
     # A line that breaks after "well-" must give the tokens that "well-known" gives.
     suffixes = (*(EnglishDefaults.suffixes or ()), r"(?<=[^\W\d_])--?")
     prefixes = (*(EnglishDefaults.prefixes or ()), r"--(?=[^\W\d_])")
-    # Marks are split off one at a time, which is quadratic in a run that has no space.
+    # A long run without a space is one token: splitting off its marks would take quadratic time.
     token_match = re.compile(".{256}").match
 
 
 class NarrativeEnglish(English):
+    """English whose `make_doc` also splits tokens at dashes, notes and quotation marks."""
+
     Defaults = _Defaults
 
     def make_doc(self, text: str) -> Doc:
@@ -31,16 +33,18 @@ class NarrativeEnglish(English):
                 f"the text has {len(text):,} characters; nlp.max_length is {self.max_length:,}: "
                 "raise it, or run `narrative-spacy extract`, which takes whole books"
             )
-        offsets = seams(text)
+        offsets = token_boundaries(text)
         if not offsets:
             return super().make_doc(text)
-        # The tokenizer takes marks off a word only at a space, so each seam is lent one.
-        loose = self.tokenizer(" ".join(text[a:b] for a, b in pairwise([0, *offsets, len(text)])))
-        table: Any = loose.to_array([ORTH, SPACY, IDX, NORM])
-        lent = np.add(offsets, np.arange(len(offsets)))
-        table[np.searchsorted(table[:, 2].astype(np.intp), lent) - 1, 1] = False
-        doc = Doc(self.vocab, table[:, 0].tolist(), table[:, 1].astype(bool).tolist())
-        return doc.from_array([NORM], table[:, 3:])
+        # The tokenizer splits off marks only next to a space, so insert a temporary one at each.
+        parts = (text[start:end] for start, end in pairwise([0, *offsets, len(text)]))
+        spaced_out = self.tokenizer(" ".join(parts))
+        table: Any = spaced_out.to_array([ORTH, SPACY, IDX, NORM])
+        temporary = np.add(offsets, np.arange(len(offsets)))
+        orths, spaces, starts, norms = table.T
+        spaces[np.searchsorted(starts.astype(np.intp), temporary) - 1] = False
+        doc = Doc(self.vocab, orths.tolist(), spaces.astype(bool).tolist())
+        return doc.from_array([NORM], norms[:, None])
 
 
 def narrative_english(nlp: Language) -> Language:

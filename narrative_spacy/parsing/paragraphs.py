@@ -1,27 +1,39 @@
-"""Tell the line ends that close a paragraph from those that only wrap it."""
+"""Find where paragraphs start, by telling the line ends that close one from those that wrap it."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from narrative_spacy.english.orthography import ABBREVIATED_TITLES
+from narrative_spacy.english.quotation import FOREIGN_MARKS
+
 _LINE = re.compile(r"\S(?:[^\n\r\f\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"[\n\r\f\v\u2028\u2029]")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\n\r]*\r|[\f\u2029]")
+_QUOTATION_MARKS = "\"'“”‘’" + "".join(FOREIGN_MARKS)
+_DOUBLE_MARKS = '"“”' + "".join(mark for mark, straight in FOREIGN_MARKS.items() if straight == '"')
+_NOT_AFTER_TITLE = "".join(rf"(?<!\b{title})" for title in ABBREVIATED_TITLES)
 _SENTENCE_END = re.compile(
-    r"(?:(?<!\b[A-Z])(?<!\b[MD][rs])(?<!\bMrs)(?<!\bSt)\.|(?<=[a-z] I)\.|[!?…:]|[-—][\"'”’])"
-    r"[\"'”’)\]_*]*(?:\[\w+\])?$"
+    rf"(?:(?<!\b[A-Z]){_NOT_AFTER_TITLE}\.|(?<=[a-z] I)\.|[!?…:]|[-—][{_QUOTATION_MARKS}])"
+    rf"[{_QUOTATION_MARKS})\]_*]*(?:\[\w+\])?$"
 )
-_LONG_LOWER_CASE_WORD = re.compile(r"(?<![\w'’-])[a-z]{5}|\b[a-z]+$")
-_QUOTATION_MARKS = "\"'“”‘’"
+_SENTENCE_END_LENGTH = 12
+"""The last characters of a line in which `_SENTENCE_END` is looked for."""
+_NOT_TITLE_CASE = re.compile(r"(?<![\w'’-])[a-z]{5}|\b[a-z]+$")
+"""A long word in lower case, or any such word at the end of the line."""
+_LONG_TITLE_WORDS = 5
+"""A line in title case with this many words is a heading, even if it fills the width."""
 
 _WRAPPED_SHARE = 1 / 3
 """In wrapped text about seven line ends in eight fall inside a sentence."""
 _USUAL_WIDTHS = range(40, 101)
 _LONGEST_SENTENCE = 200
-"""After a longer line, an open quotation is a slip and not a text with a sentence a line."""
+"""A quotation that is open at the end of a longer line is taken to lack its closing mark."""
 _SHORT = 0.75
 """A line was ended on purpose if it and the next word fill less than this share of the width."""
+_WIDTH_PERCENTILE = 90
+"""Wrapped text is as wide as this percentile of its lines, so that a few long ones do not count."""
 
 
 class _Break(NamedTuple):
@@ -37,7 +49,7 @@ class _Break(NamedTuple):
     ends_sentence: bool
 
     @property
-    def needed(self) -> int:
+    def needed_width(self) -> int:
         """The width at which the next word would have stayed on the line."""
         return len(self.line) + 1 + len(self.following.partition(" ")[0])
 
@@ -51,32 +63,43 @@ def paragraph_starts(text: str) -> list[int]:
     if not _LINE_END.search(text):
         return []
     lines = list(_LINE.finditer(text))
-    spaced, breaks = [], []
+    after_blank_lines, breaks = _line_ends(text, lines)
+    if not breaks:
+        return after_blank_lines
+    width = max(max(len(end.line), len(end.following)) for end in breaks)
+    after_headings = _headings(breaks, {lines[0].start(), *after_blank_lines}, width)
+    breaks = [end for end in breaks if end.following_start not in after_headings]
+    if _is_wrapped(breaks, width, bool(after_blank_lines)):
+        others = _starts_in_wrapped_text(breaks, len(after_blank_lines))
+    else:
+        others = _starts_in_unwrapped_text(breaks)
+    return sorted({*after_blank_lines, *after_headings, *others})
+
+
+def _line_ends(text: str, lines: list[re.Match[str]]) -> tuple[list[int], list[_Break]]:
+    """The offsets of the lines that follow a blank line, and all the other line ends."""
+    after_blank_lines, breaks = [], []
     for line, following in pairwise(lines):
         start, space = following.start(), text[line.end() : following.start()]
-        if len(space) == 1 and space not in "\f\u2029":
-            indent = 0
-        elif _BLANK_LINE.search(space):
-            spaced.append(start)
+        if _BLANK_LINE.search(space):
+            after_blank_lines.append(start)
             continue
-        else:
-            indent = len(_LINE_END.split(space)[-1].expandtabs())
-        own, next_line = line[0], following[0]
-        ends = not (own[-1].isalpha() or next_line[0].islower()) and _SENTENCE_END.search(own[-12:])
-        breaks.append(_Break(line.start(), start, own, next_line, indent, bool(ends)))
-    if not breaks:
-        return spaced
+        indent = len(_LINE_END.split(space)[-1].expandtabs()) if len(space) > 1 else 0
+        ends_sentence = _ends_sentence(line[0], following[0])
+        breaks.append(_Break(line.start(), start, line[0], following[0], indent, ends_sentence))
+    return after_blank_lines, breaks
 
-    width = max(max(len(end.line), len(end.following)) for end in breaks)
-    headings = _headings(breaks, {lines[0].start(), *spaced}, width)
-    breaks = [end for end in breaks if end.following_start not in headings]
-    wrapped = _is_wrapped(breaks, width, bool(spaced))
-    meant = _wrapped_ends(breaks, len(spaced)) if wrapped else _unwrapped_ends(breaks)
-    return sorted({*spaced, *headings, *meant})
+
+def _ends_sentence(line: str, following: str) -> bool:
+    if line[-1].isalpha() or following[0].islower():
+        return False
+    return bool(_SENTENCE_END.search(line[-_SENTENCE_END_LENGTH:]))
 
 
 def _headings(breaks: list[_Break], starts: set[int], width: int) -> set[int]:
-    """The offsets of the lines that follow a heading, which itself opens a paragraph."""
+    """The offsets of the lines that follow a heading. A heading is at one of the `starts`, or after
+    another heading.
+    """
     found: set[int] = set()
     for end in breaks:
         if (end.start in starts or end.start in found) and _is_heading(end, width):
@@ -85,38 +108,40 @@ def _headings(breaks: list[_Break], starts: set[int], width: int) -> set[int]:
 
 
 def _is_heading(end: _Break, width: int) -> bool:
+    """Whether the line is in capitals, in title case, or short and without a final mark."""
     line = end.line
     if end.following[0].islower() or line[-1] in ",;-—" or line[0] in _QUOTATION_MARKS:
         return False
-    short = end.needed < _SHORT * width
+    short = end.needed_width < _SHORT * width
     if line.isupper():
         return (short or " " in line) and not end.following.isupper()
     if end.ends_sentence:
         return False
-    if not _LONG_LOWER_CASE_WORD.search(line) and ". " not in line:  # "The Fox and the Grapes"
-        return short or line.count(" ") > 3
-    return end.needed < _SHORT * len(end.following)
+    if not _NOT_TITLE_CASE.search(line) and ". " not in line:  # "The Fox and the Grapes"
+        return short or line.count(" ") + 1 >= _LONG_TITLE_WORDS
+    return end.needed_width < _SHORT * len(end.following)
 
 
 def _is_wrapped(breaks: list[_Break], width: int, has_blank_lines: bool) -> bool:
+    """Whether lines end because they reach the `width`, and not because a paragraph does."""
     inside = [end for end in breaks if not end.ends_sentence]
     if inside:
         # Verse and lists also end lines inside a sentence, but far short of the longest line.
-        full = sum(end.needed > width / 2 or end.following[0].islower() for end in inside)
+        full = sum(end.needed_width > width / 2 or end.following[0].islower() for end in inside)
         if full >= _WRAPPED_SHARE * len(breaks):
             return True
     # A short text can wrap at the ends of its sentences by chance.
     dialogue = any(end.following[0] in _QUOTATION_MARKS for end in breaks) and not has_blank_lines
     plausible = width in _USUAL_WIDTHS and (len(breaks) > 2 or not dialogue)
-    return plausible and all(end.needed > width for end in breaks)
+    return plausible and all(end.needed_width > width for end in breaks)
 
 
-def _unwrapped_ends(breaks: list[_Break]) -> list[int]:
-    """Every line is a paragraph, unless its sentence or its quotation goes on in the next."""
+def _starts_in_unwrapped_text(breaks: list[_Break]) -> list[int]:
+    """The offsets of the lines that do not continue the previous line's sentence or quotation."""
     found = []
     quoted, last = False, -1
     for end in breaks:
-        marks = sum(map(end.line.count, '"“”'))
+        marks = sum(map(end.line.count, _DOUBLE_MARKS))
         quoted = (quoted and end.start == last) != bool(marks % 2)
         last = end.following_start
         reopens = end.following[0] in _QUOTATION_MARKS
@@ -128,16 +153,17 @@ def _unwrapped_ends(breaks: list[_Break]) -> list[int]:
     return found
 
 
-def _wrapped_ends(breaks: list[_Break], blank_lines: int) -> list[int]:
+def _starts_in_wrapped_text(breaks: list[_Break], blank_lines: int) -> list[int]:
+    """The offsets of the lines that start a sentence and are indented or follow a short line."""
     inside = [end for end in breaks if not end.ends_sentence] or breaks
     if not inside:
         return []
     [(margin, _)] = Counter(end.indent for end in inside).most_common(1)
-    width = sorted(len(end.line) for end in inside)[len(inside) * 9 // 10]
+    width = sorted(len(end.line) for end in inside)[len(inside) * _WIDTH_PERCENTILE // 100]
     found = [
         end.following_start
         for end in breaks
-        if end.ends_sentence and (end.indent > margin or end.needed < _SHORT * width)
+        if end.ends_sentence and (end.indent > margin or end.needed_width < _SHORT * width)
     ]
-    # Where blank lines do the work, the few short or indented lines are verse.
+    # Where most paragraphs end in a blank line, the few short or indented lines are verse.
     return found if len(found) >= blank_lines else []

@@ -1,22 +1,21 @@
-"""Parse texts of any length and layout with an ordinary spaCy pipeline."""
+"""Load a spaCy pipeline, and parse texts of any length and layout with it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.attrs import DEP, LEMMA, POS, TAG
 from spacy.language import Language
-from spacy.lookups import Lookups
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import get_model_meta, load_config, load_model_from_path, registry
 from spacy.vocab import Vocab
+from thinc.api import Config
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.arc_eager import ArcEager, has_known_parser
 from narrative_spacy.parsing.attention import (
     WAITING,
     Attention,
@@ -25,149 +24,138 @@ from narrative_spacy.parsing.attention import (
     joined,
 )
 from narrative_spacy.parsing.broken_words import Dictionary
-from narrative_spacy.parsing.encoder import Encoder, has_known_encoder
+from narrative_spacy.parsing.fast.paths import FastPaths, is_stock
 from narrative_spacy.parsing.hardware import Hardware
-from narrative_spacy.parsing.pieces import ANNOTATIONS, copy_back, cut
-from narrative_spacy.parsing.tidy import tidy
-from narrative_spacy.parsing.word_rules import WORD_COMPONENTS, WordRules, has_known_rules
+from narrative_spacy.parsing.labels import check_labels
+from narrative_spacy.parsing.tidied import (
+    DEPENDENCY_PARSERS,
+    SYNTAX_FACTORIES,
+    TRANSFORMERS,
+    Tables,
+    by_length,
+    parse_tidied,
+    run_components,
+)
 
-GROUP_WORDS = 20_000
-"""Pieces are parsed about this many words at a time, which bounds memory."""
-_BATCH_WORDS = {False: 4000, True: 300}  # by whether the network is a transformer
-_GPU_BATCH_WORDS = 10_000
 _NO_TOKENIZER = {"nlp.tokenizer": {"@tokenizers": "narrative_spacy.no_rules.v1"}}
 
 
 @registry.tokenizers("narrative_spacy.no_rules.v1")
 def _tokenizer_without_rules() -> Callable[[Language], Tokenizer]:
-    """The wrapped pipeline is given tokens, and its own rules take a tenth of a second to build."""
+    """For a pipeline that never tokenizes: spaCy's rules take a tenth of a second to build."""
     return lambda nlp: Tokenizer(nlp.vocab)
 
 
 class Parser:
-    """The pipeline saved in `folder`, loaded into `vocab` with only the components in use."""
+    """The pipeline saved in `folder`. docs/components.md explains the keywords.
+
+    With a `vocab`, the pipeline's vectors and norms are loaded into it and replace its own. With
+    None the pipeline gets a new one. Either way it parses `Doc`s of any vocabulary.
+    """
 
     def __init__(
         self,
         folder: Path,
-        vocab: Vocab,
+        vocab: Vocab | None,
         *,
         entities: bool,
         precision: str,
         gpu: bool | None,
         attention: bool = True,
+        fast_paths: bool = True,
     ) -> None:
         config = load_config(folder / "config.cfg", interpolate=False)
-        factories = {block.get("factory") for block in config["components"].values()}
-        if config["nlp"]["lang"] != "en" or "parser" not in factories:
-            raise NarrativeError(f"{folder}: not an English pipeline with a dependency parser")
-        if "curated_transformer" in factories and not find_spec("spacy_curated_transformers"):
-            raise NarrativeError(
-                f"{folder.name} needs PyTorch: run `make setup-trf`, or install the extra [trf]"
-            )
-        self._entities = entities
-        self._hardware = Hardware(
-            transformer=bool(factories & {"curated_transformer", "transformer"}),
-            precision=precision,
-            gpu=gpu,
-        )
-        on_cpu = _BATCH_WORDS[self._hardware.transformer]
-        self._batch_words = _GPU_BATCH_WORDS if self._hardware.gpu else on_cpu
-        unused = ["senter", "tokenizer"] + ([] if entities else ["ner"])
-        if not (folder / "vocab").exists():  # saved inside one of our pipelines, which holds it
-            unused.append("vocab")
-        with self._hardware.device():
-            self.pipeline = load_model_from_path(
-                folder,
-                meta=get_model_meta(folder),
-                vocab=vocab,
-                exclude=unused,
-                config=_NO_TOKENIZER,
-            )
-        self.pipeline.config["nlp"]["tokenizer"] = config["nlp"]["tokenizer"]  # for saving
-        is_read = attention and has_known_heads(self.pipeline)
+        factories = _enabled_factories(config, folder)
+        # A ruler, a merger or a user's own component may read or write entities.
+        self._has_other_components = not {*factories.values()} <= SYNTAX_FACTORIES | {"ner"}
+        self._entities = entities or self._has_other_components
+        is_transformer = not TRANSFORMERS.isdisjoint(factories.values())
+        self.hardware = Hardware(transformer=is_transformer, precision=precision, gpu=gpu)
+        with self.hardware.device():
+            self.pipeline = self._load(folder, config, vocab, factories)
+        self._dictionary = Dictionary(self.pipeline)
+
+        is_read = attention and has_known_heads(self.pipeline) and not self._has_other_components
         self._heads = HeadReader(self.pipeline) if is_read else None
-        self._hardware.tune(self.pipeline)
-        stock = self.pipeline.meta["name"].startswith("core_web_") and has_known_rules(
-            self.pipeline
+        is_fast = fast_paths and is_stock(self.pipeline)
+        self.hardware.tune(self.pipeline, fast_paths=is_fast)
+        self.fast_paths = FastPaths(self.pipeline, gpu=self.hardware.gpu) if is_fast else None
+
+    def _load(
+        self, folder: Path, config: Config, vocab: Vocab | None, factories: dict[str, str]
+    ) -> Language:
+        """The pipeline with only the components in use."""
+        unused = [name for name in config["nlp"]["pipeline"] if name not in factories]
+        if not self._entities and factories[last := [*factories][-1]] == "ner":
+            unused.append(last)
+        if not (self._has_other_components and (folder / "tokenizer").exists()):
+            unused.append("tokenizer")
+        pipeline = load_model_from_path(
+            folder,
+            meta=get_model_meta(folder),
+            vocab=True if vocab is None else vocab,
+            exclude=unused,
+            config={} if self._has_other_components else _NO_TOKENIZER,
         )
-        self._word_rules = WordRules(self.pipeline) if stock else None
-        self._quicker: dict[str, Callable[[Sequence[Doc]], None]] = {}
-        """What runs in place of the components with these names."""
-        if not self._hardware.gpu and has_known_encoder(self.pipeline):
-            self._quicker["tok2vec"] = Encoder(self.pipeline)
-            if has_known_parser(self.pipeline):
-                self._quicker["parser"] = ArcEager(self.pipeline)
-        lemmatizer = dict(self.pipeline.pipeline).get("lemmatizer")
-        self._dictionary = Dictionary(getattr(lemmatizer, "lookups", Lookups()))
+        pipeline.config["nlp"]["tokenizer"] = config["nlp"]["tokenizer"]  # for `save`
+        for name, factory in factories.items():
+            if factory in DEPENDENCY_PARSERS:
+                check_labels(pipeline.pipe_labels[name], str(folder))
+        return pipeline
+
+    def save(self, folder: str | Path) -> None:
+        """Save the pipeline with its vocabulary, so that it needs nothing outside `folder`."""
+        self.pipeline.to_disk(folder, exclude=[] if self._has_other_components else ["tokenizer"])
 
     def parse(self, docs: Sequence[Doc]) -> None:
         """Annotate `docs` in place."""
         docs = [doc for doc in docs if not _has_merged_phrases(doc)]
-        words = [tidy(doc, self._dictionary) for doc in docs]
-        pieces = (piece for doc, kept in zip(docs, words, strict=True) for piece in cut(doc, kept))
-        heard: deque[Attention] = deque()
-        with self._hardware.running(self.pipeline):
-            tables = [self._annotate(group, heard) for group in by_length(pieces, GROUP_WORDS)]
-        if tables:
-            ends = np.cumsum([len(kept.index) for kept in words])
-            each = np.split(np.concatenate(tables), ends[:-1])
-            for doc, kept, rows in zip(docs, words, each, strict=True):
-                copy_back(doc, kept, rows, entities=self._entities)
-                own, left = [], len(rows)
-                while heard and left:
-                    own.append(heard.popleft())
-                    left -= own[-1].length
-                if own:
-                    WAITING[doc] = joined(own)
+        attention_queue: deque[Attention] = deque()
+        annotate = partial(self._annotate, attention_queue=attention_queue)
+        with self.hardware.running(self.pipeline):
+            words = parse_tidied(
+                docs, self.pipeline, self._dictionary, annotate, entities=self._entities
+            )
+        for doc, kept in zip(docs, words, strict=True):
+            own, left = [], len(kept.index)
+            while attention_queue and left:
+                own.append(attention_queue.popleft())
+                left -= own[-1].length
+            if own:
+                WAITING[doc] = joined(own)
 
-    def _annotate(self, pieces: list[Doc], heard: deque[Attention]) -> NDArray[np.uint64]:
-        """The pieces' `ANNOTATIONS`. Their attention, if it is read, is added to `heard`."""
-        attention: dict[Doc, Attention] = {}
-        # Pieces of one length need no padding.
-        ordered = sorted(pieces, key=len)
-        for batch in [ordered] if self._quicker else by_length(iter(ordered), self._batch_words):
-            self._run(batch)
-            for piece in batch:  # the networks' outputs are most of a piece's memory
+    def _annotate(self, pieces: list[Doc], attention_queue: deque[Attention]) -> Tables:
+        """The table of each piece. Its attention, if that is read, joins `attention_queue`."""
+        run = self.fast_paths or partial(run_components, self.pipeline)
+        tables, attention = {}, {}
+        # Pieces of about one length need little padding.
+        for batch in by_length(sorted(pieces, key=len), self.hardware.batch_words):
+            for piece, table in zip(batch, run(batch), strict=True):
+                tables[piece] = table
                 if self._heads:
                     attention[piece] = self._heads(piece)
+                # The networks' outputs are most of a piece's memory.
                 piece.tensor = np.zeros((0,), np.float32)
                 piece.user_data.clear()
-        heard.extend(attention[piece] for piece in pieces if attention)
-        if self._word_rules:
-            return self._word_rules.annotate(pieces)
-        return np.concatenate([piece.to_array(ANNOTATIONS) for piece in pieces])
+        attention_queue.extend(attention[piece] for piece in pieces if attention)
+        return [tables[piece] for piece in pieces]
 
-    def _run(self, pieces: list[Doc]) -> None:
-        names = [
-            name
-            for name in self.pipeline.pipe_names
-            if not (self._word_rules and name in WORD_COMPONENTS)
-        ]
-        for name in names:
-            if name in self._quicker:
-                self._quicker[name](pieces)
-                continue
-            others = [other for other in self.pipeline.pipe_names if other != name]
-            for batch in by_length(iter(pieces), self._batch_words):
-                deque(self.pipeline.pipe(batch, batch_size=len(batch), disable=others), maxlen=0)
+
+def _enabled_factories(config: Config, folder: Path) -> dict[str, str]:
+    """The factory of each enabled component, in order. Raises for a pipeline that cannot serve."""
+    nlp, components = config["nlp"], config["components"]
+    enabled = (name for name in nlp["pipeline"] if name not in nlp.get("disabled", ()))
+    factories = {name: components[name].get("factory") for name in enabled}
+    if nlp["lang"] != "en" or DEPENDENCY_PARSERS.isdisjoint(factories.values()):
+        raise NarrativeError(f"{folder}: not an English pipeline with a dependency parser")
+    if "curated_transformer" in factories.values() and not find_spec("spacy_curated_transformers"):
+        raise NarrativeError(
+            f"{folder.name} needs PyTorch: run `make setup-trf`, or install the extra [trf]"
+        )
+    return factories
 
 
 def _has_merged_phrases(doc: Doc) -> bool:
-    """No parser knows the token "the old king", so a parse from before the merge is kept."""
+    """Whether `doc` is parsed and has a token such as "the old king", which no parser knows."""
     parsed = all(doc.has_annotation(name, require_complete=True) for name in (DEP, TAG, POS, LEMMA))
     return parsed and any(len(token.text.split()) > 1 for token in doc)
-
-
-def by_length(docs: Iterator[Doc], tokens: int) -> Iterator[list[Doc]]:
-    """Batches in order, each closed once it holds `tokens`. An empty `Doc` counts as one."""
-    batch: list[Doc] = []
-    size = 0
-    for doc in docs:
-        batch.append(doc)
-        size += max(len(doc), 1)
-        if size >= tokens:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,89 +1,140 @@
-"""Cut a tidied copy of a text into pieces for the parser, and copy their annotations back."""
+"""Copy a text's tidied words into short `Doc`s, called pieces, which the parser then sees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, NORM, ORTH, POS, SENT_START, TAG
+from spacy.attrs import NORM, ORTH, SENT_START
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
-from narrative_spacy.parsing.tidy import GAP, GOES_WITH, Tidy, keep_words
+from narrative_spacy.english.gaps import NAME_PLACEHOLDER
+from narrative_spacy.english.orthography import CLITICS, NEGATIVE_CLITIC
+from narrative_spacy.english.quotation import FOREIGN_MARKS
+from narrative_spacy.parsing.annotations import BEGIN, ENTITY, INSIDE, copy_strings
+from narrative_spacy.parsing.placeholders import CONTEXT, placeholder
+from narrative_spacy.parsing.tidy import Tidy
 
 PIECE_WORDS = 96
 """Sentences are packed up to this length, which about fills one window of en_core_web_trf."""
 LONGEST_PIECE = 1000
 """Text with no full stop is cut here."""
 
-ANNOTATIONS = [TAG, POS, MORPH, LEMMA, DEP, HEAD, ENT_IOB, ENT_TYPE]
-_LEMMA, _DEP, _HEAD, _ENT_IOB = map(ANNOTATIONS.index, (LEMMA, DEP, HEAD, ENT_IOB))
-_INSIDE, _OUTSIDE = 1, 2
+_COLUMNS: list[Any] = [ORTH, NORM, SENT_START, *ENTITY]
+_ORTH, _NORM, _SENT_START, _ENT_IOB, _ENT_TYPE = range(5)
+_UNKNOWN, _STARTS = 0, 1
+"""Values of SENT_START. The third, -1, says that no sentence starts at the token."""
+
 _FULL_STOP = get_string_id(".")
 _CLOSERS = frozenset(map(get_string_id, "\"'”’)]"))
-# The small parsers learned contractions with a straight apostrophe.
-_STRAIGHT = {
-    get_string_id(clitic.replace("'", "’")): clitic for clitic in "n't 's 'm 're 've 'd 'll".split()
+# The small parsers learned contractions with a straight apostrophe, and only English marks.
+_STRAIGHT_CLITICS = {
+    get_string_id(clitic.replace("'", "’")): clitic for clitic in (*CLITICS, NEGATIVE_CLITIC)
+}
+_STRAIGHT_MARKS = {get_string_id(mark): straight for mark, straight in FOREIGN_MARKS.items()}
+_CLOSERS_OF_LOW_MARKS = {
+    get_string_id(low): {get_string_id(closer): FOREIGN_MARKS[low]} for low, closer in ("„“", "‚‘")
 }
 
-_WITH_ONE_OBJECT, _WITH_TWO_OBJECTS, _NOUN = ("watch", "watched"), ("send", "sent"), "Smith"
-_ARTICLES = frozenset("a an the some".split())
-_DETERMINERS = _ARTICLES | frozenset("my your his her our their".split())
-_OBJECT_PRONOUNS = frozenset("me you him her us them".split())
 
-_BEFORE_BASE_FORM = frozenset(
-    "to will would can could shall should may might must do does did 'll 'd please".split()
-)
-_BEFORE_NOUN = frozenset(
-    "the a an my your our their its of in at on from with mr. mrs. ms. dr. mr mrs miss".split()
-)
-_ADVERBS = frozenset("not never also then soon just always still now first even".split())
+def cut(doc: Doc, words: Tidy, vocab: Vocab) -> Iterator[Doc]:
+    """Pieces in `vocab` that hold each of the `words` once, in order, and end with each paragraph.
 
-
-def cut(doc: Doc, words: Tidy) -> Iterator[Doc]:
-    """Pieces that hold each of the `words` once, in order. None crosses a paragraph's end."""
+    They keep the sentence starts and the entities that are already set in `doc`.
+    """
     if not len(words.index):
         return
-    tokens: Any = doc.to_array([ORTH, NORM, SENT_START])
-    table = tokens[words.index]
-    # Sentence starts that the user has set are kept; one on whitespace passes to the next word.
-    preset = np.searchsorted(words.index, np.flatnonzero(tokens[:, 2] == 1))
-    table[preset[preset < len(table)], 2] = 1
-    for word, text in (words.recased | words.mended).items():
-        lexeme = doc.vocab[_NOUN if words.is_blanked_name[word] else text]
-        table[word, :2] = lexeme.orth, lexeme.norm
-    for gap in np.flatnonzero(words.is_gap).tolist():
-        before = [doc[i].norm_ for i in words.index[max(gap - 3, 0) : gap].tolist()]
-        after = [doc[i].text for i in words.index[gap + 1 : gap + 4].tolist()]
-        table[gap, :2] = doc.vocab.strings.add(placeholder(before, after))
-    orths: list[Any] = [
-        doc.vocab.strings.add(_STRAIGHT[orth]) if orth in _STRAIGHT else orth
-        for orth in table[:, 0].tolist()
-    ]
-    spaces = words.spaced.tolist()
+    table = _word_table(doc, words)
+    if vocab is not doc.vocab:
+        _change_vocabulary(table, doc.vocab, vocab)
+    _respell(table, doc, words, vocab)
+    orths, spaces = table[:, _ORTH].tolist(), words.spaced.tolist()
     paragraphs = [*np.flatnonzero(words.opens_paragraph).tolist(), len(orths)]
     starts = [
         start
         for first, end in pairwise(paragraphs)
-        for start in _piece_starts(table[:, 2], orths, spaces, first, end)
+        for start in _piece_starts(table[:, _SENT_START], orths, spaces, first, end)
     ]
-    table[starts, 2] = 1
+    table[starts, _SENT_START] = _STARTS
+    if table[:, _ENT_IOB].any():
+        _begin_cut_entities(table, starts)
+    else:
+        table = table[:, :_ENT_IOB]
     for start, end in pairwise([*starts, len(orths)]):
-        piece = Doc(doc.vocab, orths[start:end], spaces[start:end])
-        yield piece.from_array([NORM, SENT_START], table[start:end, 1:])
+        piece = Doc(vocab, orths[start:end], spaces[start:end])
+        yield piece.from_array(_COLUMNS[_NORM : table.shape[1]], table[start:end, _NORM:])
+
+
+def _word_table(doc: Doc, words: Tidy) -> NDArray[np.uint64]:
+    """The `_COLUMNS` of each word."""
+    tokens: Any = doc.to_array(_COLUMNS)
+    if words.is_gap.any() and doc.has_annotation("DEP"):
+        # A parser that saw the underscores may have ended a sentence among them.
+        tokens[:, _SENT_START] = _UNKNOWN
+    table = tokens[words.index]
+    # A sentence start on whitespace passes to the next word.
+    starts = np.searchsorted(words.index, np.flatnonzero(tokens[:, _SENT_START] == _STARTS))
+    table[starts[starts < len(table)], _SENT_START] = _STARTS
+    return table
+
+
+def _change_vocabulary(table: NDArray[np.uint64], source: Vocab, target: Vocab) -> None:
+    """Add the table's strings to `target`, and use its norms except where a token has its own."""
+    copy_strings(table[:, [_ORTH, _NORM, *range(_ENT_TYPE, len(_COLUMNS))]], source, target)
+    distinct, places = np.unique(table[:, _ORTH], return_inverse=True)
+    old, new = (
+        np.array([vocab[orth].norm for orth in distinct.tolist()], np.uint64)[places]
+        for vocab in (source, target)
+    )
+    table[:, _NORM] = np.where(table[:, _NORM] == old, new, table[:, _NORM])
+
+
+def _respell(table: NDArray[np.uint64], doc: Doc, words: Tidy, vocab: Vocab) -> None:
+    """Replace words by their mended spellings, placeholders and straight marks."""
+    spellings = _straight_marks(table[:, _ORTH].tolist()) | words.recased | words.mended
+    for word, text in spellings.items():
+        lexeme = vocab[NAME_PLACEHOLDER if words.is_blanked_name[word] else text]
+        table[word, _ORTH], table[word, _NORM] = lexeme.orth, lexeme.norm
+    for word, orth in enumerate(table[:, _ORTH].tolist()):
+        if orth in _STRAIGHT_CLITICS:
+            table[word, _ORTH] = vocab.strings.add(_STRAIGHT_CLITICS[orth])
+    for gap in np.flatnonzero(words.is_gap).tolist():
+        before = [doc[i].norm_ for i in words.index[max(gap - CONTEXT, 0) : gap].tolist()]
+        after = [doc[i].text for i in words.index[gap + 1 : gap + 1 + CONTEXT].tolist()]
+        table[gap, [_ORTH, _NORM]] = vocab.strings.add(placeholder(before, after))
+
+
+def _straight_marks(orths: list[int]) -> dict[int, str]:
+    """By word number, the straight mark for each quotation mark of another convention."""
+    used = _STRAIGHT_MARKS.keys() & orths
+    if not used:
+        return {}
+    marks = dict(_STRAIGHT_MARKS)
+    for mark in used:
+        marks |= _CLOSERS_OF_LOW_MARKS.get(mark, {})
+    return {word: marks[orth] for word, orth in enumerate(orths) if orth in marks}
+
+
+def _begin_cut_entities(table: NDArray[np.uint64], starts: list[int]) -> None:
+    """Make an entity begin anew where its previous token is in another piece or is no word."""
+    is_cut = table[:, _ENT_TYPE] != np.roll(table[:, _ENT_TYPE], 1)
+    is_cut[starts] = True
+    table[is_cut & (table[:, _ENT_IOB] == INSIDE), _ENT_IOB] = BEGIN
 
 
 def _piece_starts(
     preset: NDArray[np.uint64], orths: list[int], spaces: list[bool], first: int, end: int
 ) -> list[int]:
+    """The first word of each piece of the paragraph from word `first` up to word `end`."""
     if end - first <= PIECE_WORDS:
         return [first]
-    flags = preset[first:end].astype(np.int64).tolist()
     sentences = [
         word
-        for word, flag in enumerate(flags, first)
-        if flag == 1 or (flag == 0 and spaces[word - 1] and _follows_full_stop(orths, word))
+        for word, flag in enumerate(preset[first:end].tolist(), first)
+        if flag == _STARTS or (flag == _UNKNOWN and _follows_full_stop(orths, spaces, word))
     ]
     starts = [first]
     for sentence, sentence_end in pairwise([*sentences, end]):
@@ -92,58 +143,7 @@ def _piece_starts(
     return [cut for a, b in pairwise([*starts, end]) for cut in range(a, b, LONGEST_PIECE)]
 
 
-def _follows_full_stop(orths: list[int], word: int) -> bool:
+def _follows_full_stop(orths: list[int], spaces: list[bool], word: int) -> bool:
+    """Whether a full stop, perhaps a closing mark, and a space come before `word`."""
     last = word - 2 if orths[word - 1] in _CLOSERS else word - 1
-    return orths[last] == _FULL_STOP
-
-
-def copy_back(doc: Doc, words: Tidy, rows: NDArray[np.uint64], *, entities: bool) -> None:
-    """Annotate `doc` from `rows`, the `ANNOTATIONS` of its `words`."""
-    if not len(rows):
-        return
-    keep_words(doc, words)
-    rows[words.is_gap | words.is_blanked_name, _LEMMA] = doc.vocab.strings.add(GAP)
-    if len(rows) < len(doc):
-        rows = _spread(doc, words, rows)
-    kept = len(ANNOTATIONS) if entities else _ENT_IOB
-    doc.from_array(ANNOTATIONS[:kept], rows[:, :kept])  # type: ignore[arg-type]
-
-
-def _spread(doc: Doc, words: Tidy, rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """One row a token. The tokens that are no words hang on the word before them."""
-    index = words.index
-    table = np.zeros((len(doc), rows.shape[1]), np.uint64)
-    table[index] = rows
-    offsets = table[:, _HEAD].view(np.int64)
-    offsets[index] = index[np.arange(len(index)) + offsets[index]] - index
-    others = np.setdiff1d(np.arange(len(doc)), index, assume_unique=True)
-    following = np.searchsorted(index, others)
-    orth, is_space = doc.to_array([ORTH, "IS_SPACE"])[others].T
-    add, morph = doc.vocab.strings.add, doc.vocab.morphology.add("")
-    mark = [add("NFP"), add("PUNCT"), morph, 0, add("punct"), 0, _OUTSIDE, 0]
-    space = [add("_SP"), add("SPACE"), morph, 0, add("dep"), 0, _OUTSIDE, 0]
-    table[others] = np.array([mark, space], np.uint64)[is_space]
-    table[others, _LEMMA] = orth
-    offsets[others] = index[np.maximum(following - 1, 0)] - others
-    for word in np.flatnonzero((words.end > index + 1) & ~words.is_blanked_name).tolist():
-        table[index[word] + 1 : words.end[word], _DEP] = add(GOES_WITH)
-    # A line break inside a name belongs to the name.
-    inside = np.append(rows[:, _ENT_IOB] == _INSIDE, False)[following]
-    table[others[inside], _ENT_IOB:] = rows[following[inside], _ENT_IOB:]
-    return table
-
-
-def placeholder(before: Sequence[str], after: Sequence[str]) -> str:
-    """A word that fits between the normalised words `before` and the words `after`."""
-    if before and before[-1] in _BEFORE_NOUN:
-        return _NOUN
-    last = next((word for word in reversed(before) if word not in _ADVERBS), "")
-    base, past = _WITH_TWO_OBJECTS if _opens_two_objects(*after) else _WITH_ONE_OBJECT
-    return base if last in _BEFORE_BASE_FORM else past
-
-
-def _opens_two_objects(first: str = "", second: str = "", third: str = "") -> bool:
-    """ "her a ring", "Ida a ring", "the boy a cake"."""
-    if second in _ARTICLES:
-        return first in _OBJECT_PRONOUNS or first.istitle()
-    return first in _DETERMINERS and second.isalpha() and third in _ARTICLES
+    return orths[last] == _FULL_STOP and spaces[word - 1]

@@ -1,4 +1,4 @@
-"""Mend wrong lemmas, and the parses that no grammar allows, which short sentences often get."""
+"""`tree_of`, with rules that correct wrong lemmas and the parser's common ungrammatical parses."""
 
 from bisect import insort
 from typing import Any
@@ -14,6 +14,7 @@ from narrative_spacy.english.dependencies import (
 )
 from narrative_spacy.english.inflection import gerund_lemma
 from narrative_spacy.english.nouns import TIMES
+from narrative_spacy.english.quotation import FOREIGN_MARKS
 from narrative_spacy.english.verbs import (
     INTRANSITIVE,
     LEMMAS,
@@ -22,25 +23,30 @@ from narrative_spacy.english.verbs import (
     PERCEPTION_VERBS,
     SPEECH_VERBS,
 )
-from narrative_spacy.parsing.recent_trees import RecentTrees
+from narrative_spacy.parsing.carried import carried_by, take_words
 from narrative_spacy.parsing.tree import ATTRIBUTES, Tree
 
 _ANY_SUBJECT = SUBJECTS | {"csubj", "csubjpass", "expl"}
 _MISTAKEN_SUBJECTS = frozenset({"compound", "npadvmod", "nmod", "amod", "dep", "appos", "advmod"})
 _SPEAKERS = SUBJECTS | {"dobj"}
-QUOTE_ENDS = frozenset("\"”’'")
-_RECENT = RecentTrees()
+QUOTE_ENDS = frozenset("\"”’'“‘").union(FOREIGN_MARKS)
+"""Any mark that can close a quotation: “ closes „, and both « and » close the other."""
 
 
 def tree_of(doc: Doc, reader: str = "this component") -> Tree:
-    """The repaired parse of `doc`. `reader` is named in the error for a `Doc` without one."""
+    """The repaired parse of `doc`, which its callers share and must not change.
+
+    `reader` is named in the error for a `Doc` without a parse that the rules can read.
+    """
     table: Any = doc.to_array(ATTRIBUTES).reshape(-1, len(ATTRIBUTES))
-    parse = table.tobytes()
-    if (tree := _RECENT.get(doc, parse)) is None:
-        tree = Tree.read(doc, table, reader)
-        _repair(tree)
-        _RECENT.add(doc, parse, tree)
-    return tree
+    parse, carried = table.tobytes(), carried_by(doc)
+    if carried.tree is None or carried.tree[0] != parse:
+        tree = Tree.read(doc, table, take_words(doc), reader)
+        for word, pos in enumerate(tree.pos):
+            if pos == "VERB":
+                _repair_clause(tree, word)
+        carried.tree = parse, tree
+    return carried.tree[1]
 
 
 def follows_speech(tree: Tree, verb: int) -> bool:
@@ -49,52 +55,58 @@ def follows_speech(tree: Tree, verb: int) -> bool:
     return closes and tree.text[verb].islower()
 
 
-def _repair(tree: Tree) -> None:
-    """Change `tree` in place. Each word stays in its sentence."""
-    for verb, pos in enumerate(tree.pos):
-        if pos == "VERB":
-            form, past = tree.lower[verb], tree.tag[verb] in ("VBD", "VBN")
-            tree.lemma[verb] = (past and PAST_TENSE_LEMMAS.get(form)) or LEMMAS.get(
-                form, tree.lemma[verb]
-            )
-            if tree.lemma[verb] in PERCEPTION_VERBS:
-                _find_perceived(tree, verb)
-            if tree.dep[verb] == "acl":
-                _find_main_verb(tree, verb)
-            if tree.dependents(verb, ("auxpass",)):
-                _read_contracted_has(tree, verb)
-            stated = tree.dependents(verb, _ANY_SUBJECT)
-            if not stated:
-                _find_subject(tree, verb)
-            elif (
-                len(stated) > 1 or tree.pos[stated[0]] not in NOMINAL or tree.tag[verb - 1] == "''"
-            ):
-                _sort_subjects(tree, verb, stated)
-            if tree.lemma[verb] in SPEECH_VERBS and follows_speech(tree, verb):
-                _find_speaker(tree, verb)
-            objects = tree.dependents(verb, ("dobj",))
-            if len(objects) == 2 and objects[0] == verb + 1 and _is_recipient(tree, verb + 1):
-                tree.dep[objects[0]] = "dative"
+def _repair_clause(tree: Tree, verb: int) -> None:
+    """Change `tree` in place around `verb`. Each word stays in its sentence."""
+    lemma = tree.lemma[verb] = _corrected_lemma(tree, verb)
+    if lemma in PERCEPTION_VERBS:
+        _repair_perceived_clause(tree, verb)
+    if tree.dep[verb] == "acl":
+        _repair_main_verb(tree, verb)
+    if tree.dependents(verb, ("auxpass",)) and _is_active(tree, verb):
+        for word in tree.dependents(verb, ("auxpass", "nsubjpass")):
+            tree.dep[word] = tree.dep[word].removesuffix("pass")
+    _repair_subjects(tree, verb)
+    if lemma in SPEECH_VERBS and follows_speech(tree, verb):
+        _attach_speaker(tree, verb)
+    objects = tree.dependents(verb, ("dobj",))
+    if len(objects) == 2 and objects[0] == verb + 1 and _is_recipient(tree, verb + 1):
+        tree.dep[objects[0]] = "dative"
 
 
-def _read_contracted_has(tree: Tree, verb: int) -> None:
-    """ "She's won the prize", with "'s" taken for the "is" of a passive."""
-    marks = tree.dependents(verb, AUXILIARIES)
-    if tree.tag[verb] != "VBG":  # "he's been looking" is no passive either
-        if [tree.lower[mark].replace("’", "'") for mark in marks] not in (["'s"], ["'d"]):
-            return
-        lemma = tree.lemma[verb]
-        intransitive = lemma in INTRANSITIVE and lemma not in OBJECT_CONTROL
-        has_object = tree.dep[verb] == "relcl" and tree.tag[marks[0] - 1] == "PRP"
-        has_object |= bool(tree.dependents(verb, ("dobj", "ccomp", "acomp")))
-        if tree.dependents(verb, ("agent",)) or not (intransitive or has_object):
-            return
-    for word in tree.dependents(verb, ("auxpass", "nsubjpass")):
-        tree.dep[word] = tree.dep[word].removesuffix("pass")
+def _corrected_lemma(tree: Tree, verb: int) -> str:
+    form = tree.lower[verb]
+    if form in PAST_TENSE_LEMMAS and tree.tag[verb] in ("VBD", "VBN"):
+        return PAST_TENSE_LEMMAS[form]
+    return LEMMAS.get(form, tree.lemma[verb])
 
 
-def _find_main_verb(tree: Tree, verb: int) -> None:
-    """ "The teacher called Mary.", taken for a noun phrase like "a girl called Mary"."""
+def _is_active(tree: Tree, verb: int) -> bool:
+    """Whether a verb that was parsed as a passive is active, as in "she's won the prize"."""
+    if tree.tag[verb] == "VBG":  # "he's been looking"
+        return True
+    auxiliaries = tree.dependents(verb, AUXILIARIES)
+    if [tree.lower[word].replace("’", "'") for word in auxiliaries] not in (["'s"], ["'d"]):
+        return False
+    if tree.dependents(verb, ("agent",)):
+        return False
+    lemma = tree.lemma[verb]
+    is_intransitive = lemma in INTRANSITIVE and lemma not in OBJECT_CONTROL
+    # In "the prize she's won", the object is the noun that the clause modifies.
+    modifies_object = tree.dep[verb] == "relcl" and tree.tag[auxiliaries[0] - 1] == "PRP"
+    has_complement = bool(tree.dependents(verb, ("dobj", "ccomp", "acomp")))
+    return is_intransitive or modifies_object or has_complement
+
+
+def _repair_subjects(tree: Tree, verb: int) -> None:
+    subjects = tree.dependents(verb, _ANY_SUBJECT)
+    if not subjects:
+        _relabel_modifier_as_subject(tree, verb)
+    elif len(subjects) > 1 or tree.pos[subjects[0]] not in NOMINAL or tree.tag[verb - 1] == "''":
+        _relabel_extra_subjects(tree, verb, subjects)
+
+
+def _repair_main_verb(tree: Tree, verb: int) -> None:
+    """Make a clause of "The teacher called Mary." where it was parsed like "a girl called Mary"."""
     noun = tree.head[verb]
     if noun != verb - 1 or not tree.lower[verb].endswith("ed") or tree.dependents(verb, ("agent",)):
         return
@@ -109,35 +121,36 @@ def _find_main_verb(tree: Tree, verb: int) -> None:
     tree.tag[verb] = "VBD"
 
 
-def _find_perceived(tree: Tree, verb: int) -> None:
-    """ "watched Oscar mending nets", with "Oscar mending" taken for modifiers of "nets"."""
-    doing = verb + 1
-    while tree.pos[doing : doing + 1] == ["PROPN"]:
-        doing += 1
-    name = doing - 1
-    if name == verb or doing == len(tree) or tree.dep[name] not in _MISTAKEN_SUBJECTS:
+def _repair_perceived_clause(tree: Tree, verb: int) -> None:
+    """Make a clause of "Oscar mending nets" after "watched", where it was parsed as a compound."""
+    participle = verb + 1
+    while tree.pos[participle : participle + 1] == ["PROPN"]:
+        participle += 1
+    name = participle - 1
+    if name == verb or participle == len(tree) or tree.dep[name] not in _MISTAKEN_SUBJECTS:
         return
-    lemma, phrase = gerund_lemma(tree.lower[doing]), tree.head[name]
-    if not lemma or phrase < doing or tree.head[phrase] != verb:
+    lemma, phrase = gerund_lemma(tree.lower[participle]), tree.head[name]
+    if not lemma or phrase < participle or tree.head[phrase] != verb:
         return
-    if tree.lower[doing] in TIMES or _governs(tree, doing, verb):
+    if tree.lower[participle] in TIMES or _governs(tree, participle, verb):
         return
-    tree.pos[doing], tree.tag[doing], tree.lemma[doing] = "VERB", "VBG", lemma
-    _attach(tree, doing, verb, "ccomp")
+    tree.pos[participle], tree.tag[participle], tree.lemma[participle] = "VERB", "VBG", lemma
+    _attach(tree, participle, verb, "ccomp")
     for word in tree.dependents(phrase, _MISTAKEN_SUBJECTS):
         if word < name:
             _attach(tree, word, name, "compound")
-    _attach(tree, name, doing, "nsubj")
-    if phrase != doing:
-        _attach(tree, phrase, doing, "dobj")
+    _attach(tree, name, participle, "nsubj")
+    if phrase != participle:
+        _attach(tree, phrase, participle, "dobj")
 
 
 def _is_recipient(tree: Tree, word: int) -> bool:
-    """ "ordered her a dress", with both taken for direct objects."""
+    """Whether `word` is a pronoun before a noun phrase, like "her" in "ordered her a dress"."""
     return tree.tag[word] == "PRP" and tree.pos[word + 1] in ("DET", "ADJ", "NUM", "PRON")
 
 
 def _attach(tree: Tree, word: int, head: int, dep: str) -> None:
+    """Give `word` a new `head` and label."""
     if tree.head[word] != word:
         tree.children[tree.head[word]].remove(word)
     if head != word:
@@ -145,42 +158,43 @@ def _attach(tree: Tree, word: int, head: int, dep: str) -> None:
     tree.head[word], tree.dep[word] = head, dep
 
 
-def _find_subject(tree: Tree, verb: int) -> None:
-    """ "The wolf knocked", with "wolf" taken for a modifier of the verb."""
+def _relabel_modifier_as_subject(tree: Tree, verb: int) -> None:
+    """Make "wolf" the subject in "The wolf knocked", where it was parsed as a modifier."""
     noun = verb - 1
     if noun < 0 or tree.dep[verb] != "ROOT" or tree.head[noun] != verb:
         return
-    fits = tree.pos[noun] in NOMINAL and tree.lemma[noun] not in TIMES
-    if fits and tree.dep[noun] in _MISTAKEN_SUBJECTS and tree.tag[verb] in (*FINITE, "VBN"):
+    can_act = tree.pos[noun] in NOMINAL and tree.lemma[noun] not in TIMES
+    if can_act and tree.dep[noun] in _MISTAKEN_SUBJECTS and tree.tag[verb] in (*FINITE, "VBN"):
         tree.dep[noun] = "nsubj"
         for word in tree.dependents(verb, PREMODIFIERS):
             if word < noun:
                 _attach(tree, word, noun, tree.dep[word])
 
 
-def _find_speaker(tree: Tree, verb: int) -> None:
-    """'"No," said the cook, who left', with "cook" given to another word or another role."""
+def _attach_speaker(tree: Tree, verb: int) -> None:
+    """Make "cook" the subject in '"No," said the cook', where it got another head or label."""
     if tree.tag[verb] != "VBD" or tree.dependents(verb, _SPEAKERS) or verb + 1 == len(tree):
         return
     noun = verb + 1
     while tree.dep[noun] in PREMODIFIERS and tree.head[noun] > noun:
         noun = tree.head[noun]
-    named = tree.pos[noun] in (*NOMINAL, "NUM") or tree.text[noun].istitle()
-    if named and tree.sentence[noun] == tree.sentence[verb] and not _governs(tree, noun, verb):
+    is_noun = tree.pos[noun] in (*NOMINAL, "NUM") or tree.text[noun].istitle()
+    if is_noun and tree.sentence[noun] == tree.sentence[verb] and not _governs(tree, noun, verb):
         _attach(tree, noun, verb, "nsubj")
         if tree.pos[noun] not in (*NOMINAL, "NUM"):
             tree.pos[noun], tree.tag[noun] = "PROPN", "NNP"
 
 
 def _governs(tree: Tree, head: int, word: int) -> bool:
+    """Whether `head` is `word` or one of its ancestors."""
     while word != head and tree.head[word] != word:
         word = tree.head[word]
     return word == head
 
 
-def _sort_subjects(tree: Tree, verb: int, stated: list[int]) -> None:
-    """A clause has one subject, and it is not inside the speech that the verb reports."""
-    before = [word for word in stated if word < verb and tree.dep[word] in SUBJECTS]
+def _relabel_extra_subjects(tree: Tree, verb: int, subjects: list[int]) -> None:
+    """Relabel all subjects before `verb` but the last, and any in the speech that it reports."""
+    before = [word for word in subjects if word < verb and tree.dep[word] in SUBJECTS]
     quoted = follows_speech(tree, verb)
     for word in before:
         if quoted:  # '"Run!" shouted the captain'

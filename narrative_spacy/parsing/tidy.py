@@ -1,10 +1,9 @@
-"""Which of a text's tokens are words, whatever its layout."""
+"""Find the words among a text's tokens, so that layout and typesetting do not affect the parse."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +11,14 @@ from spacy.attrs import DEP, IDX, IS_SPACE, ORTH, SPACY
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from narrative_spacy.english import word_set
+from narrative_spacy.english.gaps import BEFORE_TITLE_AS_NOUN, TITLES_USED_ALONE
 from narrative_spacy.english.nouns import TITLES
+from narrative_spacy.english.orthography import CLITICS
 from narrative_spacy.english.typography import UNUSUAL, plain
 from narrative_spacy.parsing.broken_words import broken_words
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
-from narrative_spacy.parsing.spellings import spellings
-from narrative_spacy.parsing.typography import MAY_HOLD_NOTE, NOTE
+from narrative_spacy.parsing.typography import notes
 
 GAP = "___"
 GOES_WITH = "goeswith"
@@ -28,22 +27,22 @@ GOES_WITH = "goeswith"
 _GOES_WITH = np.uint64(get_string_id(GOES_WITH))
 _UNDERSCORE = np.uint64(get_string_id("_"))
 _HYPHEN, _DOUBLE_HYPHEN, _DASH = (np.uint64(get_string_id(mark)) for mark in ("-", "--", "—"))
+_UNDERSCORES = re.compile(f"{GAP}+")
 _LINE_BREAK = re.compile(r"-?\s+")
-# Some tokenizers cut "king’s" in three.
-_LOOSE_CLITIC = re.compile(r"['’](?:(?<=\w.)|(?<=\w .)) (?:s|ll|ve|re|d|m)(?![\w'’.-])")
-_DETERMINERS = word_set("the a an this that my your his her our their old young")
-# These are whole subjects as often as titles: "Mother ___ the door".
-_TITLES_ALONE = word_set("""
-    father mother brother sister uncle aunt auntie cousin grandma grandpa granny master coach don
-""")
+# Some tokenizers cut "king’s" into three tokens, with a space after the apostrophe.
+_SPLIT_CLITIC = re.compile(
+    rf"['’](?:(?<=\w.)|(?<=\w .)) (?:{'|'.join(clitic[1:] for clitic in CLITICS)})(?![\w'’.-])"
+)
+_TITLE_CONTEXT = 4
+"""The tokens that hold a title and the word before it, with a line break after each."""
 
 
 @dataclass(frozen=True)
 class Tidy:
-    """The tokens of a `Doc` less its whitespace, its notes and the underscores of _italics_.
+    """The words of a `Doc`: its tokens without whitespace, notes and the underscores of _italics_.
 
-    A run of three or more underscores is one word, and so is a word broken at a line's end. Each is
-    kept as its first token. Every array has one entry for each word.
+    A run of three or more underscores is one word, and so is a word broken at a line's end. Every
+    array has one entry for each word, and the keys of the dictionaries are word numbers.
     """
 
     index: NDArray[np.intp]
@@ -59,143 +58,163 @@ class Tidy:
     mended: dict[int, str]
     """The text of each word that is not spelt as its first token is."""
     recased: dict[int, str]
-    """For the parser alone, the words of headlines in ordinary case."""
+    """The words of headlines in ordinary case. Only the parser sees these."""
 
 
 def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
-    """With a `dictionary`, broken words are found. Without, they are read from the parse."""
-    table: Any = doc.to_array([ORTH, IS_SPACE, SPACY, IDX, DEP]).reshape(-1, 5)
-    text = _text(doc, table[:, :3:2])
-    orth, offset = table[:, 0], table[:, 3].astype(np.intp)
-    blank, spaced = table[:, 1].astype(bool), table[:, 2].astype(bool)
-    dropped = blank.copy()
-    spelling: dict[int, str] = {}
-    # Words of several tokens, from the first token to the one after the last.
-    joined: dict[int, int] = {}
+    """The words of `doc`.
 
-    if not text.isascii():
-        for token in _tokens_at(offset, [match.start() for match in UNUSUAL.finditer(text)]):
-            spelling[token] = plain(doc[token].text)
-            dropped[token] |= not spelling[token]
-    if dictionary is not None:
-        clitics = (match.span() for match in _LOOSE_CLITIC.finditer(text))
-        for start, stop in (*broken_words(text, dictionary), *clitics):
-            first, last = _tokens_at(offset, [start]) + _tokens_at(offset, [stop - 1])
-            joined[first] = last + 1
-    else:
-        joined = _marked_broken(table[:, 4] == _GOES_WITH)
-    for first, after in joined.items():
-        spelling[first] = plain(_LINE_BREAK.sub("", doc[first:after].text.replace("\u2010", "-")))
-
-    gap, name = np.zeros((2, len(doc)), bool)
-    if "_" in text:
-        underscore = orth == _UNDERSCORE
-        dropped |= underscore
-        for first, after in _underscore_runs(underscore, spaced) if GAP in text else ():
-            initial = first > 0 and not spaced[first - 1] and _is_initial(doc[first - 1].text)
-            first -= initial
-            dropped[first] = False
-            if initial or _follows_title(doc, first):
-                name[first], joined[first], spelling[first] = True, after, doc[first:after].text
-            else:
-                gap[first] = True
-    for first, after in joined.items():
-        dropped[first + 1 : after] = True
-        spaced[first : after - 1] = blank[first:after] = False
-    if MAY_HOLD_NOTE.search(text):
-        for note in NOTE.finditer(text):
-            first, after = np.searchsorted(offset, note.span()).tolist()
-            if first < after and doc[after - 1].idx + len(doc[after - 1]) <= note.end():
-                dropped[first:after] = True
-
-    index = np.flatnonzero(~dropped)
-    end = index + 1
-    for first, after in joined.items():
-        if not dropped[first]:
-            end[np.searchsorted(index, first)] = after
-    opens_paragraph = np.zeros(len(index) + 1, bool)
-    opens_paragraph[0] = True
-    paragraphs = paragraph_starts(text)
-    if blank.any():
-        opens_paragraph[np.searchsorted(offset[index], paragraphs)] = True
-        spaced |= _unwrapped_spaces(orth, blank, spaced)
-    spaced = np.logical_or.reduceat(spaced, index) if len(index) else spaced[:0]
-    spaced[opens_paragraph[1:]] = True
-    spaced[-1:] = False
-    mended = {
-        int(np.searchsorted(index, token)): word
-        for token, word in spelling.items()
-        if not dropped[token]
-    }
-    cased = {}
-    for start, word in recased(text, paragraphs, dictionary) if dictionary is not None else ():
-        [token] = _tokens_at(offset, [start])
-        if not dropped[token] and doc[token].text == word.upper():
-            cased[int(np.searchsorted(index, token))] = word
-    return Tidy(index, end, spaced, opens_paragraph[:-1], gap[index], name[index], mended, cased)
+    Before parsing, pass a `dictionary` to find broken words and recase headlines. Without one,
+    broken words are read from the `goeswith` labels of the parse.
+    """
+    tidier = _Tidier(doc)
+    tidier.respell_unusual_characters()
+    tidier.join_broken_words(dictionary)
+    tidier.read_underscores()
+    tidier.drop_joined_tokens_and_notes()
+    return tidier.words(dictionary)
 
 
-_PARSED: WeakKeyDictionary[Doc, tuple[bytes, Tidy]] = WeakKeyDictionary()
-
-
-def keep_words(doc: Doc, words: Tidy) -> None:
-    """Note the `words` that `doc` was parsed as, which spares its first reader from tidying."""
-    _PARSED[doc] = doc.to_array(ORTH).tobytes(), words
-
-
-def parsed_words(doc: Doc) -> Tidy:
-    """`tidy(doc)` for a parsed `doc`."""
-    tokens, words = _PARSED.pop(doc, (None, None))
-    return words if words and tokens == doc.to_array(ORTH).tobytes() else tidy(doc)
-
-
-def _text(doc: Doc, table: NDArray[np.uint64]) -> str:
-    """`doc.text` without making a `Token` for each word, from the columns ORTH and SPACY."""
-    orths, spaces = table.T.tolist()
-    name = spellings(doc.vocab.strings, orths)
-    return "".join([name(orth) + " " * space for orth, space in zip(orths, spaces, strict=True)])
-
-
-def _tokens_at(offset: NDArray[np.intp], characters: list[int]) -> list[int]:
-    return sorted(set((np.searchsorted(offset, characters, "right") - 1).tolist()))
-
-
-def _runs(flags: NDArray[np.bool_]) -> list[list[int]]:
+def runs(flags: NDArray[np.bool_]) -> list[list[int]]:
     """The start and the end of each run of true `flags`."""
+    if not flags.any():
+        return []
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
-def _marked_broken(continues: NDArray[np.bool_]) -> dict[int, int]:
-    runs = _runs(continues) if continues.any() else ()
-    return {start - 1: end for start, end in runs if start}
+class _Tidier:
+    """The steps of `tidy` and what they have found so far. Everything is indexed by token."""
 
+    def __init__(self, doc: Doc) -> None:
+        table: Any = doc.to_array([ORTH, IDX, DEP, IS_SPACE, SPACY]).reshape(-1, 5)
+        self._doc, self._text = doc, doc.text
+        self._orth, self._offset, self._dep = table[:, 0], table[:, 1].astype(np.intp), table[:, 2]
+        self._is_whitespace, self._spaced = table[:, 3].astype(bool), table[:, 4].astype(bool)
+        self._dropped = self._is_whitespace.copy()
+        self._is_gap, self._is_name = np.zeros((2, len(doc)), bool)
+        self._spelling: dict[int, str] = {}
+        self._joined: dict[int, int] = {}
+        """For the first token of a word with several, the token after its last."""
 
-def _underscore_runs(
-    underscore: NDArray[np.bool_], spaced: NDArray[np.bool_]
-) -> list[tuple[int, int]]:
-    continues = np.append(False, underscore[:-1] & ~spaced[:-1]) & underscore
-    return [(start - 1, end) for start, end in _runs(continues) if end - start >= len(GAP) - 1]
+    def respell_unusual_characters(self) -> None:
+        """Spell out ligatures, and drop invisible characters and the tokens made only of them."""
+        if self._text.isascii():
+            return
+        for token in {self._token_at(match.start()) for match in UNUSUAL.finditer(self._text)}:
+            self._spelling[token] = plain(self._doc[token].text)
+            self._dropped[token] |= not self._spelling[token]
 
+    def join_broken_words(self, dictionary: Container[str] | None) -> None:
+        if dictionary is None:
+            continued = runs(self._dep == _GOES_WITH)
+            self._joined = {start - 1: end for start, end in continued if start}
+        else:
+            clitics = (match.span() for match in _SPLIT_CLITIC.finditer(self._text))
+            for start, stop in (*broken_words(self._text, dictionary), *clitics):
+                self._joined[self._token_at(start)] = self._token_at(stop - 1) + 1
+        for first, after in self._joined.items():
+            written = self._doc[first:after].text.replace("\u2010", "-")
+            self._spelling[first] = plain(_LINE_BREAK.sub("", written))
 
-def _is_initial(text: str) -> bool:
-    return len(text) == 1 and text.isupper() and text != "I"
+    def read_underscores(self) -> None:
+        """Mark each run of underscores as a gap or a blanked name, and drop single ones."""
+        if "_" not in self._text:
+            return
+        self._dropped |= self._orth == _UNDERSCORE
+        for match in _UNDERSCORES.finditer(self._text):
+            if tokens := self._tokens_within(match):
+                self._mark_blank(tokens.start, tokens.stop)
+
+    def _mark_blank(self, first: int, after: int) -> None:
+        has_initial = self._follows_initial(first)
+        first -= has_initial
+        self._dropped[first:after] = True
+        self._dropped[first] = False
+        if has_initial or _follows_title(self._doc, first):
+            self._is_name[first], self._joined[first] = True, after
+            self._spelling[first] = self._doc[first:after].text
+        else:
+            self._is_gap[first] = True
+
+    def _follows_initial(self, token: int) -> bool:
+        """Whether a capital letter touches `token` on its left, as in "B____"."""
+        if token == 0 or self._spaced[token - 1]:
+            return False
+        before = self._doc[token - 1].text
+        return len(before) == 1 and before.isupper() and before != "I"
+
+    def drop_joined_tokens_and_notes(self) -> None:
+        for first, after in self._joined.items():
+            self._dropped[first + 1 : after] = True
+            self._spaced[first : after - 1] = self._is_whitespace[first:after] = False
+        for note in notes(self._text):
+            tokens = self._tokens_within(note)
+            self._dropped[tokens.start : tokens.stop] = True
+
+    def words(self, dictionary: Container[str] | None) -> Tidy:
+        index = np.flatnonzero(~self._dropped)
+        end = index + 1
+        for word, after in self._by_word(self._joined, index).items():
+            end[word] = after
+        paragraphs = paragraph_starts(self._text)
+        opens_paragraph = np.zeros(len(index) + 1, bool)
+        opens_paragraph[0] = True
+        if self._is_whitespace.any():
+            opens_paragraph[np.searchsorted(self._offset[index], paragraphs)] = True
+            self._spaced |= self._stands_for_space()
+        spaced = np.logical_or.reduceat(self._spaced, index) if len(index) else self._spaced[:0]
+        spaced[opens_paragraph[1:]] = True
+        spaced[-1:] = False
+        headlines = {} if dictionary is None else self._recased(paragraphs, dictionary)
+        return Tidy(
+            index=index,
+            end=end,
+            spaced=spaced,
+            opens_paragraph=opens_paragraph[:-1],
+            is_gap=self._is_gap[index],
+            is_blanked_name=self._is_name[index],
+            mended=self._by_word(self._spelling, index),
+            recased=self._by_word(headlines, index),
+        )
+
+    def _recased(self, paragraphs: Sequence[int], dictionary: Container[str]) -> dict[int, str]:
+        found = recased(self._text, paragraphs, dictionary)
+        spellings = ((self._token_at(start), word) for start, word in found)
+        return {token: word for token, word in spellings if self._doc[token].text == word.upper()}
+
+    def _stands_for_space(self) -> NDArray[np.bool_]:
+        """The whitespace tokens, except a line break next to the hyphen of "well-known"."""
+        orth, is_whitespace = self._orth, self._is_whitespace
+        touches_next = ~self._spaced & ~is_whitespace & ~np.append(is_whitespace[1:], True)
+        hyphen = (orth == _HYPHEN) | (orth == _DOUBLE_HYPHEN) | (orth == _DASH)
+        after_hyphen = np.roll(hyphen & np.roll(touches_next, 1), 1)
+        before_hyphen = np.roll(hyphen & touches_next, -1)
+        return is_whitespace & ~after_hyphen & ~before_hyphen
+
+    def _by_word(self, by_token: dict[int, Any], index: NDArray[np.intp]) -> dict[int, Any]:
+        """The same values by word number, without those of dropped tokens."""
+        return {
+            int(np.searchsorted(index, token)): value
+            for token, value in by_token.items()
+            if not self._dropped[token]
+        }
+
+    def _token_at(self, character: int) -> int:
+        return int(np.searchsorted(self._offset, character, "right")) - 1
+
+    def _tokens_within(self, match: re.Match[str]) -> range:
+        """The tokens that start inside `match`, or none if the last of them ends outside it."""
+        first, after = np.searchsorted(self._offset, match.span()).tolist()
+        if first < after and self._offset[after - 1] + len(self._doc[after - 1]) <= match.end():
+            return range(first, after)
+        return range(0)
 
 
 def _follows_title(doc: Doc, token: int) -> bool:
-    """ "Colonel ____" is a name, but "the Colonel ____ him" has a gap."""
-    before = [word.text for word in doc[max(token - 4, 0) : token] if not word.is_space]
-    article, title = ["", "", *before][-2:]
+    """True for the underscores of "Colonel ____", and false for those of "the Colonel ____ him"."""
+    before = doc[max(token - _TITLE_CONTEXT, 0) : token]
+    determiner, title = ["", "", *(word.text for word in before if not word.is_space)][-2:]
     bare = title.lower().removesuffix(".")
-    if not title.istitle() or bare not in TITLES or bare in _TITLES_ALONE:
+    if not title.istitle() or bare not in TITLES or bare in TITLES_USED_ALONE:
         return False
-    return title.endswith(".") or article.lower() not in _DETERMINERS
-
-
-def _unwrapped_spaces(
-    orth: NDArray[np.uint64], blank: NDArray[np.bool_], spaced: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
-    """The whitespace tokens that stand for a space: not the one that wraps "well-known"."""
-    touches_next = ~spaced & ~blank & ~np.append(blank[1:], True)
-    hyphen = (orth == _HYPHEN) | (orth == _DOUBLE_HYPHEN) | (orth == _DASH)
-    after_hyphen = np.roll(hyphen & np.roll(touches_next, 1), 1)
-    return blank & ~after_hyphen & ~np.roll(hyphen & touches_next, -1)
+    return title.endswith(".") or determiner.lower() not in BEFORE_TITLE_AS_NOUN

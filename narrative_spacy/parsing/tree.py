@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +11,11 @@ from spacy.tokens import Doc, Span
 from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.english.typography import plain
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.spellings import spellings
-from narrative_spacy.parsing.tidy import parsed_words
+from narrative_spacy.parsing.labels import check_labels
+from narrative_spacy.parsing.tidy import Tidy
 
 ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
+_LEMMA, _HEAD = ATTRIBUTES.index(LEMMA), ATTRIBUTES.index(HEAD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Tree:
     end: list[int]
     """The token after its last. Only a broken word or a blanked name has more than one."""
     text: list[str]
-    """Mended: without soft hyphens, ligatures, or the hyphen of a break at a line's end."""
+    """Without soft hyphens, ligatures, or the hyphen of a break at a line's end."""
     lower: list[str]
     lemma: list[str]
     """In lower case."""
@@ -43,8 +43,10 @@ class Tree:
     children: list[list[int]]
     """In text order."""
     spaced: list[bool]
+    """Whether a space follows the word."""
     sentence: list[int]
     paragraph: list[int]
+    """Both are numbered from 0."""
     gaps: frozenset[int]
     """The words typed as ___."""
 
@@ -52,8 +54,9 @@ class Tree:
         return len(self.index)
 
     def dependents(self, word: int, deps: Container[str]) -> list[int]:
+        """The children of `word` whose label is one of `deps`."""
         dep, found = self.dep, []
-        for child in self.children[word]:  # before Python 3.12, a comprehension is a second call
+        for child in self.children[word]:  # faster than a comprehension before Python 3.12
             if dep[child] in deps:
                 found.append(child)
         return found
@@ -63,41 +66,26 @@ class Tree:
         return Span(doc, self.index[start], self.end[end - 1])
 
     @classmethod
-    def read(cls, doc: Doc, table: NDArray[np.uint64], reader: str) -> "Tree":
-        """The parse as it is, from the `ATTRIBUTES` of `doc`. Rules read `repairs.tree_of`."""
-        words = parsed_words(doc)
-        count = len(words.index)
-        if count and not table[words.index, 2:6].any(axis=0).all():
+    def read(cls, doc: Doc, table: NDArray[np.uint64], words: Tidy, reader: str) -> "Tree":
+        """The unrepaired parse of the `words` of `doc`, whose `ATTRIBUTES` are in `table`.
+
+        `reader` is named in the error for a parse that is missing or has the wrong labels.
+        """
+        rows = table[words.index, :_HEAD]
+        if len(rows) and not rows[:, _LEMMA:].any(axis=0).all():
             raise NarrativeError(
                 f"{reader} needs tags, lemmas and a dependency parse: "
                 "put it after narrative_parser or an English spaCy pipeline"
             )
-        columns = table[words.index, :-1].T.tolist()
-        name = spellings(doc.vocab.strings, chain.from_iterable(columns))
-        text, lower, lemma, pos, tag, dep = ([*map(name, column)] for column in columns)
+        columns, store = rows.T.tolist(), doc.vocab.strings
+        strings = {key: store[key] for key in set().union(*columns)}
+        text, lower, lemma, pos, tag, dep = ([*map(strings.__getitem__, c)] for c in columns)
+        check_labels(set(dep), reader)
         for word, mended in words.mended.items():
             text[word], lower[word] = mended, mended.lower()
             lemma[word] = mended if words.is_blanked_name[word] else plain(lemma[word])
-
-        own = np.arange(count)
-        token_head = np.arange(len(doc)) + table[:, -1].astype(np.int64)
-        word_of = np.full(len(doc), -1)
-        word_of[words.index] = own
-        parent = token_head[words.index]
-        # An ordinary parser can hang a word on whitespace: take that token's own head.
-        while (stray := (word_of[parent] < 0) & (token_head[parent] != parent)).any():
-            parent[stray] = token_head[parent[stray]]
-        heads = np.where(word_of[parent] < 0, own, word_of[parent])
-        # A sentence ends at each word that no arc passes over.
-        reach = own.copy()
-        np.maximum.at(reach, np.minimum(own, heads), np.maximum(own, heads))
-        ends = np.maximum.accumulate(reach) == own
-
+        heads = _word_heads(table[:, _HEAD].astype(np.int64), words.index)
         head = heads.tolist()
-        children: list[list[int]] = [[] for _ in head]
-        for word, governor in enumerate(head):
-            if word != governor:
-                children[governor].append(word)
         return cls(
             index=words.index.tolist(),
             end=words.end.tolist(),
@@ -108,12 +96,43 @@ class Tree:
             tag=tag,
             dep=dep,
             head=head,
-            children=children,
+            children=_children(head),
             spaced=words.spaced.tolist(),
-            sentence=(np.cumsum(ends) - ends).tolist(),
+            sentence=_sentence_numbers(heads),
             paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
             gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
         )
+
+
+def _word_heads(offsets: NDArray[np.int64], index: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The head word of each word, from each token's offset to its head and each word's token."""
+    own, token_head = np.arange(len(index)), np.arange(len(offsets)) + offsets
+    if len(index) == len(offsets):
+        return token_head
+    word_of = np.full(len(offsets), -1)
+    word_of[index] = own
+    parent = token_head[index]
+    # Without tidying, a parser can make whitespace a word's head: take that token's own head.
+    while (stray := (word_of[parent] < 0) & (token_head[parent] != parent)).any():
+        parent[stray] = token_head[parent[stray]]
+    return np.where(word_of[parent] < 0, own, word_of[parent])
+
+
+def _children(heads: list[int]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in heads]
+    for word, head in enumerate(heads):
+        if word != head:
+            children[head].append(word)
+    return children
+
+
+def _sentence_numbers(heads: NDArray[np.intp]) -> list[int]:
+    """The sentence of each word. A sentence ends at each word that no arc passes over."""
+    own = np.arange(len(heads))
+    reach = own.copy()
+    np.maximum.at(reach, np.minimum(own, heads), np.maximum(own, heads))
+    is_last = np.maximum.accumulate(reach) == own
+    return (np.cumsum(is_last) - is_last).tolist()
 
 
 def phrase_start(tree: Tree, head: int) -> int:

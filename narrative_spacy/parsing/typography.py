@@ -1,11 +1,14 @@
-"""What typesetting adds to a text: notes, and words run together."""
+"""Find the notes in a text, and the token boundaries that have no space."""
 
 import re
+from collections.abc import Iterable
 
+from narrative_spacy.english.orthography import BEFORE_INITIAL_OR_NUMERAL
+from narrative_spacy.english.quotation import FOREIGN_MARKS
 from narrative_spacy.english.typography import INVISIBLE
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
-NOTE = re.compile(
+_NOTE = re.compile(
     rf"""\[\ ?(?: (?:(?:note|nb|n|pg|page|p)\.?\s{{0,3}})?\d{{1,4}}(?:[,–-]\ ?\d{{1,4}}){{0,9}}
               | [*†‡]{{1,3}} | citation\s+needed
               | (?:illustration|picture|image|sidenote|footnote)\b
@@ -18,30 +21,38 @@ NOTE = re.compile(
       | [{_SUPERSCRIPTS}](?<=(?:[^\W\d]{{2}}|\w[.,;:!?]|.["”’)]).)[{_SUPERSCRIPTS}]*""",
     re.VERBOSE | re.IGNORECASE,
 )
-"""Footnote marks, page numbers, the notes that stand for pictures, and leftover markup."""
-MAY_HOLD_NOTE = re.compile(f"[\\[{{{_SUPERSCRIPTS}<&\0]")
+_FIRST_CHARACTER_OF_NOTE = re.compile(f"[\\[{{{_SUPERSCRIPTS}<&\0]")
 
-_SEAMS = re.compile(
+_FOREIGN_MARKS = "".join(FOREIGN_MARKS)
+_OWN_TOKEN = re.compile(
     rf"""-(?:-+|(?<=[,;:!?"”’]-)(?=[^\W\d])) | [—―]+ | –(?!\d) | [\u2010\u2011]
+      | [{_FOREIGN_MARKS}] | [“”](?<=\S.)(?=\w)
       | \.(?<=[\u0300-\u036f]\.)(?![\w.])
       | [{INVISIBLE}](?:(?<!\w.)|(?![\w{INVISIBLE}]))""",
     re.VERBOSE,
 )
+"""By line: dashes, quotation marks, a full stop after a combining accent, and an invisible
+character at the edge of a word."""
 _STOP_AFTER_I = re.compile(r"\.(?<=\sI\.)(?!\w|\s[A-Z]\.)")
-_BEFORE_PRONOUN = re.compile(r"\b(?!(?:by|of|to|part|book|chapter)\s)[a-z]+\s+I$")
+_WORD_AND_PRONOUN = re.compile(rf"\b(?!(?:{'|'.join(BEFORE_INITIAL_OR_NUMERAL)})\s)[a-z]+\s+I$")
+_WORD_AND_PRONOUN_LENGTH = 40
 
 
-def seams(text: str) -> list[int]:
-    """The offsets where a token must end although no space says so.
+def notes(text: str) -> Iterable[re.Match[str]]:
+    """Footnote marks, page numbers, the notes that stand for pictures, and leftover markup."""
+    return _NOTE.finditer(text) if _FIRST_CHARACTER_OF_NOTE.search(text) else ()
 
-    They lie on both sides of a dash, a note, an invisible mark at a word's edge, a full stop after
-    a combining accent, and that of "said I.", which is otherwise an initial.
+
+def token_boundaries(text: str) -> list[int]:
+    """The offsets at which a token must end although no space follows it.
+
+    They lie on both sides of each match of `_OWN_TOKEN`, of each note, and of the full stop in
+    "said I.", which spaCy would take for part of an initial.
     """
-    found = list(_SEAMS.finditer(text))
+    found = [*_OWN_TOKEN.finditer(text), *notes(text)]
     for stop in _STOP_AFTER_I.finditer(text):
-        if _BEFORE_PRONOUN.search(text, max(stop.start() - 40, 0), stop.start()):
+        start = max(stop.start() - _WORD_AND_PRONOUN_LENGTH, 0)
+        if _WORD_AND_PRONOUN.search(text, start, stop.start()):
             found.append(stop)
-    if MAY_HOLD_NOTE.search(text):
-        found += NOTE.finditer(text)
     edges = {edge for match in found for edge in match.span() if 0 < edge < len(text)}
     return sorted(edge for edge in edges if not (text[edge - 1].isspace() or text[edge].isspace()))

@@ -142,14 +142,6 @@ def test_a_long_run_of_marks_is_one_token(nlp):
     assert len(nlp.make_doc("Tom ran " + "!?" * 200)) == 3
 
 
-def test_the_components_follow_an_ordinary_parser(nlp):
-    stock = spacy.load("en_core_web_md")
-    for name in nlp.pipe_names[1:]:
-        stock.add_pipe(name)
-    text = "Nina went to a restaurant.\n\nShe ordered soup and ate it."
-    assert outline(stock(text)) == outline(nlp(text))
-
-
 @pytest.mark.parametrize(
     ("names", "message"),
     [

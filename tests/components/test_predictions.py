@@ -6,36 +6,29 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from narrative_spacy.components import predictions
 from narrative_spacy.components.views import as_json
-from narrative_spacy.rankers.learned.ranker import LearnedRanker
 
 STORY = "Nina ordered soup. She ate it. The waiter brought the bill."
 BLANK = spacy.blank("en")
 
 
-@pytest.fixture
-def ranked(nlp, monkeypatch):
-    """The number of chains in each call of the ranker, and "surprise" for each of those."""
-    as_json(nlp("Ida ran to the river."))
-    calls, score, surprise = [], LearnedRanker.score, LearnedRanker.surprise
-    monkeypatch.setattr(LearnedRanker, "score", lambda s, q: calls.append(len(q)) or score(s, q))
-    monkeypatch.setattr(
-        LearnedRanker, "surprise", lambda s, q: calls.append("surprise") or surprise(s, q)
-    )
-    return calls
+def is_plain(value):
+    if type(value) is dict:
+        return all(map(is_plain, [*value, *value.values()]))
+    if type(value) in (list, tuple):
+        return all(map(is_plain, value))
+    return type(value) in (str, int, float, bool, type(None))
 
 
-def test_only_what_is_read_is_worked_out_and_only_once(nlp, ranked, monkeypatch):
-    monkeypatch.setattr(predictions, "CHAINS_AT_ONCE", 4)
-    docs = list(nlp.pipe([STORY, STORY]))
-    assert [cloze.chain.name for cloze in docs[0]._.cloze_predictions][:2] == ["Nina", "soup"]
-    assert ranked == []
-    assert all(doc._.cloze_predictions[0].candidates for doc in docs)
-    assert ranked == [4]  # Nina and the waiter, twice
-    events = [doc._.event_chains[0].events[1] for doc in docs]
-    assert all(event.surprise and event.expectedness for event in events)
-    assert ranked == [4, "surprise"]
+@pytest.mark.parametrize("components", range(1, 6))
+def test_user_data_is_plain_after_each_component(nlp, components):
+    text = STORY + ' "Thanks," said Nina, and she ___ him.'
+    assert is_plain(nlp(text, disable=nlp.pipe_names[components:]).user_data)
+
+
+def test_the_garbage_collector_is_left_alone(nlp, monkeypatch):
+    monkeypatch.delattr("gc.disable")
+    assert nlp(STORY)._.cloze_predictions[0].candidates
 
 
 @pytest.mark.parametrize(
@@ -48,13 +41,11 @@ def test_only_what_is_read_is_worked_out_and_only_once(nlp, ranked, monkeypatch)
         ),
     ],
 )
-def test_unread_predictions_are_saved_whole(nlp, ranked, carry):
-    expected, carried = as_json(nlp(STORY)), carry(nlp(STORY))
-    ranked.clear()
-    assert as_json(carried) == expected and ranked == []
+def test_predictions_are_saved_whole(nlp, carry):
+    assert as_json(carry(nlp(STORY))) == as_json(nlp(STORY))
 
 
-def test_unread_predictions_are_those_of_the_text_as_it_was(nlp):
+def test_a_copys_predictions_are_those_of_the_text_as_it_was(nlp):
     doc = nlp(STORY)
     kept, data = doc.copy(), copy.deepcopy(doc.user_data)
     with doc.retokenize() as retokenizer:

@@ -56,3 +56,9 @@ def test_an_error_handler_loses_only_the_failing_doc(nlp):
     docs = [nlp("Tom ran."), blank.make_doc("No chains."), nlp("Ida hid.")]
     assert [doc.text for doc in blank.pipe(docs)] == ["Tom ran.", "Ida hid."]
     assert failed == ["No chains."]
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["Hello."], ["Tom ran.", "Ida hid."]])
+def test_scores_are_none_where_there_is_nothing_to_test(nlp, texts):
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc(text), {}) for text in texts])
+    assert [scores[f"cloze_{name}"] for name in ("mrr", "recall@50", "average_rank")] == [None] * 3

@@ -72,7 +72,7 @@ def test_a_pipeline_on_a_gpu_is_saved_with_its_vectors(machine, tmp_path):
     nlp.vocab.vectors = Vectors(strings=nlp.vocab.strings, data=table, keys=["fox"])
     nlp.vocab.vectors.data = on_gpu = OnGpu(table)
     chosen = Hardware(transformer=False, precision="auto", gpu=True)
-    chosen.tune(nlp)
+    chosen.tune(nlp, fast_paths=True)
     with chosen.running(nlp):
         assert nlp.vocab.vectors.data is on_gpu
     nlp.to_disk(tmp_path)

@@ -151,3 +151,19 @@ def test_accents_and_leftover_markup_change_no_chain(nlp, text):
         ("Tom", ["sing", "leave"]),
         ("café", ["leave"]),
     ]
+
+
+@pytest.mark.parametrize("marks", ["„“", "»«", "«»", "›‹", "「」"])
+def test_foreign_quotation_marks_are_parsed_like_english_ones(nlp, marks):
+    text = "{}Go home,{} said the king. {}I will.{}"
+    straight = "''" if marks == "›‹" else '""'
+    found, expected = (nlp(text.format(*pair * 2)) for pair in (marks, straight))
+    assert [(t.tag_, t.dep_, t.head.i) for t in found] == [
+        (t.tag_, t.dep_, t.head.i) for t in expected
+    ]
+    assert tree_of(found).text[0] == marks[0]
+
+
+def test_a_gap_that_is_one_token_is_filled(nlp):
+    doc = nlp(Doc(nlp.vocab, "She ___ the bill .".split()))
+    assert [cloze.dep for cloze in doc._.cloze_predictions] == ["nsubj", "dobj"]

@@ -12,7 +12,7 @@ DICTIONARY = {"disappeared", "well", "known", "to", "day", "today", "buy", "a", 
 
 def pieces(text):
     doc = BLANK(text)
-    return [piece.text.strip() for piece in cut(doc, tidy(doc, DICTIONARY))]
+    return [piece.text.strip() for piece in cut(doc, tidy(doc, DICTIONARY), doc.vocab)]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,7 @@ def pieces(text):
         ("Hale left,[4] and died.[note 2] So² it ends.[a]", ["Hale left, and died. So it ends."]),
         ("It has 4 m² and [he] left.", ["It has 4 m² and [he] left."]),
         ("Ida ran.\n\n[Illustration: Ida\n\nruns [sic]]\n\nShe fell.", ["Ida ran.", "She fell."]),
+        ("„Say ‚no‘,“ he said. »Go.«", ['"Say \'no\'," he said. "Go."']),
         ("ACME TO BUY A CTS MILL\nAcme likes CTS.", ["Acme to buy a CTS mill", "Acme likes CTS."]),
     ],
 )
@@ -61,7 +62,7 @@ def test_text_without_full_stops_is_cut_too():
 def test_pieces_hold_every_kept_word_once(parts):
     doc = BLANK("".join(parts))
     words = tidy(doc)
-    seen = [token for piece in cut(doc, words) for token in piece]
+    seen = [token for piece in cut(doc, words, doc.vocab) for token in piece]
     assert len(seen) == len(words.index)
     for token, index, is_gap in zip(seen, words.index.tolist(), words.is_gap, strict=True):
         assert not token.is_space
@@ -75,6 +76,8 @@ def test_pieces_hold_every_kept_word_once(parts):
         ("“Go,”—Ida said", "“ Go , ” — Ida said"),
         ("said I. He left", "said I . He left"),
         ("met I. M. Pei and Charles I. there", "met I. M. Pei and Charles I. there"),
+        ("›Go home,‹ she said:„Go.“Then", "› Go home , ‹ she said : „ Go . “ Then"),
+        ("「Go,」said Ida", "「 Go , 」 said Ida"),
         ("a school.[3]She", "a school . [ 3 ] She"),
     ],
 )

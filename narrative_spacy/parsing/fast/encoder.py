@@ -13,7 +13,7 @@ from spacy.attrs import NORM, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.memo import Memo
+from narrative_spacy.parsing.fast.memo import Memo
 
 _BLOCK_WORDS = 384
 _EPSILON = 1e-8
@@ -21,6 +21,7 @@ _EPSILON = 1e-8
 
 
 def has_known_encoder(pipeline: Language) -> bool:
+    """Whether the pipeline's `tok2vec` has the architecture that `Encoder` computes."""
     model = pipeline.config["components"].get("tok2vec", {}).get("model", {})
     embed, encode = model.get("embed", {}), model.get("encode", {})
     return (
@@ -41,7 +42,7 @@ class Encoder:
         maxouts, norms = ([n for n in nodes if n.name == name] for name in ("maxout", "layernorm"))
         self._layers = []
         for maxout, norm in zip(maxouts, norms, strict=True):
-            # One row for each piece of each unit, piece by piece, with the bias as a last column.
+            # The rows of each maxout piece in turn, with the bias as a last column.
             weights = np.dstack([maxout.get_param("W"), maxout.get_param("b")]).swapaxes(0, 1)
             gain, bias = (norm.get_param(name)[:, None] for name in ("G", "b"))
             self._layers.append((weights.reshape(-1, weights.shape[2]), gain, bias))
@@ -56,13 +57,12 @@ class Encoder:
             return self._embed.predict([doc.from_array([NORM], new[:, 1:2])])[0]
 
         embedded = self._embedded(words, embed)
-        # As in thinc, a zero vector for each layer keeps one piece out of the next one's sight.
+        # As in thinc, one zero vector for each layer lies between two pieces.
         reach, lengths = len(self._layers), np.array([len(piece) for piece in pieces])
         ends = np.cumsum(lengths + reach)
         padded = np.zeros((ends[-1] + reach, embedded.shape[1]), np.float32)
-        padded[np.arange(len(words)) + reach * np.repeat(np.arange(len(pieces)) + 1, lengths)] = (
-            embedded
-        )
+        zeros_before = reach * np.repeat(np.arange(len(pieces)) + 1, lengths)
+        padded[np.arange(len(words)) + zeros_before] = embedded
         encoded = np.empty_like(padded)
         for start in range(reach, ends[-1], _BLOCK_WORDS):
             end = min(start + _BLOCK_WORDS, ends[-1])
@@ -71,7 +71,7 @@ class Encoder:
             piece.tensor = encoded[end - len(piece) : end]
 
     def _encode(self, block: NDArray[np.float32]) -> NDArray[np.float32]:
-        """(width, words) -> the same, less a word at each end for each layer."""
+        """Encode a (width, words) block. Each layer makes the result a word shorter at each end."""
         width, count = block.shape
         windows = np.empty((3 * width + 1, count), np.float32)
         windows[-1] = 1

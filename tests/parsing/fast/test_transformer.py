@@ -8,6 +8,7 @@ import pytest
 import spacy
 
 from narrative_spacy import NarrativeError
+from narrative_spacy.parsing.fast.paths import is_stock
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.installed import pipeline_folder
 
@@ -43,12 +44,13 @@ def error(found, expected):
 
 def test_packing_keeps_the_states_and_int8_nearly_does(ordinary_processor):
     pipeline = spacy.load(pipeline_folder("en_core_web_trf"), exclude=["ner"])
+    assert is_stock(pipeline)
     expected, saved = states(pipeline), checksum(pipeline)
-    Hardware(transformer=True, precision="float32", gpu=False).tune(pipeline)
+    Hardware(transformer=True, precision="float32", gpu=False).tune(pipeline, fast_paths=True)
     assert error(states(pipeline), expected) < 1e-4
 
     automatic = Hardware(transformer=True, precision="auto", gpu=False)
-    automatic.tune(pipeline)
+    automatic.tune(pipeline, fast_paths=True)
     assert automatic.precision == "int8"
     assert 1e-4 < error(states(pipeline), expected) < 0.1
     assert checksum(pipeline) == saved
@@ -56,14 +58,16 @@ def test_packing_keeps_the_states_and_int8_nearly_does(ordinary_processor):
 
 def test_int8_is_refused_for_another_transformer(ordinary_processor):
     automatic = Hardware(transformer=True, precision="auto", gpu=False)
-    automatic.tune(spacy.blank("en"))
+    automatic.tune(spacy.blank("en"), fast_paths=False)
     assert automatic.precision == "float32"
     with pytest.raises(NarrativeError, match="int8 needs en_core_web_trf"):
-        Hardware(transformer=True, precision="int8", gpu=False).tune(spacy.blank("en"))
+        Hardware(transformer=True, precision="int8", gpu=False).tune(
+            spacy.blank("en"), fast_paths=False
+        )
 
 
 def test_an_int8_layer_bears_outliers_whatever_its_batch(torch, ordinary_processor):
-    from narrative_spacy.parsing.int8 import Int8Linear
+    from narrative_spacy.parsing.fast.int8 import Int8Linear
 
     torch.manual_seed(0)
     linear, inputs = torch.nn.Linear(64, 32), torch.randn(1, 20, 64)

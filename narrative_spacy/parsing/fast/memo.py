@@ -1,4 +1,4 @@
-"""Work out a function of a word once, however often the word comes back."""
+"""Cache a function of words that is computed for many words at once."""
 
 from collections.abc import Callable
 from threading import Lock
@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 MOST_KEYS = 50_000
-"""A memo that has more starts afresh, which bounds its memory."""
+"""A memo with more keys is emptied, which bounds its memory."""
 _MULTIPLIERS = np.array(
     [0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93], np.uint64
 )
+"""A row of up to four keys is hashed by its dot product with these odd numbers."""
 
 
 class Memo:
-    """Values by rows of keys, which are told apart by a 64-bit hash, as spaCy's strings are."""
+    """Values by rows of keys. Rows are compared by a 64-bit hash, like spaCy's strings."""
 
     def __init__(self) -> None:
         self._numbers: dict[int, int] = {}
@@ -23,13 +24,13 @@ class Memo:
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets an empty one."""
+        """A pickled memo is empty."""
         return Memo, ()
 
     def __call__(
         self, keys: NDArray[np.uint64], compute: Callable[[list[int]], NDArray[Any]]
     ) -> NDArray[Any]:
-        """The value of each row of `keys`. `compute` gives those of the rows that it is passed."""
+        """The value of each row of `keys`. `compute` is called with the numbers of the new rows."""
         hashes = (keys @ _MULTIPLIERS[: keys.shape[1]]).tolist()
         with self._lock:
             numbers = self._numbers
@@ -43,10 +44,8 @@ class Memo:
 
     def _store(self, start: int, end: int, values: NDArray[Any]) -> None:
         if self._values is None or end > len(self._values):
-            earlier, self._values = (
-                self._values,
-                np.empty_like(values, shape=(2 * end, *values.shape[1:])),
-            )
+            earlier = self._values
+            self._values = np.empty_like(values, shape=(2 * end, *values.shape[1:]))
             if start:
                 self._values[:start] = earlier[:start]
         self._values[start:end] = values

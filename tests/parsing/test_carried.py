@@ -1,4 +1,4 @@
-from narrative_spacy.parsing import recent_trees
+from narrative_spacy.parsing import carried
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
 
@@ -15,7 +15,7 @@ def test_a_tree_is_kept_until_its_parse_changes():
 
 
 def test_old_trees_make_way(monkeypatch):
-    monkeypatch.setattr(recent_trees, "MOST_TOKENS", 10)
+    monkeypatch.setattr(carried, "MOST_TOKENS", 10)
     docs = [parse(SENTENCE) for _ in range(9)]
     trees = list(map(tree_of, docs))
     assert tree_of(docs[-2]) is trees[-2] and tree_of(docs[0]) is not trees[0]

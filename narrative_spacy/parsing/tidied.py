@@ -1,0 +1,77 @@
+"""Parse tidied copies of texts in batches, and copy the annotations back."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import IDX
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from narrative_spacy.parsing.annotations import copy_back, word_rows
+from narrative_spacy.parsing.broken_words import Dictionary
+from narrative_spacy.parsing.carried import keep_words
+from narrative_spacy.parsing.pieces import cut
+from narrative_spacy.parsing.tidy import Tidy, tidy
+
+GROUP_WORDS = 20_000
+"""Pieces are parsed about this many words at a time, which bounds memory."""
+TRANSFORMERS = frozenset({"curated_transformer", "transformer"})
+DEPENDENCY_PARSERS = frozenset({"parser", "beam_parser"})
+SYNTAX_FACTORIES = (
+    TRANSFORMERS
+    | DEPENDENCY_PARSERS
+    | {"tok2vec", "tagger", "morphologizer", "senter", "sentencizer"}
+    | {"attribute_ruler", "lemmatizer", "trainable_lemmatizer"}
+)
+"""spaCy's components that give tags, lemmas, sentences and dependencies."""
+
+Tables = list[NDArray[np.uint64]]
+"""For each piece, its table of `annotations.ANNOTATIONS`."""
+
+
+def parse_tidied(
+    docs: Sequence[Doc],
+    pipeline: Language,
+    dictionary: Dictionary,
+    annotate: Callable[[list[Doc]], Tables],
+    *,
+    entities: bool,
+) -> list[Tidy]:
+    """Annotate `docs` in place, and return the words of each.
+
+    `annotate` is called with groups of pieces, in text order and in the vocabulary of `pipeline`.
+    """
+    words = [tidy(doc, dictionary) for doc in docs]
+    texts, vocab = list(zip(docs, words, strict=True)), pipeline.vocab
+    pieces = (piece for doc, own in texts for piece in cut(doc, own, vocab))
+    tables = [table for group in by_length(pieces, GROUP_WORDS) for table in annotate(group)]
+    if tables:
+        rows, end = np.concatenate(tables), 0
+        for doc, own in texts:
+            start, end = end, end + len(own.index)
+            keep_words(doc, own)
+            copy_back(doc, own, rows[start:end], vocab, entities=entities)
+    return words
+
+
+def run_components(pipeline: Language, pieces: list[Doc], disable: Collection[str] = ()) -> Tables:
+    """The tables that the components of `pipeline`, except those in `disable`, give `pieces`."""
+    offsets: list[Any] = [piece.to_array(IDX) for piece in pieces]
+    parsed = pipeline.pipe(pieces, batch_size=len(pieces), disable=disable)
+    return [word_rows(*pair) for pair in zip(parsed, offsets, strict=True)]
+
+
+def by_length(docs: Iterable[Doc], tokens: int) -> Iterator[list[Doc]]:
+    """Batches in order, each closed once it holds `tokens`. An empty `Doc` counts as one."""
+    batch: list[Doc] = []
+    size = 0
+    for doc in docs:
+        batch.append(doc)
+        size += max(len(doc), 1)
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
