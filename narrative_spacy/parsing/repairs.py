@@ -24,6 +24,7 @@ from narrative_spacy.english.verbs import (
     SPEECH_VERBS,
 )
 from narrative_spacy.parsing.carried import carried_by, take_words
+from narrative_spacy.parsing.numeral_one import numeral_ones
 from narrative_spacy.parsing.tree import ATTRIBUTES, Tree
 
 _ANY_SUBJECT = SUBJECTS | {"csubj", "csubjpass", "expl"}
@@ -42,9 +43,7 @@ def tree_of(doc: Doc, reader: str = "this component") -> Tree:
     parse, carried = table.tobytes(), carried_by(doc)
     if carried.tree is None or carried.tree[0] != parse:
         tree = Tree.read(doc, table, take_words(doc), reader)
-        for word, pos in enumerate(tree.pos):
-            if pos == "VERB":
-                _repair_clause(tree, word)
+        _repair(tree)
         carried.tree = parse, tree
     return carried.tree[1]
 
@@ -55,8 +54,30 @@ def follows_speech(tree: Tree, verb: int) -> bool:
     return closes and tree.text[verb].islower()
 
 
+def _repair(tree: Tree) -> None:
+    """Change `tree` in place. Each word stays in its sentence."""
+    for numeral in numeral_ones(tree):
+        _read_as_numeral(tree, numeral)
+    for word, pos in enumerate(tree.pos):
+        if pos == "VERB":
+            _repair_clause(tree, word)
+
+
+def _read_as_numeral(tree: Tree, numeral: int) -> None:
+    """Retag the "I" of "Charles I ruled", and give its role in the clause to the word before it."""
+    tree.pos[numeral], tree.tag[numeral] = "NUM", "CD"
+    noun, head = numeral - 1, tree.head[numeral]
+    if noun < 0 or tree.sentence[noun] != tree.sentence[numeral]:
+        return
+    has_own_role = tree.dep[noun] in ("pobj", "dobj") and not _governs(tree, numeral, noun)
+    if not has_own_role and not _governs(tree, noun, numeral):
+        _attach(tree, noun, noun if head == numeral else head, tree.dep[numeral])
+    for child in list(tree.children[numeral]):
+        _attach(tree, child, noun, tree.dep[child])
+    _attach(tree, numeral, noun, "nummod")
+
+
 def _repair_clause(tree: Tree, verb: int) -> None:
-    """Change `tree` in place around `verb`. Each word stays in its sentence."""
     lemma = tree.lemma[verb] = _corrected_lemma(tree, verb)
     if lemma in PERCEPTION_VERBS:
         _repair_perceived_clause(tree, verb)
