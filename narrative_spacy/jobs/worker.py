@@ -158,7 +158,7 @@ class Worker:
 def precision_of(nlp: "Language") -> str:
     """Return the precision that the pipeline's parser really runs in, which is never "auto"."""
     parser: Any = nlp.get_pipe("narrative_parser")
-    return parser.open()._hardware.precision
+    return parser.precision
 
 
 def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted | str]:
