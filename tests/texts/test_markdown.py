@@ -41,6 +41,7 @@ def test_two_typed_gaps_are_predicted(nlp, root):
     ("markdown", "text"),
     [
         ("---\ntitle: Ann\n---\n\n    Ann *ran*.\n\n> ![a](a.png)Hi.", "Ann ran.\n\nHi."),
+        ("--- \ntitle: Ann \n--- \n#\u00a0Ann\n\nShe ran.", "Ann\n\nShe ran."),
         ("___Ann ran!___ _She ___ it_ and **___**.", "Ann ran! She ___ it and ___."),
         ("Ann <i>ran</i>.<br>Tom<!-- no --> typed `<b>`.", "Ann ran.\nTom typed <b>."),
         ("<style>\np {}\n\n</style>\n\n<div>\n\nAnn ran.\n\n</div>", "Ann ran."),
