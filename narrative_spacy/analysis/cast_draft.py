@@ -2,96 +2,149 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from narrative_spacy.components import stored
-from narrative_spacy.coref.cast.cast_table import CastRow, spelling
+from narrative_spacy.coref.cast.cast_table import PLACE_PREFIX, CastRow, spelling
 from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.outline import Outline
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.english.pronouns import I_FORMS
-from narrative_spacy.extraction.characters import describe, uses_of
+from narrative_spacy.extraction.characters import Character, Uses, describe, uses_of
 from narrative_spacy.extraction.participants import Participant, Participants
 from narrative_spacy.parsing.repairs import tree_of
+from narrative_spacy.parsing.tree import Tree
 
-_LEAST_USES, _SOLE_SHARE = 3, 0.8
-"""A description is an alias if it is used this often, and this share of its uses is for one."""
-_LEAST_FOR_NAMELESS = 10
-"""Mentions of a character with no alias but descriptions, in a text with a hundred times that."""
+_LEAST_USES, _LEAST_SHARE = 3, 0.8
+"""A description is a character's alias if it has this many uses for them, and this share of all."""
+_WORDS_PER_MENTION, _MOST_MENTIONS_NEEDED = 1000, 10
+"""A character's descriptions are listed if it has a mention for so many words, or 10 in all."""
 _CONTEXT = 8
+"""The tokens that are shown on each side of an alias."""
 
 
 class DraftRow(NamedTuple):
+    """A row of a drafted cast file. The last three fields are about the alias's first use."""
+
     alias: str
     character: str
     gender: str
     section: str
     uses: int
     line: int
-    """Where the alias first stands, with its `context`."""
     context: str
+    heading: str
 
 
-HEADER = ("alias", "character", "gender", "section", "count", "first_line", "first_context")
+HEADER = (
+    *("alias", "character", "gender", "section"),
+    *("count", "first_line", "first_context", "first_heading"),
+)
+
+
+class _Alias(NamedTuple):
+    text: str
+    section: str
+    heads: list[int]
+    """The head word of each use."""
 
 
 def draft_cast(doc: Doc) -> list[DraftRow]:
-    """The people of a processed `Doc`, most mentioned first, each alias for one of them only."""
+    """The people of a processed `Doc`, most mentioned first. Each alias is given to one only."""
     tree = tree_of(doc)
+    outline = stored.read_outline(doc)
+    section_starts = [start for start, *_ in outline["sections"]]
+    line_ends = [place for place, character in enumerate(doc.text) if character == "\n"]
+    rows = []
+    for name, gender, alias in _named_aliases(doc, tree, outline):
+        first = tree.index[min(alias.heads)]
+        context = " ".join(doc[max(0, first - _CONTEXT) : first + _CONTEXT].text.split())
+        line = 1 + bisect_right(line_ends, doc[first].idx)
+        heading = outline["sections"][bisect_right(section_starts, first) - 1][2] or ""
+        uses = len(alias.heads)
+        rows.append(DraftRow(alias.text, name, gender, alias.section, uses, line, context, heading))
+    # Leave out any phrase that the resolver would not match as an alias.
+    cast = [CastRow(row.alias, row.character, row.gender, row.section) for row in rows]
+    found = Draft(tree, headings_of(doc, tree), cast).aliases_found
+    return [row for row, cast_row in zip(rows, cast, strict=True) if cast_row in found]
+
+
+def _named_aliases(doc: Doc, tree: Tree, outline: Outline) -> Iterator[tuple[str, str, _Alias]]:
+    """Each alias of each person, after that person's name and gender. No two share a name."""
     entities = Participants(tree, stored.read_clusters(doc))
     ranked = sorted((e for e in entities.clustered if e.heads), key=lambda e: -len(e.heads))
     uses = {entity: uses_of(tree, entity) for entity in ranked}
-    everywhere: Counter[str] = Counter()
+    all_uses: Counter[str] = Counter()
     for own in uses.values():
-        everywhere.update({spelling(phrase): len(heads) for phrase, heads in own.nouns.items()})
-    breaks = [place for place, character in enumerate(doc.text) if character == "\n"]
-    least = min(_LEAST_FOR_NAMELESS, len(tree) // 1000)
-    rows: list[DraftRow] = []
+        all_uses.update({spelling(phrase): len(heads) for phrase, heads in own.nouns.items()})
+    least_mentions = min(_MOST_MENTIONS_NEEDED, len(tree) // _WORDS_PER_MENTION)
+    narrator_aliases = _narrator_aliases(entities, outline, len(doc))
     taken: set[tuple[str, str]] = set()
     names: Counter[str] = Counter()
-    narrations = _narrations(doc, entities)
     for entity in ranked:
         character = describe(tree, entity)
-        aliases = [(name, "", heads) for name, heads in uses[entity].names.items()]
-        for phrase, heads in uses[entity].nouns.items() if len(entity.heads) >= least else ():
-            sole = len(heads) >= max(_LEAST_USES, _SOLE_SHARE * everywhere[spelling(phrase)])
-            if sole and not tree.dependents(heads[0], ("poss",)) and phrase in character.aliases:
-                article = "the " * any(tree.lower[w] == "the" for w in tree.children[heads[0]])
-                aliases.append((article + phrase, "", heads))
-        aliases += [("I", section, heads) for section, heads in narrations.get(entity, {}).items()]
-        aliases = [each for each in aliases if (spelling(each[0]), each[1]) not in taken]
-        if not aliases or not character.person or character.gender == "they":
-            continue
-        name = "narrator" if character.name == "I" else character.name
-        names[name.casefold()] += 1
-        name += f" ({count})" if (count := names[name.casefold()]) > 1 else ""
-        for alias, section, heads in aliases:
-            taken.add((spelling(alias), section))
-            first = tree.index[min(heads)]
-            context = " ".join(doc[max(0, first - _CONTEXT) : first + _CONTEXT].text.split())
-            line = 1 + bisect_right(breaks, doc[first].idx)
-            gender = character.gender or ""
-            rows.append(DraftRow(alias, name, gender, section, len(heads), line, context))
-    # A phrase that the resolver would not take for an alias is no use in the file.
-    cast = [CastRow(*row[:4]) for row in rows]
-    found = Draft(tree, headings_of(doc, tree), cast).aliases_found
-    return [row for row, alias in zip(rows, cast, strict=True) if alias in found]
+        aliases = [_Alias(name, "", heads) for name, heads in uses[entity].names.items()]
+        if len(entity.heads) >= least_mentions:
+            aliases += _descriptions(tree, character, uses[entity], all_uses)
+        aliases += narrator_aliases.get(entity, [])
+        aliases = [each for each in aliases if (spelling(each.text), each.section) not in taken]
+        if aliases and character.person and character.gender != "they":
+            taken.update((spelling(each.text), each.section) for each in aliases)
+            name = _unique_name(character, names)
+            yield from ((name, character.gender or "", each) for each in aliases)
 
 
-def _narrations(doc: Doc, entities: Participants) -> dict[Participant, dict[str, list[int]]]:
-    """Each narrator's "I" outside quotations, by section where the text has several narrators."""
-    tree, outline = entities.tree, stored.read_outline(doc)
-    quoted = bytearray(len(doc))
+def _unique_name(character: Character, names: Counter[str]) -> str:
+    """The character's name, numbered if it is in `names` already, as in "Jo (2)". It is added."""
+    name = "narrator" if character.name == "I" else character.name
+    names[name.casefold()] += 1
+    count = names[name.casefold()]
+    return f"{name} ({count})" if count > 1 else name
+
+
+def _descriptions(
+    tree: Tree, character: Character, uses: Uses, all_uses: Counter[str]
+) -> Iterator[_Alias]:
+    """The descriptions, such as "the Professor", that nearly always mean this character."""
+    for phrase, heads in uses.nouns.items():
+        is_own = len(heads) >= max(_LEAST_USES, _LEAST_SHARE * all_uses[spelling(phrase)])
+        if is_own and phrase in character.aliases and not tree.dependents(heads[0], ("poss",)):
+            has_article = any(tree.lower[word] == "the" for word in tree.children[heads[0]])
+            yield _Alias(f"the {phrase}" if has_article else phrase, "", heads)
+
+
+def _narrator_aliases(
+    entities: Participants, outline: Outline, tokens: int
+) -> dict[Participant, list[_Alias]]:
+    """Each narrator's "I": one alias for each section if the text has several narrators."""
+    narrated = _first_persons_by_section(entities, outline, tokens)
+    narrators = {narrator for narrator, _ in narrated.values()}
+    if len(narrators) == 1:
+        words = [word for _, own in narrated.values() for word in own]
+        return {narrators.pop(): [_Alias("I", "", words)]}
+    aliases: dict[Participant, list[_Alias]] = {}
+    for place, (narrator, words) in narrated.items():
+        aliases.setdefault(narrator, []).append(_Alias("I", f"{PLACE_PREFIX}{place}", words))
+    return aliases
+
+
+def _first_persons_by_section(
+    entities: Participants, outline: Outline, tokens: int
+) -> dict[int, tuple[Participant, list[int]]]:
+    """For the place of each section that has a narrator, the narrator and the words "I"."""
+    tree, sections = entities.tree, outline["sections"]
+    quoted = bytearray(tokens)
     for start, end, *_ in outline["quotes"]:
         quoted[start:end] = b"\1" * (end - start)
-    starts = [start for start, *_ in outline["sections"]]
-    told: dict[int, tuple[Participant, list[int]]] = {}
+    starts = [start for start, *_ in sections]
+    found: dict[int, tuple[Participant, list[int]]] = {}
     for word, token in enumerate(tree.index):
-        if tree.lower[word] in I_FORMS and not quoted[token] and (teller := entities.known(word)):
-            told.setdefault(bisect_right(starts, token) - 1, (teller, []))[1].append(word)
-    several = len({teller for teller, _ in told.values()}) > 1
-    found: dict[Participant, dict[str, list[int]]] = {}
-    for number, (teller, words) in told.items():
-        found.setdefault(teller, {}).setdefault(str(number) if several else "", []).extend(words)
+        if tree.lower[word] in I_FORMS and not quoted[token] and (person := entities.known(word)):
+            place = bisect_right(starts, token) - 1
+            *_, narrator = sections[place]
+            if narrator is not None:
+                found.setdefault(place, (person, []))[1].append(word)
     return found

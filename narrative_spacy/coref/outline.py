@@ -3,28 +3,32 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from narrative_spacy.coref.cast.cast_table import CastRow
+from narrative_spacy.coref.cast.cast_table import CastRow, genders_of
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import GROUP
 from narrative_spacy.coref.rules import Draft
 
 
 class Outline(TypedDict):
-    """All numbers are tokens. Someone is the head of one of their mentions, or None."""
+    """All numbers are tokens. A person is given by the head of one of their mentions, or None."""
 
     quotes: list[tuple[int, int, int | None, int | None]]
     """Start, end, speaker and addressee, in order of start, so an outer one comes first."""
     sections: list[tuple[int, int, str | None, int | None]]
     """Start, end, title and narrator."""
     characters: list[tuple[int, str, str]]
-    """Those of the cast file, each with its name and its gender there."""
+    """The characters of the cast file: the person, and their name and gender in the file."""
 
 
 def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
-    """Before a resolver has read `draft`, only speech tags give speakers."""
+    """The outline of a text of so many `tokens`.
+
+    Before a resolver has read `draft`, only the quotations with a speech tag have a speaker.
+    """
     tree, of = draft.tree, draft.entities.of
 
     def token(entity: Entity | None) -> int | None:
+        """The head token of one of the entity's mentions."""
         mentions = entity.current.mentions if entity else ()
         return next((tree.index[m.head] for m in mentions if m.kind != GROUP), None)
 
@@ -33,7 +37,7 @@ def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
         speaker = token(of[turn.tag.speaker] if turn.tag else turn.speaker)
         hearer = token(turn.hearer)
         for quote in turn.quotes:
-            start, end = tree.index[quote.start + (not quote.marked)], tree.end[quote.end]
+            start, end = tree.index[quote.first], tree.end[quote.end]
             quotes.append((start, max(start, end), speaker, None if hearer == speaker else hearer))
     quotes.sort(key=lambda quote: (quote[0], -quote[1]))
     starts = [0, *(tree.index[section.start] for section in draft.sections[1:])]
@@ -41,7 +45,7 @@ def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
         (start, end, section.title, token(section.narrator))
         for section, start, end in zip(draft.sections, starts, [*starts[1:], tokens], strict=True)
     ]
-    genders = {row.character: row.gender for row in cast}
+    genders = genders_of(cast)
     named = {entity.character: token(entity) for entity in of.values()} if cast else {}
     characters = [
         (at, name, genders[name]) for name, at in named.items() if name and at is not None

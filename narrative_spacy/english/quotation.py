@@ -39,3 +39,6 @@ CLIPPED_AT_END = word_set("a an d e gi ha i ol t th tha wi")
 """Words that are often written before an apostrophe: an’, th’, wi’."""
 CLIPPED_ENDINGS = ("s", "n", "o")
 """Endings that often stand before an apostrophe: boys’, goin’, didn’, o’, mo’."""
+
+WRITINGS_ABOUT = word_set("story account")
+"""In "The Story of Ann", unlike "The Diary of Ann", she is the subject and not the writer."""

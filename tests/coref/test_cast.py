@@ -156,7 +156,7 @@ def test_a_draft_gives_the_same_narrators_and_is_never_replaced(tmp_path, obedie
     assert CliRunner().invoke(app, command).exit_code == 0
     rows = list(csv.DictReader(draft.read_text("utf-8-sig").splitlines()))
     narrators = [(r["section"], r["count"], r["first_line"]) for r in rows if r["alias"] == "I"]
-    assert sorted(narrators) == [("0", "3", "3"), ("1", "3", "7"), ("2", "2", "11")]
+    assert sorted(narrators) == [("#0", "3", "3"), ("#1", "3", "7"), ("#2", "2", "11")]
     monkeypatch.setattr(obedient.get_pipe("narrative_coref"), "cast", read_cast(draft))
     first, second, third = (section.narrator.name for section in obedient(DIARIES)._.sections)
     assert first == third != second
@@ -203,8 +203,3 @@ def test_a_character_is_its_own_alias_and_keeps_its_introduction(obedient, monke
     )
     doc = obedient("A sailor arrived. The sailor sat. Reed paid.")
     assert verbs(doc) == {"Reed": ["arrive", "sit", "pay"]}
-
-
-def test_a_section_number_as_pandas_saves_it(tmp_path):
-    (tmp_path / "cast.csv").write_text("alias,character,section\nI,Tom,2.0\n")
-    assert read_cast(tmp_path / "cast.csv") == [CastRow("I", "Tom", section="2")]

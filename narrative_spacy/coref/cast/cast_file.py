@@ -1,91 +1,180 @@
-"""The user's word on who is who: each alias of a cast file joins its character."""
+"""Apply a cast file to a text: each mention that matches an alias joins the alias's character."""
 
+import warnings
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 
-from narrative_spacy.coref.cast.cast_table import GENDERS, NARRATOR, Cast, CastRow, spelling
+from narrative_spacy.coref.cast.cast_sections import SectionIndex, number_after
+from narrative_spacy.coref.cast.cast_table import (
+    GENDERS,
+    NARRATOR,
+    NUMBER_PREFIX,
+    PLACE_PREFIX,
+    Cast,
+    CastRow,
+    genders_of,
+    spelling,
+)
 from narrative_spacy.coref.cast.narrators import Stretch
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
 _LONGEST_ALIAS = 16
+"""In words, up to the end of the alias's name or noun."""
+_LONGEST_COMPLEMENT = 5
+"""In words: the "of Hearts" of "the Queen of Hearts"."""
 
 
 def apply_cast(cast: Cast, tree: Tree, entities: Entities, sections: list[Stretch]) -> set[CastRow]:
-    """Make one entity of each character's mentions, and return the rows that had any."""
-    characters: dict[str, Entity] = {}
-    found: set[CastRow] = set()
-    genders = {row.character: row.gender for row in cast if row.gender}
+    """Make one entity of each character's mentions, and return the rows that matched any.
 
-    def character(row: CastRow) -> Entity:
-        found.add(row)
-        return characters.setdefault(row.character, Entity(character=row.character)).current
+    `cast` has the rows for this document.
+    """
+    matches = _matches(cast, tree, entities.mentions, sections)
+    rows = _Rows(cast, sections, matches)
+    characters = {row.character: Entity(character=row.character) for row in cast}
+    narrator_rows = [row for row in cast if spelling(row.alias) == NARRATOR]
+    for place, section in enumerate(sections):
+        if row := rows.choose([narrator_rows], place):
+            section.narrator = characters[row.character]
+    for mention, place, candidates in matches:
+        if row := rows.choose(candidates, place):
+            _join(entities, characters[row.character].current, mention)
+    for name, gender in genders_of(cast).items():
+        characters[name].met = False
+        _set_gender(characters[name].current, gender)
+    return rows.found
 
-    sections_named = {"", *(row.section for row in cast)}
-    numbers = {name: _sections_called(name, sections) for name in sections_named}
+
+_Match = tuple[Mention, int, list[Cast]]
+"""A mention, its section's place, and the rows for each of its phrases, longest phrase first."""
+
+
+def _matches(
+    cast: Cast, tree: Tree, mentions: list[Mention], sections: list[Stretch]
+) -> list[_Match]:
+    """The mentions that match an alias, in whatever section. A character's own name is an alias."""
     by_alias: dict[str, Cast] = defaultdict(list)
-    for row in sorted(cast, key=lambda row: not row.section):
+    for row in cast:
         by_alias[spelling(row.alias)].append(row)
-    for row in cast:  # a character's own name, unless the file gives it to someone else
-        if spelling(row.character) != NARRATOR:
-            by_alias.setdefault(spelling(row.character), [CastRow(row.character, row.character)])
-    narrators = by_alias.pop(NARRATOR, [])
-    for number, section in enumerate(sections):
-        if row_of_section := next((r for r in narrators if number in numbers[r.section]), None):
-            section.narrator = character(row_of_section)
-    number = 0
-    for mention in entities.mentions:
-        while mention.head >= sections[number].end:
-            number += 1
-        rows = (row for words in _phrases(tree, mention) for row in by_alias.get(words, ()))
-        if match := next(
-            (row for row in rows if number in numbers[row.section] and _may_be(tree, mention, row)),
-            None,
-        ):
-            own, entity = entities.of[mention], character(match)
-            if not entity.mentions:
-                entity.plural, entity.animate = own.plural, own.animate
-            entity.name = entity.name or (match.character,)
-            entity.met = True  # so that it is the one that stays
-            entities.force(entity, own)
-    for name, entity in characters.items():
-        entity.met = False
-        _set_gender(entity.current, genders.get(name))
-    return found
+    for name in dict.fromkeys(row.character for row in cast):
+        if all(row.section for row in by_alias[spelling(name)]):
+            by_alias[spelling(name)].append(CastRow(name, name))
+    by_alias.pop(NARRATOR, None)
+    starts = [section.start for section in sections]
+    matches = []
+    for mention in mentions:
+        listed = [by_alias[phrase] for phrase in _phrases(tree, mention) if phrase in by_alias]
+        if listed:
+            fitting = [[row for row in rows if _may_be(tree, mention, row)] for rows in listed]
+            matches.append((mention, bisect_right(starts, mention.head) - 1, fitting))
+    return matches
 
 
-def _sections_called(name: str, sections: list[Stretch]) -> set[int]:
-    """All for no name, else those of that title, of that number, or whose titles open so."""
-    if not name:
-        return set(range(len(sections)))
-    titles = [(section.title or "").casefold() for section in sections]
-    exact = {n for n, title in enumerate(titles) if spelling(title) == spelling(name)}
-    if exact or name.isdecimal():
-        return exact or {int(name)} & set(range(len(sections)))
-    opening = name.casefold().rstrip(".")
-    return {
-        n
-        for n, t in enumerate(titles)
-        if t.startswith(opening) and not t[len(opening) :][:1].isalnum()
-    }
+class _Rows:
+    """Knows where each row holds, and chooses among the rows that hold in one section."""
+
+    def __init__(self, cast: Cast, sections: list[Stretch], matches: list[_Match]) -> None:
+        self._titles = [section.title for section in sections]
+        index = SectionIndex(self._titles)
+        self._places = {name: index.places(name) for name in {"", *(row.section for row in cast)}}
+        self._old_places: dict[CastRow, set[int]] = {}
+        self.found: set[CastRow] = set()
+        """The rows that have held for a mention, even if a more specific one was chosen."""
+        used_in = defaultdict(set)
+        for _, place, candidates in matches:
+            for row in (row for rows in candidates for row in rows):
+                used_in[row].add(place)
+        for row in cast:
+            if (number := number_after(NUMBER_PREFIX, row.section)) is not None:
+                self._check_number(row, number, used_in[row])
+
+    def choose(self, candidates: Iterable[Cast], place: int) -> CastRow | None:
+        """The most specific row that holds in a section, from the first list that has one."""
+        for rows in candidates:
+            if holding := [row for row in rows if place in self._places_of(row)]:
+                self.found.update(holding)
+                best, *others = sorted(holding, key=self._generality)
+                for other in others:
+                    self._check_agreement(best, other, place)
+                return best
+        return None
+
+    def _places_of(self, row: CastRow) -> set[int]:
+        return self._old_places.get(row) or self._places[row.section]
+
+    def _generality(self, row: CastRow) -> tuple[bool, bool, int]:
+        """A row for one document comes first, and then the one that holds in fewest sections."""
+        return not row.doc_id, not row.section, len(self._places_of(row))
+
+    def _check_agreement(self, row: CastRow, other: CastRow, place: int) -> None:
+        is_tie = row.section and self._generality(row) == self._generality(other)
+        if is_tie and row.character != other.character:
+            raise NarrativeError(
+                f"the cast file makes {row.alias!r} both {row.character!r} and "
+                f"{other.character!r} in {self._describe(place)}; remove one of the two rows"
+            )
+
+    def _check_number(self, row: CastRow, number: int, used_in: set[int]) -> None:
+        """Refuse a number that several chapters have, and warn if release 0.2.0 read it otherwise.
+
+        That release took the number for a place. The row keeps that meaning if its alias occurs
+        there and not in the chapter.
+        """
+        places = self._places[row.section]
+        if len(places) > 1:
+            choices = " or ".join(map(self._describe, sorted(places)[:3]))
+            raise NarrativeError(
+                f"the cast file's section {number} may be {choices}; write the place, with its #"
+            )
+        if places == {number} or number >= len(self._titles):
+            return
+        if number in used_in and used_in.isdisjoint(places):
+            self._old_places[row] = {number}
+        for place in self._places_of(row):
+            warnings.warn(
+                f"the cast file's section {number} is taken as {self._describe(place)}; "
+                "write its title, or its place with the #, to be exact",
+                stacklevel=1,
+            )
+
+    def _describe(self, place: int) -> str:
+        return f"{PLACE_PREFIX}{place} ({self._titles[place] or 'no title'})"
+
+
+def _join(entities: Entities, character: Entity, mention: Mention) -> None:
+    own = entities.of[mention]
+    if not character.mentions:
+        character.plural, character.animate = own.plural, own.animate
+    character.name = character.name or (character.character,)
+    character.met = True  # `force` merges the other entity into the one that has been met
+    entities.force(character, own)
 
 
 def _phrases(tree: Tree, mention: Mention) -> list[str]:
-    """The ways to quote a mention, longest first. A name is never cut: "Mrs. Holt" is no "Holt"."""
+    """The `spelling` of each alias that a mention would match, longest first.
+
+    A name is never cut: "Mrs. Holt" does not match "Holt".
+    """
     if mention.kind not in (NAME, NOUN):
         return []
     core, end = mention.proper[:2] if mention.proper else (mention.head, mention.head + 1)
     starts = range(max(phrase_start(tree, mention.head), end - _LONGEST_ALIAS), core)
     ends = [end]
-    for preposition in tree.dependents(mention.head, ("prep",)):  # "the Queen of Hearts"
-        ends = [
-            word + 1 for word in tree.dependents(preposition, ("pobj",)) if word - end < 5
-        ] + ends
+    for preposition in tree.dependents(mention.head, ("prep",)):
+        objects = tree.dependents(preposition, ("pobj",))
+        ends[:0] = [word + 1 for word in objects if word - end < _LONGEST_COMPLEMENT]
     return [spelling(tree.lower[start:stop]) for stop in ends for start in (*starts, core)]
 
 
 def _may_be(tree: Tree, mention: Mention, row: CastRow) -> bool:
-    """A bare alias is not "a stranger" or "her doctor", and "Bill" is not "the bill"."""
+    """Whether a mention with an alias's words is a use of it.
+
+    "sailor" matches "the sailor" but not "a sailor", and "Bill" does not match "the bill".
+    """
     if mention.kind == NAME:
         return True
     if spelling(row.alias).startswith(spelling(tree.lower[phrase_start(tree, mention.head)])):
@@ -93,9 +182,11 @@ def _may_be(tree: Tree, mention: Mention, row: CastRow) -> bool:
     return mention.animate and mention.determiner == "the"
 
 
-def _set_gender(entity: Entity, gender: str | None) -> None:
+def _set_gender(character: Entity, gender: str) -> None:
+    """Give a character the file's gender, if any. Its age is cleared: its aliases may differ."""
     if gender:
-        entity.gender, entity.likely_gender = GENDERS[gender], 0
-        entity.plural = None if gender == "they" else False
-        entity.animate, entity.either_pronoun = gender != "it" or entity.animate, False
-    entity.age = 0
+        character.gender, character.likely_gender = GENDERS[gender], 0
+        character.plural = None if gender == "they" else False
+        character.animate = gender != "it" or character.animate
+        character.either_pronoun = False
+    character.age = 0

@@ -1,13 +1,16 @@
-"""A cast file as a spreadsheet saves it. Nothing heavy is imported here."""
+"""Read and check a cast file. The command line imports this, so it imports no heavy library."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from difflib import get_close_matches
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from narrative_spacy.english.nouns import ANY_GENDER, FEMALE, MALE, NEUTER
+from narrative_spacy.english.numerals import DOCUMENT_NOUNS, PASSAGE_NOUNS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.spreadsheets import unescaped
 from narrative_spacy.texts.documents import Document, OpenFile, ReadOptions, Skipped
@@ -16,16 +19,29 @@ from narrative_spacy.texts.records import fold
 
 GENDERS = {"he": MALE, "she": FEMALE, "it": NEUTER, "they": ANY_GENDER}
 NARRATOR = "i"
+"""The `spelling` of the alias that names the narrator."""
+PLACE_PREFIX = "#"
+NUMBER_PREFIX = "no. "
+
 _GENDER_WORDS = {"m": "he", "male": "he", "f": "she", "female": "she"}
 _UNUSED_SHOWN = 10
+_COLUMN_AFFIXES = re.compile(
+    r"^(?:(?:only|in|from|to|until|start|end)_?)+(?=[a-z]{3})|_?(?:id|no|num|number|name|title)?s?$"
+)
+"""What can stand around the noun in a column's name: "only_in_chapters", "book_id"."""
 
 
 class CastRow(NamedTuple):
+    """An alias and the character that it names. An empty field sets no limit."""
+
     alias: str
     character: str
     gender: str = ""
     section: str = ""
-    """A section's title or number, to which the row is limited."""
+    """A title; "no. 2" for the section that is numbered 2; or "#2" for `doc._.sections[2]`.
+
+    A bare "2" comes only from a pipeline that release 0.2.0 saved. It is a title or else a place.
+    """
     doc_id: str = ""
 
 
@@ -35,63 +51,141 @@ Cast = list[CastRow]
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Line(Document):
     row: CastRow
+    is_old_draft: bool
+    """Release 0.2.0's `cast` command wrote this row."""
 
 
 def spelling(words: Iterable[str]) -> str:
-    """An alias without what differs in typing it: case, spaces and punctuation."""
+    """The letters and digits of an alias in lower case, by which aliases are compared."""
     return "".join(filter(str.isalnum, "".join(words).casefold()))
 
 
-def read_cast(path: str | PathLike[str]) -> Cast:
-    """The rows of a CSV, TSV or Excel file. One without a character is passed over."""
-    from narrative_spacy.texts.formats import READERS, Readers, read_file
-    from narrative_spacy.texts.tables import read_table, read_workbook
+def genders_of(cast: Iterable[CastRow]) -> dict[str, str]:
+    """Each character's gender, or "", in the rows for one document. A `doc_id` row decides."""
+    ranked = sorted(cast, key=lambda row: (bool(row.gender), bool(row.doc_id)))
+    return {row.character: row.gender for row in ranked}
 
+
+def read_cast(path: str | PathLike[str]) -> Cast:
+    """The rows of a CSV, TSV or Excel file, without repeats and rows that lack a character."""
     path = Path(path).expanduser()
     if not path.is_file():
         raise NarrativeError(f"{path}: is not a file; `narrative-spacy cast` drafts a cast file")
-    readers: Readers = dict.fromkeys(READERS, partial(read_table, convert=_line))
-    readers["xlsx"] = partial(read_workbook, convert=_line)
-    rows: dict[tuple[str, ...], CastRow] = {}
+    lines = [line for line in _read_lines(path) if line.row.character]
+    number_prefix = PLACE_PREFIX if _counts_from_zero(lines) else NUMBER_PREFIX
+    rows: dict[tuple[str, str, str], CastRow] = {}
     names: dict[str, str] = {}
     genders: dict[tuple[str, str], str] = {}
-    for line in read_file(InputFile(path, path.name), ReadOptions(text_field="alias"), readers):
-        if isinstance(line, Skipped):
-            cause = str(line).removesuffix("; choose one with --text-field")
-            raise NarrativeError(cause.replace("holds no documents", "holds no aliases"))
-        assert isinstance(line, _Line)
-        if not line.row.character:
-            continue
-        name = names.setdefault(line.row.character.casefold(), line.row.character)
-        row = line.row._replace(alias=line.row.alias or name, character=name)
-        first = rows.setdefault((spelling(row.alias), row.section.casefold(), row.doc_id), row)
-        if first.character != name:
-            fault = f"{row.alias!r} is both {first.character!r} and {name!r}; give each a section"
-        elif row.gender and row.gender not in GENDERS:
-            fault = f"the gender must be {', '.join(GENDERS)} or empty, not {row.gender!r}"
-        elif row.gender and genders.setdefault((name, row.doc_id), row.gender) != row.gender:
-            fault = f"{name!r} is both {genders[name, row.doc_id]!r} and {row.gender!r}"
-        else:
-            continue
-        raise NarrativeError(f"{path}:{line.line}: {fault}")
-    return [r._replace(gender=genders.get((r.character, r.doc_id), "")) for r in rows.values()]
-
-
-def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Document:
-    cells = {fold(name): " ".join(unescaped(cell or "").split()) for name, cell in record.items()}
-    if "character" not in cells:
-        raise NarrativeError("a cast file needs the columns alias and character")
-    row = CastRow(*(cells.get(name, "") for name in CastRow._fields))
-    gender = _GENDER_WORDS.get(row.gender.lower(), row.gender.lower())
-    section = row.section.removesuffix(".0")  # as pandas saves a column with empty cells
-    return _Line(file.source, line, "", "", row=row._replace(gender=gender, section=section))
+    for line in lines:
+        alias, character, gender, section, doc_id = line.row
+        name = names.setdefault(character.casefold(), character)
+        section = number_prefix + section if section.isdecimal() else section
+        row = CastRow(alias or name, name, gender, section, doc_id)
+        first = rows.setdefault((spelling(row.alias), section.casefold(), doc_id), row)
+        if gender:
+            genders.setdefault((name, doc_id), gender)
+        if fault := _conflict(row, first, genders.get((name, doc_id), "")):
+            raise NarrativeError(f"{path}:{line.line}: {fault}")
+    cast = [r._replace(gender=genders.get((r.character, r.doc_id), "")) for r in rows.values()]
+    if circle := _circle(cast):
+        raise NarrativeError(
+            f"{path}: the aliases {' and '.join(map(repr, circle))} name each other; "
+            "if they are one person, give their rows the same character"
+        )
+    return cast
 
 
 def describe_unused(rows: Cast) -> str:
-    """The report of the rows whose alias was never met."""
+    """The message that lists the rows whose alias never occurred."""
     aliases = [
         repr(row.alias) + (f" in {place!r}" if (place := row.section or row.doc_id) else "")
         for row in rows
     ]
     more = f" and {len(rows) - _UNUSED_SHOWN} more" if len(rows) > _UNUSED_SHOWN else ""
     return f"the cast file has aliases that never occur: {', '.join(aliases[:_UNUSED_SHOWN])}{more}"
+
+
+def _read_lines(path: Path) -> Iterator[_Line]:
+    from narrative_spacy.texts.formats import READERS, Readers, read_file
+    from narrative_spacy.texts.tables import read_table, read_workbook
+
+    readers: Readers = dict.fromkeys(READERS, partial(read_table, convert=_line))
+    readers["xlsx"] = partial(read_workbook, convert=_line)
+    for line in read_file(InputFile(path, path.name), ReadOptions(text_field="alias"), readers):
+        if isinstance(line, Skipped):
+            cause = str(line).removesuffix("; choose one with --text-field")
+            raise NarrativeError(cause.replace("holds no documents", "holds no aliases"))
+        assert isinstance(line, _Line)
+        yield line
+
+
+def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Document:
+    """One row of the file, from its cells by their headers."""
+    cells = {fold(name): " ".join(unescaped(cell or "").split()) for name, cell in record.items()}
+    if "character" not in cells:
+        raise NarrativeError("a cast file needs the columns alias and character")
+    for name in record:
+        if cells[fold(name)] and (column := _column_meant(fold(name))):
+            raise NarrativeError(
+                f"the column {name!r} is not read, so its rows would apply everywhere; "
+                f"rename it to {column!r} to limit them, or to 'notes' if it is only a note"
+            )
+    row = CastRow(*(cells.get(name, "") for name in CastRow._fields))
+    gender = _GENDER_WORDS.get(row.gender.lower(), row.gender.lower())
+    section = row.section.removesuffix(".0")  # as pandas saves a column with empty cells
+    is_old_draft = bool(cells.get("first_line")) and "first_heading" not in cells
+    row = row._replace(gender=gender, section=section)
+    return _Line(file.source, line, "", "", row=row, is_old_draft=is_old_draft)
+
+
+@cache
+def _column_meant(name: str) -> str | None:
+    """ "section" or "doc_id" for an unknown column whose name suggests that it limits its rows."""
+    if name in CastRow._fields:
+        return None
+    stem = _COLUMN_AFFIXES.sub("", re.sub(r"[^a-z_]", "", name).strip("_"))
+    for column, nouns in (("section", PASSAGE_NOUNS), ("doc_id", DOCUMENT_NOUNS)):
+        if stem in nouns or name in nouns:
+            return column
+    return "section" if get_close_matches(stem, ("section", "chapter"), cutoff=0.8) else None
+
+
+def _counts_from_zero(lines: list[_Line]) -> bool:
+    """Whether the file shows that its section numbers are places, as in release 0.2.0.
+
+    It does if it has a section 0, or a numbered narrator's row that was drafted by that release.
+    """
+    return any(
+        line.row.section == "0" or (line.is_old_draft and spelling(line.row.alias) == NARRATOR)
+        for line in lines
+        if line.row.section.isdecimal()
+    )
+
+
+def _conflict(row: CastRow, first: CastRow, gender: str) -> str | None:
+    """What is wrong with `row`, given the `first` row for its alias and its character's gender."""
+    if first.character != row.character:
+        both = f"{first.character!r} and {row.character!r}"
+        return f"{row.alias!r} is both {both}; give each a section"
+    if row.gender and row.gender not in GENDERS:
+        return f"the gender must be {', '.join(GENDERS)} or empty, not {row.gender!r}"
+    if row.gender and row.gender != gender:
+        return f"{row.character!r} is both {gender!r} and {row.gender!r}"
+    return None
+
+
+def _circle(cast: Cast) -> list[str]:
+    """Aliases that name each other throughout a document, such as Tom, Sawyer and Tom again.
+
+    Rows for one section are left out, since two characters can trade names there.
+    """
+    rows = {(spelling(row.alias), row.doc_id): row for row in cast if not row.section}
+    for (start, doc_id), row in rows.items():
+        path = {start: row.alias}
+        while (name := spelling(row.character)) not in path:
+            if not (following := rows.get((name, doc_id)) or rows.get((name, ""))):
+                break
+            path[name], row = following.alias, following
+        if name == start and len(path) > 1:
+            return list(path.values())
+    return []

@@ -12,20 +12,26 @@ from spacy.tokens import Doc
 from narrative_spacy.coref.dialogue.speech_tags import Tag, is_vocative
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import FIRST, NAME, WE, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, HE, NAME, SHE, WE, YOU, Mention
 from narrative_spacy.english.nouns import LETTERS, WRITINGS
+from narrative_spacy.english.quotation import WRITINGS_ABOUT
 from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.texts.headings import find_headings
 
 _T = TypeVar("_T")
 _HEAD, _START = attrgetter("head"), attrgetter("start")
 _PASSAGE = 300
-"""Words within which the narration's "you" or "we" stays the same."""
+"""Two uses of "you" or of "we" in the narration are one entity within this many words."""
+_THIRD_PERSON_RATIO = 5
+"""Narration is in the third person if it has this many times more "he" and "she" than "I".
+
+The novels of the dev sets have under 2 in the first person and over 10 in the third.
+"""
 
 
 @dataclass(slots=True)
 class Stretch:
-    """A section of the text, as words."""
+    """A section of the text, from its first word up to the first word of the next."""
 
     start: int
     end: int
@@ -46,81 +52,142 @@ def headings_of(doc: Doc, tree: Tree) -> list[tuple[range, str]]:
 
 
 def find_sections(tree: Tree, headings: Sequence[tuple[range, str]]) -> list[Stretch]:
-    """One from each heading to the next, and one for any words before the first."""
+    """A section from each heading to the next, and one for any words before the first."""
     starts: dict[int, str | None] = {0: None} | {words.start: title for words, title in headings}
     return [Stretch(a, b, starts[a]) for a, b in pairwise([*starts, len(tree)])]
 
 
 def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequence[range]) -> None:
-    """A section without a narrator of its own has that of the last one that was not a letter."""
+    """Set each section's narrator, and link the "I", "we" and "you" of its narration.
+
+    A narrator that the cast file has set stays, and holds for that section alone. Next comes the
+    writer that the heading names. Otherwise a first-person text keeps the narrator of its last
+    section that was not a letter, and a third-person text has none.
+    """
     tree, entities, narration = dialogue.tree, dialogue.entities, dialogue.spoken[None]
     heading_at = {words.start: words for words in headings}
-    standing = Entity()
-    turns = [turn for turn in dialogue.turns if turn.outer is None]
+    parts = []
+    without_writer: list[Mention] = []
     for section in sections:
-        own = _within(narration, section, _HEAD)
+        mentions = _within(narration, section, _HEAD)
         heading = heading_at.get(section.start, range(0))
-        writer, reader = _named_in(tree, heading, own)
-        narrator = (section.narrator or (entities.of[writer] if writer else standing)).current
-        narrator.animate = True
-        if teller := dialogue.join(own, FIRST, narrator):
-            teller.narrator = teller.narrated = teller.is_person = True
-            section.narrator = narrator = teller
-        elif writer:  # a letter that is all in quotation marks
-            section.narrator = narrator
-            for turn in _within(turns, section, _START):
-                turn.tag = turn.tag or Tag(writer, reader, speaks=False)
-        if not writer or LETTERS.isdisjoint(tree.lower[heading.start : heading.stop]):
-            standing = narrator
-        _link_within_passages(entities, own, WE)
-        if reader:
-            dialogue.join(own, YOU, entities.of[reader])
-        else:
-            _link_readers(dialogue, own)
+        writer, reader = _writer_and_reader(tree, heading, mentions)
+        parts.append((section, mentions, heading, writer, reader))
+        if not writer:
+            without_writer += mentions
+    main_narrator = None if _is_third_person(without_writer) else Entity()
+    for section, mentions, heading, writer, reader in parts:
+        narrator = section.narrator or (entities.of[writer] if writer else main_narrator)
+        if narrator is None:
+            _link_stray_first_persons(dialogue, mentions)
+        elif not _link_narrator(dialogue, section, mentions, narrator.current) and writer:
+            section.narrator = narrator.current
+            _tag_quoted_letter(dialogue, section, Tag(writer, reader, speaks=False))
+        is_letter = not LETTERS.isdisjoint(tree.lower[heading.start : heading.stop])
+        if main_narrator and writer and not is_letter:
+            main_narrator = section.narrator
+        _link_within_passages(entities, mentions, WE)
+        _link_readers(dialogue, mentions, reader)
 
 
 def _within(ordered: list[_T], section: Stretch, word: Callable[[_T], int]) -> list[_T]:
+    """The items of `ordered` whose `word` lies in `section`."""
     first, last = (bisect_left(ordered, edge, key=word) for edge in (section.start, section.end))
     return ordered[first:last]
 
 
-def _named_in(tree: Tree, heading: range, mentions: list[Mention]) -> list[Mention | None]:
-    """The writer and the reader in "Ann's Diary", "Letter from Ann to Tom" or "Told by Ann"."""
-    found: list[Mention | None] = [None, None]
+def _is_third_person(narration: list[Mention]) -> bool:
+    """Whether any "I" among these mentions is too rare to be a narrator's."""
+    kinds = [mention.kind for mention in narration]
+    return kinds.count(HE) + kinds.count(SHE) > _THIRD_PERSON_RATIO * (kinds.count(FIRST) + 1)
+
+
+def _link_narrator(
+    dialogue: Dialogue, section: Stretch, mentions: list[Mention], narrator: Entity
+) -> bool:
+    """Join a section's "I" to `narrator`, and return whether it has any."""
+    narrator.animate = True
+    joined = dialogue.join(mentions, FIRST, narrator)
+    if joined:
+        joined.narrator = joined.narrated = joined.is_person = True
+        section.narrator = joined
+    return joined is not None
+
+
+def _link_stray_first_persons(dialogue: Dialogue, mentions: list[Mention]) -> None:
+    """Join the "I" of a third-person section: that of an aside, a verse or an unmarked letter."""
+    if joined := dialogue.join(mentions, FIRST, None):
+        joined.is_person = True
+
+
+def _tag_quoted_letter(dialogue: Dialogue, section: Stretch, tag: Tag) -> None:
+    """Give `tag` to the untagged turns of a letter that is all in quotation marks."""
+    for turn in _within(dialogue.outer_turns, section, _START):
+        turn.tag = turn.tag or tag
+
+
+def _writer_and_reader(
+    tree: Tree, heading: range, mentions: list[Mention]
+) -> tuple[Mention | None, Mention | None]:
+    """Those named in a heading such as "Ann's Diary", "Letter from Ann to Tom" or "Told by Ann".
+
+    A section in the third person has neither: it is a chapter about the diary or the letter.
+    """
     lower = [word.rstrip(".") for word in tree.lower[heading.start : heading.stop]]
-    if WRITINGS.isdisjoint(lower):
-        return found
+    if WRITINGS.isdisjoint(lower) or _is_third_person(mentions):
+        return None, None
+    writer = reader = None
     for mention in mentions[: len(heading)]:
         if mention.head not in heading or not (mention.proper or mention.animate):
             continue
         words = range(*mention.proper[:2]) if mention.proper else mention.words(tree)
-        start, end = words.start - heading.start, words.stop - heading.start
-        before, after = lower[start - 1] if start > 0 else "", [*lower[end : end + 3], ""]
-        if before == "to":
-            found[1] = found[1] or mention
-        elif mention.kind >= NAME and (
-            before in ("from", "by")
-            or (before == "," and start > 1 and lower[start - 2] in LETTERS)
-            or (after[0] in ("'s", "’s") and not WRITINGS.isdisjoint(after))
-            or (mention.proper and after[0] == "to")
-            or (before == "of" and lower[start - 2] in WRITINGS - {"story", "account"})
-        ):
-            found[0] = found[0] or mention
-    return found
+        before = lower[: max(words.start - heading.start, 0)]
+        if before[-1:] == ["to"]:
+            reader = reader or mention
+        elif not writer and _is_writer(mention, before, lower[words.stop - heading.start :]):
+            writer = mention
+    return writer, reader
+
+
+def _is_writer(mention: Mention, before: list[str], after: list[str]) -> bool:
+    """Whether the words of a heading `before` and `after` a mention make it the writer."""
+    if mention.kind < NAME:
+        return False
+    match ["", "", *before][-2:], after[:1]:
+        case [_, "from" | "by"], _:
+            return True
+        case [noun, ","], _ if noun in LETTERS:  # "Letter, Ann to Tom"
+            return True
+        case [noun, "of"], _ if noun in WRITINGS - WRITINGS_ABOUT:  # "The Diary of Ann"
+            return True
+        case _, ["'s" | "’s"]:  # "Ann's Diary", "Ann's Second Letter"
+            return not WRITINGS.isdisjoint(after[:3])
+        case _, ["to"]:
+            return mention.proper is not None
+    return False
 
 
 def _link_within_passages(entities: Entities, narration: list[Mention], kind: int) -> None:
+    """Join each pronoun of one `kind` to the one before it, if that is near."""
     for one, other in pairwise(mention for mention in narration if mention.kind == kind):
         if other.head - one.head < _PASSAGE:
             entities.link(one, other)
 
 
-def _link_readers(dialogue: Dialogue, narration: list[Mention]) -> None:
-    """Join each passage's "you", and the name that calls them: "You wronged me, Simon"."""
+def _link_readers(dialogue: Dialogue, narration: list[Mention], reader: Mention | None) -> None:
+    """Join the narration's "you" to the heading's `reader`.
+
+    Without one, join it within each passage, and to a vocative: "You wronged me, Simon".
+    """
     tree, entities = dialogue.tree, dialogue.entities
-    yous = {tree.sentence[m.head]: m for m in narration if m.kind == YOU}
+    if reader:
+        dialogue.join(narration, YOU, entities.of[reader])
+        return
+    you_in_sentence = {tree.sentence[m.head]: m for m in narration if m.kind == YOU}
+    if not you_in_sentence:
+        return
     _link_within_passages(entities, narration, YOU)
-    for mention in narration if yous else ():
-        you = yous.get(tree.sentence[mention.head]) if mention.kind == NAME else None
-        if you and mention.animate and is_vocative(tree, mention, -1):
-            entities.link(mention, you)
+    for name in (mention for mention in narration if mention.kind == NAME and mention.animate):
+        you = you_in_sentence.get(tree.sentence[name.head])
+        if you and is_vocative(tree, name, -1):
+            entities.link(name, you)

@@ -62,6 +62,7 @@ class Dialogue:
         for quote in quotes:
             levels[quote.outer].append(quote)
         self.turns = [turn for outer, level in levels.items() for turn in self._turns(outer, level)]
+        self.outer_turns = [turn for turn in self.turns if turn.outer is None]
 
     def join(self, mentions: list[Mention], kind: int, to: Entity | None) -> Entity | None:
         """Join the pronouns of one kind to each other and `to` an entity, and give their entity."""
