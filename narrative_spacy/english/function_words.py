@@ -28,6 +28,6 @@ CONNECTIVES = word_set("a an the and or but nor of to in on at by for from with 
 """Articles, conjunctions and prepositions, after which a phrase goes on."""
 
 LOWER_CASE_IN_TITLES = CONNECTIVES | word_set("""
-    is was it his her its their that who which etc de la von van left continued hand care
+    is was it his her its their that who which etc de la von van
 """)
 """Words that a capitalised title may leave in lower case."""

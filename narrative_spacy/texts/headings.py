@@ -9,6 +9,7 @@ from typing import NamedTuple
 from narrative_spacy.english import book_parts
 from narrative_spacy.english.book_parts import DIVISIONS, ENTRY_NOUNS, NUMBER_WORDS
 from narrative_spacy.english.function_words import LOWER_CASE_IN_TITLES
+from narrative_spacy.english.quotation import FOREIGN_MARKS
 
 HEADING_MARK = "\u2029"
 """Unicode's paragraph separator. The readers put it after a line that markup declares a heading.
@@ -52,7 +53,7 @@ _DIVISION_LINE = re.compile(rf"\n[^\S\n]*(?:#|(?:{DIVISIONS})\b)", re.IGNORECASE
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} +\S")
 _MARKED_END = re.compile(rf"{HEADING_MARK}(?:\n\n|\Z)")
-_QUOTES = "\"'“”‘’"
+_QUOTES = "\"'“”‘’" + "".join(FOREIGN_MARKS)
 _AFTER_SENTENCE_END = _QUOTES + ")]_* \t\r"
 _AFTER_NUMBER = " .:—–-"
 

@@ -93,3 +93,8 @@ def test_headings_are_ordered_and_apart(pieces):
     for heading in find_headings(text):
         assert end <= heading.start < heading.end <= len(text)
         end = heading.end
+
+
+def test_a_title_may_follow_a_speech_in_foreign_marks():
+    text = "The Storm\n\nTom said: «Go.»\n\nThe Calm\n\nAnn said: «Stay.»"
+    assert titles(text) == ["The Storm", "The Calm"]
