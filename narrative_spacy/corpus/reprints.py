@@ -27,7 +27,8 @@ def is_among(chains: Chains, keys: np.ndarray) -> np.ndarray:
     """Return a mask of the documents that are the same as one of those behind `training_keys`."""
     texts, ids = text_keys(chains), id_keys(chains)
     lacks_text = texts[:, 0] == NO_KEY
-    return _is_in(np.column_stack([texts, ids, ids * MIXER * lacks_text]), keys).any(axis=1)
+    found = _is_in(np.column_stack([texts, ids, ids * MIXER * lacks_text]), keys)
+    return found.sum(axis=1) > 0
 
 
 def distinct_keys(keys: np.ndarray) -> np.ndarray:

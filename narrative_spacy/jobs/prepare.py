@@ -85,10 +85,12 @@ def prepare(request: ExtractRequest) -> Manifest:
                 "choose a new folder, or replace it with --overwrite"
             )
         return _plan_again(request, wanted, reuse=False)
-    if wanted.items() <= old.items() and _can_resume(request, total := len(old["jobs"])):
-        if 0 < (done := len(folder.shards())) < total:
+    if all(old.get(part) == value for part, value in wanted.items()):
+        done, total = len(folder.shards()), len(old["jobs"])
+        if 0 < done < total:
             logger.info("resuming: %d of %d shards are missing", total - done, total)
-        return old
+        if _can_resume(request, total):
+            return old
     try:
         return _plan_again(request, wanted, reuse=True)
     except MixedPrecision:
