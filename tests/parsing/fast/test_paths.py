@@ -64,6 +64,20 @@ def test_the_fast_paths_give_spacys_annotations(nlp, stock, salads):
     assert np.concatenate(ours).tolist() == np.concatenate(theirs).tolist()
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["I ain't gonna run, y'all. C'mon, let's go. You gotta.", "There is a fox. It is there."],
+        ["So let", "'s go. He is gon", "na run, and there", "was none"],
+    ],
+)
+def test_rules_of_two_tokens_match_within_a_piece_only(nlp, stock, texts):
+    fast_paths = nlp.get_pipe("narrative_parser").open().fast_paths
+    ours = fast_paths(list(map(nlp.make_doc, texts)))
+    theirs = run_components(stock, list(map(stock.make_doc, texts)))
+    assert np.concatenate(ours).tolist() == np.concatenate(theirs).tolist()
+
+
 def test_the_switch_turns_them_off_and_changes_no_annotation(nlp, root):
     slow = narrative_spacy.load(model=None, fast_paths=False)
     assert slow.get_pipe("narrative_parser").open().fast_paths is None
