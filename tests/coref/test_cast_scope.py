@@ -56,7 +56,7 @@ def name_of(doc, verb):
 
 
 @pytest.mark.parametrize(
-    "rows", permutations(["sailor,Any,,,", "sailor,Own,,,a", "sailor,Second,,CHAPTER II,a"])
+    "rows", list(permutations(["sailor,Any,,,", "sailor,Own,,,a", "sailor,Second,,CHAPTER II,a"]))
 )
 def test_the_more_specific_row_wins_in_any_order(with_cast, rows):
     with warnings.catch_warnings():
@@ -65,12 +65,14 @@ def test_the_more_specific_row_wins_in_any_order(with_cast, rows):
     assert [name_of(doc, verb) for verb in ("sing", "dance", "weep")] == ["Own", "Second", "Own"]
 
 
-@pytest.mark.parametrize("rows", permutations(["I,Any,,Chapter,", "I,Ann,,Chapter 2,"]))
+@pytest.mark.parametrize("rows", list(permutations(["I,Any,,Chapter,", "I,Ann,,Chapter 2,"])))
 def test_the_narrower_section_wins_in_any_order(with_cast, rows):
     assert narrators(with_cast(COLUMNS + "\n".join(rows))) == ["Any", "Ann", "Any"]
 
 
-@pytest.mark.parametrize("rows", permutations(["sailor,Sam,he,,", "Sam,Sam,she,,a", "I,Sam,,#9,"]))
+@pytest.mark.parametrize(
+    "rows", list(permutations(["sailor,Sam,he,,", "Sam,Sam,she,,a", "I,Sam,,#9,"]))
+)
 def test_a_documents_gender_wins_in_any_order(with_cast, rows):
     chains = with_cast(COLUMNS + "\n".join(rows))._.event_chains
     assert [chain.gender for chain in chains if chain.name == "Sam"] == ["she"]
@@ -180,3 +182,10 @@ def test_two_characters_can_trade_names_in_one_section(with_cast):
     text = "CHAPTER I\n\nTom sang. Ned wept.\n\nCHAPTER II\n\nTom danced. Ned left."
     doc = with_cast(COLUMNS + "Tom,Ned,,CHAPTER II,\nNed,Tom,,CHAPTER II,", text)
     assert [name_of(doc, verb) for verb in ("sing", "dance", "leave")] == ["Tom", "Ned", "Tom"]
+
+
+def test_a_name_that_is_typed_again_in_another_form_is_one_character(with_cast):
+    rows = "I,Zoe\u0308 O’Neil,,,\nthe sailor,Zoë O'Neil.,,,\nRene\u0301,Ned,,,"
+    doc = with_cast(COLUMNS + rows, "I woke. The sailor sang. René left.")
+    assert name_of(doc, "wake") == name_of(doc, "sing")
+    assert name_of(doc, "leave") == "Ned"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from unicodedata import normalize
 
 from narrative_spacy.coref.cast.cast_table import NUMBER_PREFIX, PLACE_PREFIX
 from narrative_spacy.english.numerals import DIVISIONS, NUMBER_WORDS, numeral_value
@@ -64,7 +65,7 @@ def _words(title: str) -> _Words:
 
     "CHAPTER XXI.", "Chapter Twenty-One" and "The Twenty-First Chapter" give ("chapter", 21).
     """
-    words = _WORD.findall(re.sub("['’_]", "", title.casefold()))
+    words = _WORD.findall(re.sub("['’_]", "", normalize("NFKC", title).casefold()))
     division = words[:1] if words and words[0] in DIVISIONS else []
     rest = words[len(division) :]
     rest = rest[1:] if rest[:1] == ["the"] else rest

@@ -8,9 +8,11 @@ from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from narrative_spacy.english.nouns import ANY_GENDER, FEMALE, MALE, NEUTER
 from narrative_spacy.english.numerals import DOCUMENT_NOUNS, PASSAGE_NOUNS
+from narrative_spacy.english.typography import with_keyboard_marks
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.spreadsheets import unescaped
 from narrative_spacy.texts.documents import Document, OpenFile, ReadOptions, Skipped
@@ -57,7 +59,7 @@ class _Line(Document):
 
 def spelling(words: Iterable[str]) -> str:
     """The letters and digits of an alias in lower case, by which aliases are compared."""
-    return "".join(filter(str.isalnum, "".join(words).casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", "".join(words)).casefold()))
 
 
 def genders_of(cast: Iterable[CastRow]) -> dict[str, str]:
@@ -78,7 +80,7 @@ def read_cast(path: str | PathLike[str]) -> Cast:
     genders: dict[tuple[str, str], str] = {}
     for line in lines:
         alias, character, gender, section, doc_id = line.row
-        name = names.setdefault(character.casefold(), character)
+        name = names.setdefault(_name_key(character), character)
         section = number_prefix + section if section.isdecimal() else section
         row = CastRow(alias or name, name, gender, section, doc_id)
         first = rows.setdefault((spelling(row.alias), section.casefold(), doc_id), row)
@@ -103,6 +105,11 @@ def describe_unused(rows: Cast) -> str:
     ]
     more = f" and {len(rows) - _UNUSED_SHOWN} more" if len(rows) > _UNUSED_SHOWN else ""
     return f"the cast file has aliases that never occur: {', '.join(aliases[:_UNUSED_SHOWN])}{more}"
+
+
+def _name_key(character: str) -> str:
+    """A character's name without the differences that typing it again brings."""
+    return with_keyboard_marks(normalize("NFKC", character)).casefold().rstrip(".")
 
 
 def _read_lines(path: Path) -> Iterator[_Line]:
