@@ -26,8 +26,6 @@ BREAKS = STOPS | PAUSES
 DASHES = frozenset({"—", "--", "―", "–"})
 BEFORE_TAG = frozenset({",", "?", "!", "...", "…"})
 """The punctuation that can end a speech before a tag such as "said Ann"."""
-NEVER_OPENS_TAG = word_set("i you and but as who")
-"""Where there are no marks, a clause that opens with one of these is still part of the speech."""
 
 CLIPPED_AT_START = word_set("""
     tis tisn twas twasn twere twill twould twouldn tain em im er ere ee un uns ull ud ad ave ow
@@ -39,6 +37,3 @@ CLIPPED_AT_END = word_set("a an d e gi ha i ol t th tha wi")
 """Words that are often written before an apostrophe: an’, th’, wi’."""
 CLIPPED_ENDINGS = ("s", "n", "o")
 """Endings that often stand before an apostrophe: boys’, goin’, didn’, o’, mo’."""
-
-WRITINGS_ABOUT = word_set("story account")
-"""In "The Story of Ann", unlike "The Diary of Ann", she is the subject and not the writer."""

@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from spacy.tokens import Doc
 
-from narrative_spacy.coref.dialogue.speech_tags import Tag, is_vocative
+from narrative_spacy.coref.dialogue.speech_tags import Tag
 from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.dialogue.vocatives import is_vocative
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import FIRST, HE, NAME, SHE, WE, YOU, Mention
 from narrative_spacy.english.nouns import LETTERS, WRITINGS
-from narrative_spacy.english.quotation import WRITINGS_ABOUT
+from narrative_spacy.english.speech import WRITINGS_ABOUT
 from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.texts.headings import find_headings
 

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from narrative_spacy.coref.dialogue.quotes import Quotation, find_quotes, quote_of_words
-from narrative_spacy.coref.dialogue.speech_tags import (
-    Tag,
-    signature,
-    tag_after,
-    tag_before,
-    vocative,
-)
+from narrative_spacy.coref.dialogue.speech_tags import Tag, tag_after, tag_before
+from narrative_spacy.coref.dialogue.vocatives import signature, vocative
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.english.quotation import STOPS
 from narrative_spacy.parsing.tree import Tree
 
-_SILENCE = 250
-"""Words of narration that end a conversation."""
-_ASIDE = 30
-"""Words of narration, within one paragraph, that do not end a turn."""
-_TALE = 60
-"""Words that make a speech a tale, which goes on past a chapter's heading."""
+FIRST_TURN, NO_NARRATION, ONLY_A_TAG, SOME_NARRATION = range(4)
+GAPS = 7
+"""The values of `Turn.gap`. Each full stop adds 1 to `SOME_NARRATION`, up to `GAPS - 1`."""
+
+_CONVERSATION_BREAK = 250
+"""This many words of narration end a conversation."""
+_TURN_BREAK = 30
+"""This many words of narration end a turn, even within one paragraph."""
+_LONG_SPEECH = 60
+"""A turn of more words than this goes on past a chapter's heading."""
 
 
 @dataclass(slots=True, eq=False)
@@ -32,11 +31,12 @@ class Turn:
     start: int
     end: int
     outer: Quotation | None
+    """The quotation in which the turn is reported, if any."""
     tag: Tag | None
     previous: "Turn | None"
-    """In the same conversation, as is `following`."""
+    """The turn before it in the same conversation."""
     gap: int
-    """Since `previous`: 0 without one, 1 for no narration, 2 for only a tag, up to 6 for more."""
+    """How much narration lies between `previous` and this turn: see `GAPS`."""
     following: "Turn | None" = None
     mentions: list[Mention] = field(default_factory=list)
     vocative: Mention | None = None
@@ -44,10 +44,12 @@ class Turn:
     hearer: Entity = field(default_factory=Entity)
     quotes: list[Quotation] = field(default_factory=list)
     number: int = 0
-    """Among the turns of its level of quotation."""
+    """Its place among the turns that have the same `outer`."""
 
 
 class Dialogue:
+    """The quotations and turns of a text. `headings` are ranges of words."""
+
     def __init__(self, tree: Tree, entities: Entities, headings: Sequence[range] = ()) -> None:
         self.tree, self.entities, self._headings = tree, entities, set(headings)
         quotes = find_quotes(tree)
@@ -65,7 +67,7 @@ class Dialogue:
         self.outer_turns = [turn for turn in self.turns if turn.outer is None]
 
     def join(self, mentions: list[Mention], kind: int, to: Entity | None) -> Entity | None:
-        """Join the pronouns of one kind to each other and `to` an entity, and give their entity."""
+        """Join the pronouns of one kind to each other and `to` an entity. Return their entity."""
         pronouns = [mention for mention in mentions if mention.kind == kind]
         if not pronouns:
             return None
@@ -76,56 +78,68 @@ class Dialogue:
         return self.entities.of[pronouns[0]]
 
     def _turns(self, outer: Quotation | None, quotes: list[Quotation]) -> list[Turn]:
+        """The turns of the `quotes` that lie directly inside `outer`, or in the narration."""
         tree, at = self.tree, self.entities.at
-        limits = [quote.start for quote in quotes[1:]] + [outer.end if outer else len(tree)]
+        start, end = (outer.start + 1, outer.end) if outer else (0, len(tree))
+        next_starts = [quote.start for quote in quotes[1:]] + [end]
         turns: list[Turn] = []
-        after = None
-        for quote, limit in zip(quotes, limits, strict=True):
-            last = turns[-1] if turns else None
-            gap = last.end + 1 if last else outer.start + 1 if outer else 0
-            # "Yes," said he, "I will."
-            same = after is not None and STOPS.isdisjoint(tree.text[gap : quote.start])
-            after = tag_after(tree, at, quote, limit)
-            tag = after or tag_before(tree, at, quote, gap)
-            if last and same and tag and tag.speaker.head > gap and _another(last, tag):
-                same = False  # "Yes," said he, and she answered, "No."
-            if last and (same or (not tag and self._goes_on(last, quote))):
-                last.end = quote.end
-            else:
-                previous = last if last and quote.start - last.end < _SILENCE else None
-                turns.append(
-                    Turn(quote.start, quote.end, outer, tag, previous, self._gap(previous, quote))
-                )
-                if previous:
-                    previous.following = turns[-1]
-            turn = turns[-1]
-            turn.mentions += self.spoken[quote]
-            turn.quotes.append(quote)
-            turn.number = len(turns) - 1
-            if signed := signature(tree, quote, self.spoken[quote]):
-                turn.tag = Tag(signed, turn.tag.hearer if turn.tag else None, speaks=False)
-            called = vocative(tree, quote, [m for m in self.spoken[quote] if m is not signed])
-            if called and (not turn.vocative or called.kind < turn.vocative.kind):
-                turn.vocative = called
+        last_tag_follows = False
+        for quote, next_start in zip(quotes, next_starts, strict=True):
+            following_tag = tag_after(tree, at, quote, next_start)
+            tag = following_tag or tag_before(tree, at, quote, start)
+            if not turns or not self._continues(turns[-1], last_tag_follows, quote, tag):
+                turns.append(self._new_turn(turns, quote, tag))
+            self._add_quote(turns[-1], quote)
+            start, last_tag_follows = quote.end + 1, following_tag is not None
         return turns
 
-    def _gap(self, last: Turn | None, quote: Quotation) -> int:
-        if not last or quote.start == last.end + 1:
-            return int(last is not None)
-        stops = sum(word in STOPS for word in self.tree.text[last.end + 1 : quote.start - 1])
-        if not stops and last.tag and last.tag.speaker.head > last.end:
-            return 2
-        return 3 + min(stops, 3)
+    def _continues(self, last: Turn, tag_follows: bool, quote: Quotation, tag: Tag | None) -> bool:
+        """Whether `quote`, with its `tag`, belongs to the `last` turn.
 
-    def _goes_on(self, last: Turn, quote: Quotation) -> bool:
+        `tag_follows` says that a tag comes after that turn's last quotation.
+        """
+        if tag_follows and STOPS.isdisjoint(self.tree.text[last.end + 1 : quote.start]):
+            return not (tag and _names_another_speaker(last, tag))  # "Yes," said he, "I will."
+        return not tag and self._layout_continues(last, quote)
+
+    def _layout_continues(self, last: Turn, quote: Quotation) -> bool:
         """Whether the layout gives an untagged quotation to the speaker of the one before it."""
-        paragraph = self.tree.paragraph
-        if last.end - last.start > _TALE and range(last.end + 1, quote.start) in self._headings:
+        paragraph, between = self.tree.paragraph, range(last.end + 1, quote.start)
+        if quote.continues or (last.end - last.start > _LONG_SPEECH and between in self._headings):
             return True
-        one_paragraph = paragraph[-1] > 0 and paragraph[last.end] == paragraph[quote.start]
-        return quote.continues or (one_paragraph and 1 < quote.start - last.end < _ASIDE)
+        same_paragraph = paragraph[-1] > 0 and paragraph[last.end] == paragraph[quote.start]
+        return same_paragraph and 1 < quote.start - last.end < _TURN_BREAK
+
+    def _new_turn(self, earlier: list[Turn], quote: Quotation, tag: Tag | None) -> Turn:
+        turn = Turn(quote.start, quote.end, quote.outer, tag, None, FIRST_TURN, number=len(earlier))
+        if earlier and quote.start - earlier[-1].end < _CONVERSATION_BREAK:
+            previous = earlier[-1]
+            turn.previous, turn.gap, previous.following = previous, self._gap(previous, quote), turn
+        return turn
+
+    def _gap(self, previous: Turn, quote: Quotation) -> int:
+        if quote.start == previous.end + 1:
+            return NO_NARRATION
+        stops = sum(word in STOPS for word in self.tree.text[previous.end + 1 : quote.start - 1])
+        if not stops and previous.tag and previous.tag.speaker.head > previous.end:
+            return ONLY_A_TAG
+        return min(SOME_NARRATION + stops, GAPS - 1)
+
+    def _add_quote(self, turn: Turn, quote: Quotation) -> None:
+        """Extend `turn` by `quote`, with its mentions, its signature and its vocative."""
+        mentions = self.spoken[quote]
+        turn.end = quote.end
+        turn.mentions += mentions
+        turn.quotes.append(quote)
+        if signed := signature(self.tree, quote, mentions):
+            turn.tag = Tag(signed, turn.tag and turn.tag.hearer, speaks=False)
+        called = vocative(self.tree, quote, [each for each in mentions if each is not signed])
+        if called and (not turn.vocative or called.kind < turn.vocative.kind):  # prefer a name
+            turn.vocative = called
 
 
-def _another(last: Turn, tag: Tag) -> bool:
-    """Whether `tag` has a verb of speaking and a subject that the tag of `last` has not."""
-    return bool(last.tag and tag.speaker.key != last.tag.speaker.key and tag.speaks)
+def _names_another_speaker(last: Turn, tag: Tag) -> bool:
+    """Whether `tag` follows `last` with a new subject: "Yes," said he, and she answered, "No." """
+    if not last.tag or not tag.speaks or tag.speaker.head <= last.end + 1:
+        return False
+    return tag.speaker.key != last.tag.speaker.key

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from narrative_spacy.english.quotation import BEFORE_TAG, BREAKS, DASHES, NEVER_OPENS_TAG, STOPS
+from narrative_spacy.english.quotation import BEFORE_TAG, BREAKS, DASHES, STOPS
+from narrative_spacy.english.speech import NEVER_OPENS_TAG
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.parsing.tree import Tree
 
