@@ -47,14 +47,14 @@ def in_style(text, style):
 
 @pytest.mark.parametrize(
     "opening, closing",
-    [*STYLES, *"«» »« „“ „” ‚‘ 「」 『』 ””".split(), ("``", "''"), ("« ", " »")],
+    [*STYLES, *"«» »« „“ „” ‚‘ ‹› ›‹ 「」 『』 ””".split(), ("``", "''"), ("« ", " »")],
 )
 def test_every_kind_of_mark(opening, closing):
     text = f"{opening}Go home,{closing} he said, {opening}or I shout.{closing} She went."
     assert quoted(text) == ["Go home", "or I shout"]
 
 
-@pytest.mark.parametrize("marks", ["„‚‘“", "«“”»", "»„“«", "「『』」"])
+@pytest.mark.parametrize("marks", ["„‚‘“", "»›‹«", "«“”»", "»„“«", "「『』」"])
 def test_nested_marks_of_other_conventions(marks):
     text = "{}She said, {}I am ill,{} to me.{} He left.".format(*marks)
     assert quoted(text) == ["She said I am ill to me", "I am ill"]
