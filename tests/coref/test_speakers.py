@@ -2,6 +2,7 @@
 
 import pytest
 
+from narrative_spacy.coref.dialogue.speakers import in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities
 from narrative_spacy.coref.mentions import find_mentions
@@ -70,3 +71,24 @@ def test_speech_in_other_conventions_has_its_speakers(nlp, marks):
     doc = nlp("{0}I am ill,{1} said Ann.\n\n{0}I know,{1} said Tom.".format(*marks))
     assert speakers(doc) == ["Ann", "Tom"]
     assert [section.narrator for section in doc._.sections] == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "mention"),
+    [
+        ("“You sing well, Ned,” said Ann to the sailor. The sailor bowed.", "sailor", "Ned"),
+        ("“We sang,” said the children.", "children", "We"),
+    ],
+)
+def test_a_vocative_joins_the_hearer_and_we_a_plural_speaker(nlp, text, name, mention):
+    chain = next(c for c in nlp(text)._.event_chains if mention in [m.text for m in c.mentions])
+    assert any(name in each.text for each in chain.mentions)
+
+
+def test_whoever_answers_is_the_unknown_person_who_was_addressed(nlp):
+    tree = tree_of(nlp("“You knocked,” said Ann.\n\n“I lost my way,” said a stranger."))
+    dialogue = Dialogue(tree, Entities(find_mentions(tree)))
+    for _ in in_reading_order(dialogue, lambda *options: 0):  # a network that chooses nobody
+        pass
+    question, answer = dialogue.turns
+    assert question.hearer.current is answer.speaker.current

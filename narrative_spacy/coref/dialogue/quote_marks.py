@@ -27,7 +27,8 @@ STRAY_COST = 4.0
 UNCLOSED_COST = 2.0
 """The cost of a quotation that has no closing mark and does not go on in the next paragraph."""
 
-_SPACING_WEIGHT, _SHAPE_WEIGHT, _CONTEXT_WEIGHT = 6.0, 4.0, 1.5
+SPACING_WEIGHT, _SHAPE_WEIGHT, _CONTEXT_WEIGHT = 6.0, 4.0, 1.5
+"""The cost of reading a mark against its spacing, its shape, or a sign in the words around it."""
 _PHRASE, _PASSAGE, _PAGES, _UNLIMITED = 30, 200, 600, sys.maxsize
 """Lengths of a quotation, in words."""
 _TAG_WORDS = 4
@@ -175,7 +176,7 @@ def _singles_are_nested(occurrences: list[_Occurrence]) -> bool:
 def _lean(tree: Tree, mark: _Occurrence, direction: int) -> float:
     """How much cheaper it is for the mark to open a quotation than to close one."""
     if mark.spacing or direction:
-        return _SPACING_WEIGHT * mark.spacing + _SHAPE_WEIGHT * direction
+        return SPACING_WEIGHT * mark.spacing + _SHAPE_WEIGHT * direction
     # Text that was tokenized earlier has a space on both sides of each mark.
     if not mark.after or mark.after in BREAKS:
         return -_SHAPE_WEIGHT

@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from narrative_spacy.coref.dialogue.quote_marks import STRAY_COST, UNCLOSED_COST, Mark, is_mark
+from narrative_spacy.coref.dialogue.quote_marks import (
+    SPACING_WEIGHT,
+    STRAY_COST,
+    UNCLOSED_COST,
+    Mark,
+    is_mark,
+)
 from narrative_spacy.parsing.tree import Tree
 
 _CROSSING_COST = 1.0
@@ -53,10 +59,13 @@ def pair_marks(tree: Tree, marks: list[Mark]) -> list[Pair]:
 
 
 def _inside_costs(tree: Tree, marks: list[Mark]) -> list[float]:
-    """The cost of each mark if it lies inside a quotation of its own family."""
+    """The cost of each mark if it lies inside a quotation of its own family.
+
+    It is lower for two marks whose spacing shows them to be a pair.
+    """
     costs = [mark.ignoring_cost for mark in marks]
     for number, (one, other) in enumerate(pairwise(marks)):
-        is_pair = min(one.closing_cost, other.opening_cost) >= STRAY_COST
+        is_pair = min(one.closing_cost, other.opening_cost) >= SPACING_WEIGHT
         if is_pair and tree.paragraph[one.word] == tree.paragraph[other.word]:
             for inner in (number, number + 1):
                 costs[inner] = min(costs[inner], _INNER_MARK_COST)
