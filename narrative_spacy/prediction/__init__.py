@@ -1,1 +1,1 @@
-"""`ScriptModel`: counts and rankers together, and the predictions that they give."""
+"""`ScriptModel`, the reader, and the predictions that the two make together."""

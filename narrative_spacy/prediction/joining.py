@@ -1,4 +1,4 @@
-"""What joining a script model with the reader needs, for typed gaps and next events alike."""
+"""Functions that typed gaps and next events both use to combine a script model with the reader."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ TINY = np.float32(1e-20)
 
 
 def probabilities(model: ScriptModel, ranker: Ranker, queries: Queries) -> np.ndarray:
-    """(queries, vocabulary) probabilities. Other scores get them from their rank, by Zipf's law."""
+    """(queries, vocabulary) probabilities. If a ranker gives none, they are as 1 / rank."""
     scores = model.score(ranker, queries)
     if ranker.gives_probabilities:
         return np.maximum(scores, 0, out=scores) if model.settings.protocol == "novel" else scores
@@ -34,13 +34,24 @@ def event_lemmas(model: ScriptModel, reader: GapReader) -> list[str]:
     return [lemma_of(verb, model, reader) for verb, _ in model.vocabulary.events]
 
 
-def with_words(of_chain: Reasons, shares: np.ndarray, of_words: np.ndarray) -> Reasons:
-    """A chain's reasons, each times its candidate's share, and the words' where they speak for it.
+def mixture(
+    shares: np.ndarray, joined: np.ndarray, alone: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """share * `joined` + (1 - share) * `alone` for each row, and the first term's part of that."""
+    shares = shares.astype(np.float32)[:, None]
+    from_joined = shares * joined
+    mixed = from_joined + (1 - shares) * alone
+    return mixed, from_joined / (mixed + TINY)
 
-    `shares` and `of_words` are (queries, top). The words' reason is the one with no events.
+
+def combined_reasons(of_chain: Reasons, scales: np.ndarray, of_words: np.ndarray) -> Reasons:
+    """The chain's reasons times their candidate's scale, plus a reason for the words.
+
+    `scales` and `of_words` are (queries, top). The words' reason has no events, and is left out
+    where `of_words` is not positive.
     """
     candidates, events, weights = of_chain
-    scale, raised = shares.ravel()[candidates], np.flatnonzero(of_words > 0)
+    scale, raised = scales.ravel()[candidates], np.flatnonzero(of_words > 0)
     counted = scale > 0
     return Reasons(
         np.concatenate([candidates[counted], raised]),

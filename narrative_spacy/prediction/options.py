@@ -1,4 +1,4 @@
-"""The choices that shape a text's predictions."""
+"""The options of the `script_model` component."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -36,8 +36,5 @@ class PredictionOptions:
         unset: dict[str, Any] = {"repeats": True, "stop_verbs": (), "specificity": 0}
         if filtered:
             unset = {"repeats": False, "stop_verbs": None, "specificity": defaults.SPECIFICITY}
-        return unset | {
-            name: value
-            for name, value in vars(self).items()
-            if name != "reader" and (value is not None or name not in unset)
-        }
+        given = {name: value for name in unset if (value := getattr(self, name)) is not None}
+        return {"ranker": self.ranker, "top": self.top, "evidence": self.evidence} | unset | given

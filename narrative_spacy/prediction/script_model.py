@@ -20,10 +20,11 @@ from narrative_spacy.model.queries import Candidate, CandidateRow, Queries, Quer
 from narrative_spacy.model.settings import FIXED, Settings
 from narrative_spacy.model.statistics import Statistics
 from narrative_spacy.model.storage import Fitted, read_model, write_model
+from narrative_spacy.prediction.unknown_events import check_context
 from narrative_spacy.rankers.base import Ranker
 from narrative_spacy.rankers.filters import Filters, discount_frequency
-from narrative_spacy.rankers.registry import BUILT_IN, PREFERRED_RANKERS, ranker_class
-from narrative_spacy.rankers.shortlist import rule_out, shortlist
+from narrative_spacy.rankers.registry import BUILT_IN, PREFERRED_RANKERS, ranker_class, ranker_names
+from narrative_spacy.rankers.shortlist import lacks_known_events, rule_out, shortlist
 
 if TYPE_CHECKING:
     from narrative_spacy.corpus.chain_files import Paths
@@ -56,7 +57,7 @@ class ScriptModel:
         `settings` are the fields of `Settings`. `options` holds, by ranker, arguments of its `fit`.
         """
         chosen = Settings().changed(**settings)
-        names = BUILT_IN if rankers is None else [rankers] if isinstance(rankers, str) else rankers
+        names = ranker_names(rankers, default=BUILT_IN)
         classes = {name: ranker_class(name) for name in ("unigram", *names)}
         chains = as_chains(chains, words=any(ranker.needs_words for ranker in classes.values()))
         keys = np.append(training_keys(chains), cls._inherited_keys(options or {}))
@@ -70,7 +71,7 @@ class ScriptModel:
 
     @classmethod
     def _inherited_keys(cls, options: Mapping[str, Mapping[str, Any]]) -> np.ndarray:
-        """A model that starts from another has learned from that one's documents too."""
+        """The training documents' keys of the model named by `start_from`, if there is one."""
         parent = options.get("learned", {}).get("start_from")
         if isinstance(parent, str | PathLike):
             parent = cls.load(Path(parent))
@@ -87,7 +88,7 @@ class ScriptModel:
         return is_among(chains, self.statistics.document_keys)
 
     def save(self, path: str | Path) -> None:
-        """Write the model as a folder of JSON and arrays, whole or not at all."""
+        """Write the model as a folder of JSON and arrays. A failure leaves `path` as it was."""
         fitted = {name: self._fitted[name] for name in self.rankers}
         write_model(Path(path), self.statistics, self.settings, fitted)
 
@@ -112,7 +113,12 @@ class ScriptModel:
 
     @property
     def default_ranker(self) -> str:
+        """The name of the ranker that predicts when none is named."""
         return next((name for name in PREFERRED_RANKERS if name in self._fitted), self.rankers[-1])
+
+    def is_default(self, ranker: str | None) -> bool:
+        """Whether `ranker` is None or the name of the default ranker, which mean the same."""
+        return not ranker or ranker == self.default_ranker
 
     def ranker(self, name: str | None = None) -> Ranker:
         """The ranker called `name`. One that was not trained is fitted now, if it can be."""
@@ -156,20 +162,22 @@ class ScriptModel:
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
-        Context events that the model does not know are passed over, but a role that no model has
-        is an error. `dep` limits the candidates to a role, `exclude` rules events out, and
-        `evidence` limits the reasons given for each.
-        With no `ranker` named, the context's own verbs are left out, and so are say, go, have and
-        their like, and common events are discounted; a named one gives its plain order. `repeats`,
-        `stop_verbs` and `specificity` overrule both.
+        Unknown events in the context are passed over. It is an error if all are unknown, or if one
+        has a role that no model has. An empty context gives the likeliest first events.
+        `dep` limits the candidates to a role, `exclude` rules events out, and `evidence` limits the
+        reasons given for each.
+
+        The default ranker, named or not, leaves out the context's own verbs and the `STOP_VERBS`,
+        and discounts common events. Any other gives its plain order. `repeats`, `stop_verbs` and
+        `specificity` overrule both.
         """
-        plain = ranker is not None
+        plain = not self.is_default(ranker)
         if specificity is None:
             specificity = 0 if plain else defaults.SPECIFICITY
-        query = Query(self._events(context), position, dep, exclude)
+        events = self._events(context)
         check_roles([dep] if dep else [], self.vocabulary)
         [rows] = self.predict_batch(
-            [query],
+            [Query(events, position, dep, exclude)],
             ranker=ranker,
             top=top,
             evidence=evidence,
@@ -177,6 +185,8 @@ class ScriptModel:
             stop_verbs=() if plain and stop_verbs is None else stop_verbs,
             specificity=specificity,
         )
+        if self.ranker(ranker).reach != 0:
+            check_context(events, self.settings, self.vocabulary)
         return [Candidate.from_row(row) for row in rows]
 
     def predict_batch(
@@ -192,7 +202,8 @@ class ScriptModel:
     ) -> list[list[CandidateRow]]:
         """`predict` for many queries, as JSON-safe rows that `Candidate.from_row` reads.
 
-        The filters are on by default here, whichever the ranker.
+        The filters are on by default here, whichever the ranker. A query whose events are all
+        unknown gets an empty list, so that it does not fail the batch.
         """
         if top < 1:
             raise NarrativeError(f"top must be at least 1, not {top}")
@@ -210,14 +221,15 @@ class ScriptModel:
                 discount_frequency(scores, self.vocabulary.probabilities, specificity)
             rule_out(scores, batch, self.vocabulary)
             filters.apply(scores, encoded)
+            scores[lacks_known_events(scorer, batch, encoded)] = -np.inf
             explain = partial(scorer.explain, encoded)
             results += shortlist(self.vocabulary, explain, scores, top, evidence)
         return results
 
     def surprise_batch(self, chains: Sequence[Sequence[Sequence]]) -> list[list[float | None]]:
-        """Each event's surprise in bits, -log2 P(event | earlier events), under the default ranker.
+        """Each event's surprise in bits, -log2 P(event | earlier events), by the default ranker.
 
-        It is None for events that the model passes over, and for all if that ranker gives none.
+        It is None for an unknown event, and for every event if that ranker gives no surprises.
         """
         found: list[list[float | None]] = [[None] * len(chain) for chain in chains]
         ranker, queries = self.ranker(), [Query(chain) for chain in chains]
@@ -246,15 +258,15 @@ class ScriptModel:
         self, chain: Sequence[Sequence], surprises: Sequence[float | None]
     ) -> list[float | None]:
         """`expectedness` for a chain whose `surprises` are known."""
-        key, rarities = self.settings.key, self._rarities
+        key, unigram = self.settings.key, self._unigram_surprises
         return [
-            None if bits is None else rarities[key(*event)] - bits
+            None if bits is None else unigram[key(*event)] - bits
             for event, bits in zip(chain, surprises, strict=True)
         ]
 
     @cached_property
-    def _rarities(self) -> dict[EventKey | None, float]:
-        """-log2 P(event)"""
+    def _unigram_surprises(self) -> dict[EventKey | None, float]:
+        """-log2 P(event), by event."""
         bits = -np.log2(self.vocabulary.probabilities)
         return dict(zip(self.vocabulary.events, bits.tolist(), strict=True))
 

@@ -1,4 +1,4 @@
-"""All of a text's predictions, with the reader where it has something to say."""
+"""The predictions for texts: typed gaps and next events, with or without the reader."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,11 @@ from narrative_spacy.prediction.joining import lemma_of
 from narrative_spacy.prediction.next_events import ChainEnd, NextEvents
 from narrative_spacy.prediction.options import PredictionOptions
 from narrative_spacy.prediction.reader.reader import GapReader, bundled_reader
+from narrative_spacy.prediction.reader_share import ReaderShares
 from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.prediction.typed_gaps import Filling, GapRole, TypedGap, TypedGaps
 
-NEARBY = 64  # the events on each side of a gap for a ranker that sets no `reach`
+DEFAULT_REACH = 64  # the events read on each side of a gap, for a ranker that sets no `reach`
 
 
 class GapInChain(NamedTuple):
@@ -42,19 +43,24 @@ class GappedText(NamedTuple):
 
 
 class TextPredictor:
-    """A ranker that is asked for by name and gives no probabilities is left to itself."""
+    """Predicts with a model, joined with the reader unless the options turn that off.
+
+    A ranker that is not the model's default and gives no probabilities is not joined with the
+    reader, so that it scores as its paper says.
+    """
 
     def __init__(self, model: ScriptModel, options: PredictionOptions) -> None:
         self.model, self._has_reader = model, options.reader
         self._for_gaps, self._for_next = (options.resolved(filtered=on) for on in (False, True))
         ranker = model.ranker(options.ranker)  # a wrong name fails here
-        self._is_joined = options.reader and (ranker.gives_probabilities or not options.ranker)
-        self._reach = ranker.reach or (NEARBY if self._is_joined else None)
+        is_joinable = ranker.gives_probabilities or model.is_default(options.ranker)
+        self._is_joined = options.reader and is_joinable
+        self._reach = ranker.reach or (DEFAULT_REACH if self._is_joined else None)
 
     def gaps(self, texts: Sequence[GappedText]) -> Iterator[Filling]:
         """The filling of each gap of each chain, in order."""
         gaps: list[TypedGap] = []
-        order: list[tuple[int, int]] = []  # of a gap, and of a role in it
+        order: list[tuple[int, int]] = []  # the indices of a gap, and of a role in it
         for text in texts:
             words = self._reader.encode(text.words) if self._has_reader else np.empty(0)
             numbers: dict[int, int] = {}
@@ -64,7 +70,9 @@ class TextPredictor:
                     number = numbers.setdefault(gap.place, len(gaps) + len(numbers))
                     order.append((number, len(roles[gap.place])))
                     roles[gap.place].append(role)
-            gaps += [TypedGap(words, place, own) for place, own in roles.items()]
+            events = (event for chain in text.chains for event in chain.events)
+            share = self._shares.of_typed_gaps(events) if self._is_joined else 0
+            gaps += [TypedGap(words, place, own, share) for place, own in roles.items()]
         if not gaps:
             return iter(())
         found = iter(self._typed_gaps.fill(gaps) if self._is_joined else self._by_chains(gaps))
@@ -74,12 +82,18 @@ class TextPredictor:
     def next_events(self, ends: Sequence[ChainEnd]) -> list[list[CandidateRow]]:
         """The candidates at each chain's end.
 
-        A third of all chains hold no role that the model uses. They share one answer.
+        A third of all chains have no event that the model counts, and no subject. They all get the
+        likeliest first events, which are ranked only once.
         """
-        key = self.model.settings.key
-        is_told = [bool(end.subject or any(key(*event) for event in end.events)) for end in ends]
-        found = iter(self._rank(list(compress(ends, is_told))))
-        return [next(found) if told else list(self._opening) for told in is_told]
+        ends = [end._replace(events=self._counted(end.events)) for end in ends]
+        has_context = [bool(end.subject or end.events) for end in ends]
+        found = iter(self._rank(list(compress(ends, has_context))))
+        return [next(found) if ranked else list(self._opening) for ranked in has_context]
+
+    def _counted(self, events: Sequence[Event]) -> list[Event]:
+        """The events, known or not, that the model's settings and protocol do not leave out."""
+        key, left_out = self.model.settings.key, [None, *self.model.vocabulary.dropped]
+        return [event for event in events if key(*event) not in left_out]
 
     def _rank(self, ends: list[ChainEnd]) -> list[list[CandidateRow]]:
         if self._is_joined:
@@ -95,17 +109,22 @@ class TextPredictor:
         return bundled_reader()
 
     @cached_property
+    def _shares(self) -> ReaderShares:
+        return ReaderShares(self.model, self._reader)
+
+    @cached_property
     def _typed_gaps(self) -> TypedGaps:
         return TypedGaps(self.model, self._reader, self._for_gaps)
 
     @cached_property
     def _next_events(self) -> NextEvents:
-        return NextEvents(self.model, self._reader, self._for_next)
+        return NextEvents(self.model, self._reader, self._shares, self._for_next)
 
     def _roles(self, chain: GappedChain) -> Iterator[GapRole]:
-        """Each gap with the known events near it, so that time is linear in a chain's gaps.
+        """A query for each gap, with only the known events near it, so that time is linear.
 
-        A paper's ranker that is left to itself reads the whole chain.
+        A count ranker that is not joined with the reader gets the whole chain. If no event is
+        known, the query keeps an unknown one, so that the chain is not taken for an empty one.
         """
         keys: list[Any] = [self.model.settings.key(*event) for event in chain.events]
         is_known = [key in self.model.vocabulary for key in keys]
@@ -113,14 +132,16 @@ class TextPredictor:
         before = np.cumsum([0, *is_known]).tolist()
         reach = self._reach or len(known)
         verbs, exclude = {event.verb for event in chain.events}, self._ruled_out(set(keys))
+        unknown = [] if known else self._counted(chain.events)[:1]
         for gap in chain.gaps:
             position = before[gap.position]
             start = max(position - reach, 0)
-            query = Query(known[start : position + reach], position - start, gap.dep, exclude)
+            context = known[start : position + reach] or unknown
+            query = Query(context, position - start, gap.dep, exclude)
             yield GapRole(query, gap.is_passive_subject, verbs)
 
     def _ruled_out(self, seen: set[EventKey]) -> set[EventKey]:
-        """What a chain's events rule out for all of its gaps, however far away they are."""
+        """The events that a chain with the `seen` events excludes from each of its gaps."""
         vocabulary = self.model.vocabulary
         seen = {event for event in seen if event in vocabulary}
         if not self._for_gaps["repeats"]:

@@ -8,9 +8,9 @@ import numpy as np
 from narrative_spacy.corpus.ragged import offsets_of, places
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.model.itemsets import PAD
-from narrative_spacy.model.queries import CandidateRow, Query
+from narrative_spacy.model.queries import CandidateRow, Queries, Query
 from narrative_spacy.model.vocabulary import Vocabulary
-from narrative_spacy.rankers.base import Reasons
+from narrative_spacy.rankers.base import Ranker, Reasons
 
 # `best` takes its threshold from this many of the commonest events, which hold most high scores.
 THRESHOLD_EVENTS = 256
@@ -31,6 +31,15 @@ def rule_out(scores: np.ndarray, queries: Sequence[Query], vocabulary: Vocabular
                 ids = vocabulary.encode(map(tuple, exclude))
                 excluded[id(exclude)] = ids[ids >= 0]
             row[excluded[id(exclude)]] = -np.inf
+
+
+def lacks_known_events(ranker: Ranker, queries: Sequence[Query], encoded: Queries) -> np.ndarray:
+    """A mask of the queries whose context has events, but none that the model knows.
+
+    A ranker could give them only frequencies. One that never reads its context is exempt.
+    """
+    has_events = np.array([len(query.context) > 0 for query in queries])
+    return has_events & (np.diff(encoded.offsets) == 0) & (ranker.reach != 0)
 
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:

@@ -29,8 +29,13 @@ def test_ranks_equal_those_of_one_prediction_at_a_time(corpus, held_out, protoco
         expected = []
         for events in (events for events in kept if len(events) > 1):
             for gap, answer in enumerate(events):
-                context = events[:gap] + events[gap + 1 :]
-                found = model.predict(context, gap, ranker=ranker, **naive.UNFILTERED)
+                before, after = (
+                    [event for event in side if event in model.vocabulary]
+                    for side in (events[:gap], events[gap + 1 :])
+                )
+                found = model.predict(
+                    before + after, len(before), ranker=ranker, **naive.UNFILTERED
+                )
                 scores = {(c.verb, c.dep): c.score for c in found}
                 own = scores.get(answer, np.inf)
                 tied = [n for n, c in enumerate(found, 1) if abs(c.score - own) < 1e-9]

@@ -6,6 +6,7 @@ from narrative_spacy.model.queries import Candidate
 from narrative_spacy.prediction.next_events import ChainEnd
 from narrative_spacy.prediction.options import PredictionOptions
 from narrative_spacy.prediction.text_predictor import TextPredictor
+from tests import naive
 from tests.naive import chain
 
 UNFILTERED = {"repeats": True, "stop_verbs": (), "specificity": 0, "top": 9999}
@@ -53,7 +54,7 @@ def test_the_words_share_out_only_what_subjects_do(model):
 def test_the_chain_alone_ranks_without_the_reader_or_for_a_named_count_ranker(model, options):
     [found] = predict(model, [ChainEnd(ORDERED, BILL, "she")], **options, **UNFILTERED)
     ranker = options.get("ranker", "learned")
-    assert found[:10] == model.predict(ORDERED, ranker=ranker, evidence=3)
+    assert found[:10] == model.predict(ORDERED, ranker=ranker, evidence=3, **naive.UNFILTERED)[:10]
 
 
 def test_a_batch_gives_what_each_chain_gets_alone(model):

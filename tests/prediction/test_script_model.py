@@ -40,7 +40,15 @@ def test_train_predict_save_load(model, saved, ranker):
 def test_unknown_events_and_other_roles_are_passed_over(model, ranker):
     noisy = model.predict(chain("fly order go/prep_to pay"), 3, ranker=ranker)
     assert noisy == model.predict(chain("order pay"), 1, ranker=ranker)
-    assert model.predict(chain("fly"), ranker=ranker) == model.predict([], ranker=ranker) != []
+
+
+@pytest.mark.parametrize("ranker", ["learned", *RANKERS])
+def test_naming_the_default_ranker_changes_nothing(ranker):
+    options = {"learned": {"vectors": None, "rounds": 1}}
+    model, context = ScriptModel.train(CORPUS, rankers=[ranker], options=options), chain("order")
+    [rows] = model.predict_batch([Query(context)], ranker=ranker, evidence=None)
+    named = model.predict(context, ranker=ranker)
+    assert named == model.predict(context) == list(map(Candidate.from_row, rows))
 
 
 def test_a_batch_limits_each_query_and_survives_json(model):

@@ -12,7 +12,7 @@ from narrative_spacy.prediction.text_predictor import (
     TextPredictor,
 )
 from narrative_spacy.rankers.learned.ranker import LearnedRanker
-from tests.naive import chain
+from tests.naive import UNFILTERED, chain
 
 BILL = "Nina ordered soup and ate it. Then she ___ the bill and left."
 
@@ -77,7 +77,8 @@ def test_filters_apply_only_when_they_are_set(nlp):
 def test_the_chain_alone_ranks_without_the_reader_or_for_a_named_count_ranker(nlp, options):
     cloze, model = typed(nlp, BILL, **options)[0], nlp.get_pipe("script_model").model
     ranker = options.get("ranker", "learned")
-    plain = model.predict(cloze.chain.events, cloze.position, dep="nsubj", ranker=ranker)
+    options_of_gap = {"dep": "nsubj", "ranker": ranker, **UNFILTERED, "top": 10}
+    plain = model.predict(cloze.chain.events, cloze.position, **options_of_gap)
     assert verbs(cloze) == [candidate.verb for candidate in plain]
     assert [c.score for c in cloze.candidates] == pytest.approx([c.score for c in plain], rel=1e-4)
     assert (cloze.candidates[0].form is None) == ("reader" in options)

@@ -36,6 +36,8 @@ pair_settings = st.fixed_dictionaries(
 
 def predictions(corpus, ranker, batch, **chosen):
     model = ScriptModel.train(corpus, rankers=[], **chosen)
+    # A context of unknown events gets no candidates, and the cloze test scores it as an empty one.
+    batch = [q if any(e in model.vocabulary for e in q.context) else Query([]) for q in batch]
     rows = model.predict_batch(batch, ranker=ranker, evidence=None, **naive.UNFILTERED)
     return model, [{row[:2]: Candidate.from_row(row) for row in found} for found in rows]
 

@@ -13,7 +13,7 @@ CONTEXT = chain("order eat")
 
 @pytest.fixture(scope="module")
 def model():
-    return ScriptModel.train([chain("order eat say pay eat/dobj go")], rankers=["bigram"])
+    return ScriptModel.train([chain("order eat say pay eat/dobj go")], rankers=["bigram", "arm"])
 
 
 @pytest.mark.parametrize(

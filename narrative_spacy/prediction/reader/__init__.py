@@ -1,1 +1,1 @@
-"""The reader: what the words of a text say about a typed gap, and about what happens next."""
+"""The reader: a network that guesses a typed gap's verb, or the next verb, from a text's words."""

@@ -1,7 +1,7 @@
-"""The reader's network in NumPy. Its twin, `training.network`, is the one that learns.
+"""The reader's forward pass in NumPy. The same network is trained in PyTorch.
 
-A batch of B texts is a (B, length) array of word ids, in which OUTSIDE fills the places that lie
-beyond a text. Weights have the names and shapes that PyTorch gives them.
+A batch of B texts is a (B, length) array of word ids, padded with OUTSIDE. Weights have the names
+and shapes that PyTorch gives them.
 """
 
 import numpy as np
@@ -11,22 +11,22 @@ from narrative_spacy.model.statistics import Arrays
 OUTSIDE = -1
 LSTM_GAIN = 3  # brings an LSTM's output to the size of an embedding
 NEIGHBOURS = (-1, 1, 2, 3)
-"""The places, counted from a gap, whose words also bypass the LSTMs."""
-TOPIC_DECAY = 0.97
+"""The offsets from a gap of the words whose embeddings are also joined to the LSTMs' outputs."""
+TOPIC_DECAY = 0.97  # per word, in the weighted sum of a text's last words
 LEFT_STEPS = 32
-"""The words that the left LSTM reads. Earlier ones count through attention, or in the topic."""
+"""The words that the left LSTM reads. Earlier ones reach only the attention or that sum."""
 
 
 class Lstm:
-    """One layer, which gives only its last output."""
+    """A one-layer LSTM that returns only its last output."""
 
     def __init__(self, weights: Arrays, name: str) -> None:
         self._embeddings = weights["words"]
-        inward, recurrent = (weights[f"{name}.weight_{kind}_l0"] for kind in ("ih", "hh"))
+        input_weights, recurrent = (weights[f"{name}.weight_{kind}_l0"] for kind in ("ih", "hh"))
         # sigmoid(x) = (1 + tanh(x / 2)) / 2, so that one tanh serves all four gates.
         self._slopes = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), recurrent.shape[1])
         self._floors = 1 - self._slopes
-        self._inward = (inward * self._slopes[:, None]).T
+        self._input_weights = (input_weights * self._slopes[:, None]).T
         self._recurrent = np.ascontiguousarray((recurrent * self._slopes[:, None]).T)
         self._bias = (weights[f"{name}.bias_ih_l0"] + weights[f"{name}.bias_hh_l0"]) * self._slopes
 
@@ -35,11 +35,11 @@ class Lstm:
         lengths = (words != OUTSIDE).sum(axis=1)
         order = np.argsort(-lengths, kind="stable")
         distinct, steps = np.unique(words[order].T, return_inverse=True)
-        inputs = self._embeddings[distinct] @ self._inward + self._bias
+        inputs = self._embeddings[distinct] @ self._input_weights + self._bias
         width = len(self._recurrent)
         hidden, cell = np.zeros((2, len(words), width), np.float32)
-        begun = (lengths >= np.arange(words.shape[1], 0, -1)[:, None]).sum(axis=1).tolist()
-        for step, rows in zip(steps.reshape(-1, len(words)), begun, strict=True):
+        rows_started = (lengths >= np.arange(words.shape[1], 0, -1)[:, None]).sum(axis=1).tolist()
+        for step, rows in zip(steps.reshape(-1, len(words)), rows_started, strict=True):
             if not rows:
                 continue
             gates = hidden[:rows] @ self._recurrent
@@ -47,16 +47,17 @@ class Lstm:
             np.tanh(gates, out=gates)
             gates *= self._slopes
             gates += self._floors
-            admit, keep, new, show = gates.reshape(rows, 4, width).transpose(1, 0, 2)
+            by_gate = gates.reshape(rows, 4, width).swapaxes(0, 1)
+            input_gate, forget_gate, update, output_gate = by_gate
             memory = cell[:rows]
-            memory *= keep
-            memory += admit * new
-            np.multiply(show, np.tanh(memory), out=hidden[:rows])
+            memory *= forget_gate
+            memory += input_gate * update
+            np.multiply(output_gate, np.tanh(memory), out=hidden[:rows])
         return hidden[np.argsort(order)]
 
 
 class Layers:
-    """What the two heads share."""
+    """The embeddings, the left LSTM and the kinds of layer that both heads use."""
 
     def __init__(self, weights: Arrays) -> None:
         self.weights = weights
@@ -71,12 +72,13 @@ class Layers:
         return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
     def block(self, name: str, state: np.ndarray) -> np.ndarray:
+        """A residual feed-forward block with a gated ReLU."""
         both, width = self.linear(f"{name}.up", normalised(state)), state.shape[1]
         return state + self.linear(f"{name}.down", np.maximum(both[:, :width], 0) * both[:, width:])
 
 
 class GapLayers(Layers):
-    """The twin of `GapHead`."""
+    """The head that guesses a typed gap's verb and its tag. It is `GapHead` in training."""
 
     def __init__(self, weights: Arrays) -> None:
         super().__init__(weights)
@@ -89,8 +91,8 @@ class GapLayers(Layers):
         near = embedded[:, gap + np.array(NEIGHBOURS)].reshape(len(words), -1)
         joined = np.hstack([LSTM_GAIN * sides[0], LSTM_GAIN * sides[1], near])
         state = self.block("first", self.linear("join", joined))
-        heard = self._attend(state, embedded, words != OUTSIDE, gap)
-        state = normalised(self.block("second", state + heard))
+        attended = self._attend(state, embedded, words != OUTSIDE, gap)
+        state = normalised(self.block("second", state + attended))
         verbs = self.linear("answer", state) @ self.weights["verbs"].T + self.weights["bias"]
         return softmax(verbs), softmax(self.linear("tag", state))
 
@@ -108,7 +110,7 @@ class GapLayers(Layers):
 
 
 class NextLayers(Layers):
-    """The twin of `NextHead`."""
+    """The head that guesses a subject's next verb. It is `NextHead` in training."""
 
     def __call__(self, words: np.ndarray, texts: np.ndarray, subjects: np.ndarray) -> np.ndarray:
         """(subjects, width) answers. `texts` holds the row of `words` that each subject follows."""

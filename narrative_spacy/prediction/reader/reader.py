@@ -1,4 +1,4 @@
-"""The reader as the rest of the package sees it."""
+"""`GapReader`: the reader's word lists, and its guesses for typed gaps and next events."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -12,24 +12,24 @@ from narrative_spacy.english.inflection import VERB_TAGS, regular_forms
 from narrative_spacy.model.statistics import Arrays
 from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers, NextLayers
 from narrative_spacy.prediction.reader.weights import read_weights
-from narrative_spacy.prediction.reader.words import EDGE_ID, word_id
+from narrative_spacy.prediction.reader.words import CLASSES, EDGE_ID, word_id
 
 BEFORE, AFTER = 64, 24  # the words read on each side of a typed gap
 LAST_WORDS_READ = 72  # for what happens next
 
 
 class _WordIds(dict[str, int]):
-    """Only a word with a capital or a curly quote, or a rare one, takes more than one look-up."""
+    """Word ids by exact spelling. Other words are folded or given their class by `word_id`."""
 
     def __missing__(self, word: str) -> int:
         return word_id(word, self)
 
 
 class GapReader:
-    """Guesses verbs from the words of a text. Each head is opened when it is first needed.
+    """Guesses verbs from the words of a text. Each head's weights are loaded on first use.
 
     verbs: the lemmas that it can guess, commonest first.
-    priors: (verbs,) each one's share of all verbs.
+    priors: (verbs,) each one's relative frequency in the training text.
     """
 
     def __init__(self, path: Path) -> None:
@@ -57,13 +57,22 @@ class GapReader:
 
     @cached_property
     def lemmas(self) -> dict[str, str]:
-        """The verb that each written form belongs to. Of two, the commoner."""
+        """The lemma of each written form. A form of two verbs gets the commoner one."""
         forms = reversed(list(enumerate(self._forms)))
         found = {form: self.verbs[number // len(VERB_TAGS)] for number, form in forms}
         return found | {verb: verb for verb in self.verbs}
 
+    def priors_of(self, verbs: Iterable[str]) -> np.ndarray:
+        """Each verb's prior. A verb that the reader lacks gets that of its rarest verb."""
+        rarest = self.priors.argmin()
+        return self.priors[[self.verb_ids.get(verb, rarest) for verb in verbs]]
+
     def encode(self, words: Iterable[str]) -> np.ndarray:
         return np.fromiter(map(self._word_ids.__getitem__, words), np.int32)
+
+    def count_unknown(self, words: Iterable[str]) -> int:
+        """How many of the words are not in the reader's list, so that it reads only their class."""
+        return int((self.encode(words) < len(CLASSES)).sum())
 
     def read_gaps(self, gaps: Sequence[tuple[np.ndarray, int]]) -> tuple[np.ndarray, np.ndarray]:
         """(gaps, verbs) and (gaps, tags) probabilities. A gap is word ids and a place in them."""
@@ -73,10 +82,10 @@ class GapReader:
     def read_ends(
         self, texts: Sequence[Sequence[str]], owners: np.ndarray, subjects: Iterable[str]
     ) -> np.ndarray:
-        """A state for each of the words `subjects`, as the subject after its text in `owners`.
+        """(subjects, width) a state for each subject word, as it would follow `texts[owners[i]]`.
 
-        The logit of a verb is the product of a state with the verb's row of `next_answers`.
-        A text that breaks off is read with a full stop.
+        A verb's logit is the product of a state with the verb's row of `next_answers`. A full stop
+        is added to a text that ends in a word.
         """
         ended = ([*text, "."] if text[-1][-1:].isalnum() else text for text in texts)
         ids = (self.encode(text[-LAST_WORDS_READ:]) for text in ended)
@@ -86,6 +95,7 @@ class GapReader:
 
     @property
     def next_answers(self) -> np.ndarray:
+        """(verbs, width) the output layer for `read_ends`, with the bias as its last column."""
         weights = self.next_layers.weights
         return np.column_stack([weights["verbs"], weights["bias"]])
 
@@ -109,14 +119,14 @@ class GapReader:
 
 @cache
 def bundled_reader() -> GapReader:
-    """One for all pipelines of a process."""
+    """The bundled reader, loaded once and shared by all pipelines of a process."""
     return GapReader(defaults.BUNDLED / "reader.npz")
 
 
 def _window(text: np.ndarray, start: int, end: int) -> np.ndarray:
-    """`text[start:end]`, with an edge just before the text and OUTSIDE beyond.
+    """`text[start:end]`, padded with OUTSIDE, and with EDGE_ID just before the text's start.
 
-    The text's end is no edge, since what users type seldom ends a story.
+    The text's end gets no EDGE_ID, since what users type is seldom the end of a story.
     """
     window = np.full(end - start, OUTSIDE, np.int32)
     inside = text[max(start, 0) : end]

@@ -13,7 +13,7 @@ EDGE_ID, GAP_ID = CLASSES.index(EDGE), CLASSES.index(GAP)
 
 
 def folded(word: str) -> str:
-    """In lower case, with a typewriter's quotes and dashes."""
+    """`word` in lower case, with ASCII quotation marks and dashes."""
     return with_keyboard_marks(word.lower())
 
 

@@ -111,7 +111,8 @@ def test_surprise_is_the_prediction_from_the_earlier_events(model, novel_model, 
     for each in (model, novel_model):
         [_, found] = each.surprise_batch([MEAL, story])
         for place, (event, bits) in enumerate(zip(story, found, strict=True)):
-            candidates = each.predict(story[:place], evidence=0, **UNFILTERED)
+            known = [event for event in story[:place] if event[:2] in each.vocabulary]
+            candidates = each.predict(known, evidence=0, **UNFILTERED)
             chance = {(c.verb, c.dep): c.score for c in candidates}.get(event[:2])
             assert (None if bits is None else pytest.approx(2**-bits, rel=1e-3)) == chance
 
@@ -135,7 +136,7 @@ def test_chains_of_thousands_of_events():
 
 @pytest.mark.parametrize("corpus", [[MEAL], [MEAL, TRIAL], [chain("eat eat")]])
 def test_a_handful_of_chains_is_enough(corpus):
-    [best] = train(corpus, rounds=12).predict(corpus[0][:1], ranker="learned", top=1)
+    [best] = train(corpus, rounds=12).predict(corpus[0][:1], **UNFILTERED | {"top": 1})
     assert (best.verb, best.dep) == corpus[0][1]
 
 
