@@ -1,7 +1,7 @@
 """The commands `split`, `train` and `evaluate`. An option that is None keeps its default."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import Field, fields
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from narrative_spacy import defaults
-from narrative_spacy.cli.options import ChainFiles, Json
+from narrative_spacy.cli.options import ChainFiles, Json, TextField
 from narrative_spacy.model.settings import RANKING, Settings
-from narrative_spacy.outputs.text import counted
+from narrative_spacy.outputs.text import counted, printable
 
 
 def split(
@@ -153,6 +153,13 @@ def evaluate(
         list[Path] | None,
         typer.Option(help="An outside system's rankings of those tests. Repeat for several."),
     ] = None,
+    texts: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, help="Test the pipeline on these texts, with and without the reader."
+        ),
+    ] = None,
+    text_field: TextField = "text",
     **options: Any,
 ) -> None:
     """Run the narrative cloze test, under the model's protocol and by default its settings."""
@@ -182,10 +189,32 @@ def evaluate(
         loaded, tests, names, scores=scores or (), write_tests=write_tests, window=window, seed=seed
     )
     summary = results.summary(sorted({50, *(recall or ())}), seed=seed)
+    if texts:
+        from narrative_spacy.components.pipeline import load
+        from narrative_spacy.evaluation.text_cloze import evaluate_on_texts
+
+        read = _read_texts(texts, text_field, model)
+        summary["on_texts"] = evaluate_on_texts(
+            load(model=None), loaded, read, include_training=include_training
+        )
     if as_json:
         typer.echo(json.dumps(summary, indent=1))
     else:
         _print_tables(summary, outside_systems=len(scores or ()), by_length=by_length)
+
+
+def _read_texts(path: Path, text_field: str, model: Path) -> Iterator[str]:
+    """The texts of a file or folder, read as they are needed. What is unreadable is reported."""
+    from narrative_spacy.texts.documents import Document, ReadOptions
+    from narrative_spacy.texts.formats import read_file
+    from narrative_spacy.texts.inputs import find_inputs
+
+    for file in find_inputs([path], model):
+        for item in read_file(file, ReadOptions(text_field=text_field)):
+            if isinstance(item, Document):
+                yield item.text
+            else:
+                typer.echo(printable(str(item)), err=True)
 
 
 def _print_tables(summary: dict[str, Any], *, outside_systems: int, by_length: bool) -> None:
@@ -197,3 +226,7 @@ def _print_tables(summary: dict[str, Any], *, outside_systems: int, by_length: b
         typer.echo(f"\n{difference_table(summary, rankers[-max(1, outside_systems) :])}")
     if by_length:
         typer.echo(f"\n{length_tables(summary)}")
+    if "on_texts" in summary:
+        from narrative_spacy.evaluation.text_cloze import text_table
+
+        typer.echo(f"\n{text_table(summary['on_texts'])}")
