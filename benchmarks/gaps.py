@@ -1,4 +1,4 @@
-"""The cost of a typed gap against a masked language model, and that of what happens next.
+"""Times a typed gap against a masked language model, and times the prediction of next events.
 
 python -m benchmarks.gaps TALES.jsonl.gz STORIES.jsonl.gz
 
@@ -30,7 +30,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return seconds(work, repeats=3, clock=time.process_time)
 
 
-def chained(nlp: Language, texts: Sequence[str]) -> list[Doc]:
+def docs_with_chains(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     return list(nlp.pipe(texts, disable=["script_model"]))
 
 
@@ -43,7 +43,7 @@ def predict(nlp: Language, docs: Sequence[Doc], batch_size: int = 1000, read: bo
 def passages(nlp: Language, tales: list[str]) -> list[str]:
     """Stretches of text that end with a sentence whose main verb is taken out."""
     found = []
-    for doc in chained(nlp, sample(tales, TOKENS)):
+    for doc in docs_with_chains(nlp, sample(tales, TOKENS)):
         for verb in doc[PASSAGE_TOKENS:]:
             start, end = verb.sent.end - PASSAGE_TOKENS, verb.sent.end
             if verb.dep_ == "ROOT" and verb.pos_ == "VERB" and start < verb.i:
@@ -53,10 +53,13 @@ def passages(nlp: Language, tales: list[str]) -> list[str]:
 
 
 def typed_gap(nlp: Language, tales: list[str]) -> None:
-    """A gap is filled when the component runs, so nothing needs reading."""
+    """Print the time per gap. The component fills gaps when it runs, so no result is read."""
     texts, fill = passages(nlp, tales), pipeline("fill-mask", PEER)
     masked = [text.replace("___", fill.tokenizer.mask_token) for text in texts[:PEER_PASSAGES]]
-    docs, theirs = chained(nlp, texts), 1e3 * cpu_seconds(lambda: fill(masked)) / len(masked)
+    docs, theirs = (
+        docs_with_chains(nlp, texts),
+        1e3 * cpu_seconds(lambda: fill(masked)) / len(masked),
+    )
     for name, size in (("many at once", len(docs)), ("one at a time", 1)):
         ours = 1e3 * cpu_seconds(partial(predict, nlp, docs, size, read=False)) / len(docs)
         row(f"A typed gap, {name}", ours, "ms", "distilroberta-base", theirs)
@@ -72,7 +75,7 @@ def growth(nlp: Language) -> None:
 
 def next_events(nlp: Language, name: str, texts: list[str]) -> None:
     texts = sample(texts, TOKENS)
-    docs, earlier = chained(nlp, texts), cpu_seconds(partial(chained, nlp, texts))
+    docs, earlier = docs_with_chains(nlp, texts), cpu_seconds(partial(docs_with_chains, nlp, texts))
     for which, read in (("all", True), ("none", False)):
         ours = cpu_seconds(partial(predict, nlp, docs, read=read))
         row(f"`script_model` on {name}, {which} read", ours, "s", "text to chains", earlier)
