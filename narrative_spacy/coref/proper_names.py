@@ -7,14 +7,13 @@ text capitalises in mid-sentence is a name everywhere, and one that it never doe
 from collections import Counter
 from typing import NamedTuple
 
-from narrative_spacy.coref.lexicon import TIME, category_of, is_animate, lexicon, name_gender
+from narrative_spacy.coref.lexicon import is_animate, lexicon, name_gender
 from narrative_spacy.english.nouns import NAME_FILLERS, NAME_PARTICLES, SHORT_TITLES, TITLES
 from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
 _CONTENT = frozenset({"PROPN", "NOUN", "ADJ", "VERB", "ADV", "INTJ", "X", "AUX"})
 _ENDS_PHRASE = frozenset({"pobj", "dobj", "dative", "npadvmod", "advmod", "intj"})
-_BEFORE_DATE = frozenset({"on", "in", "last", "next", "since", "until", "that", "this"})
 _LONG_TEXT = 5000
 """Words in which a name would stand in mid-sentence at least once, as "Pouf!" does not."""
 _BRACKETS = {'"': '"', "“": "”", "(": ")", "'": "'", "‘": "’"}
@@ -113,7 +112,8 @@ def _run(tree: Tree, words: set[int], start: int) -> tuple[list[int], str]:
         elif lower[following] == "." and (_title(tree, last) or len(lower[last]) == 1):
             following += len(lower[last]) <= 4
         elif lower[following] == "-" and not tree.spaced[last] and not tree.spaced[following]:
-            following += 3 if lower[following + 1 : following + 3] == ["the", "-"] else 1
+            linked = following + 1 not in words and lower[following + 2 : following + 3] == ["-"]
+            following += 3 if linked else 1
         elif lower[following + 2 : following + 3] == [_BRACKETS.get(lower[following])]:
             if following + 1 in words and following + 3 in words and name_gender(lower[last]):
                 nickname, following = lower[following + 1], following + 3
@@ -134,9 +134,7 @@ def _are_apart(tree: Tree, word: int, following: int) -> bool:
         return True
     if name_gender(tree.lower[word]):
         return tree.dep[word] in _ENDS_PHRASE and tree.dep[following] == "nsubj"
-    is_time = category_of(tree.text[word]) == TIME
-    is_date = is_time and tree.lower[word - 1] in _BEFORE_DATE  # but "May Holt" is a name
-    return tree.head[following] != word and (tree.dep[word] in _ENDS_PHRASE or is_date)
+    return tree.head[following] != word and tree.dep[word] in _ENDS_PHRASE
 
 
 def _read(tree: Tree, run: list[int], nickname: str) -> Name | None:

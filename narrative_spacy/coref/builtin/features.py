@@ -26,7 +26,7 @@ from narrative_spacy.coref.network import (
     likeness,
 )
 from narrative_spacy.english.dependencies import SUBJECTS
-from narrative_spacy.english.nouns import GENERAL_NOUNS, KIN
+from narrative_spacy.english.nouns import KIN
 from narrative_spacy.parsing.tree import Tree
 
 _HEAD = attrgetter("head")
@@ -225,7 +225,7 @@ def _margin(tree: Tree, mention: Mention, heard: bool) -> float:
         acts = mention.kind == IT and tree.pos[tree.head[mention.head]] == "VERB"
         return _PRONOUN_MARGIN * (2 if acts else 1)  # "it is late", but "it yelped"
     if not heard:
-        return 0.0 if mention.key in GENERAL_NOUNS else _NEW_WORD_MARGIN
+        return _NEW_WORD_MARGIN
     return _REPEAT_MARGINS[mention.animate] if mention.determiner in ("the", "own") else 0.0
 
 

@@ -108,7 +108,7 @@ class Memory:
                     trace.ties.setdefault(owner, mention.key)
             if entity.family:
                 _refresh(self.by_family[entity.family], trace, profile)
-        if entity.plural is not False or mention.category == ORGANISATION:
+        if entity.plural is not False:
             _refresh(self.plurals, trace, profile)
         if entity.plural:
             return
@@ -141,17 +141,7 @@ class Memory:
                 return [trace]
         found = self._in_reach(profile)
         if found and (other := self.entities.at.get(profile.coargument)):
-            # In "the farmer caught the thief", neither is any thief that has been met.
-            same_noun = self.by_noun.get(other.key, ()) if other.key != profile.mention.key else ()
-            own = (
-                self.by_noun.get(profile.mention.key, ()) if profile.mention.kind >= NAME else None
-            )
-            return [
-                trace
-                for trace in found
-                if trace.entity is not self.entities.of[other]
-                and (own is None or trace in own or trace not in same_noun)
-            ]
+            return [trace for trace in found if trace.entity is not self.entities.of[other]]
         return found
 
     def _in_reach(self, profile: Profile) -> list[Trace]:
@@ -274,8 +264,6 @@ class Memory:
             if owner and mention.key in KIN:
                 family = _agreeing(own, self.by_family.get(owner.family, {}), 6)
                 found += [t for t in family if family_fit(owner, mention.key, t.entity) > 1]
-                relation = KIN[mention.key]
-                rivals += [t for t in found if KIN[t.ties.get(owner, mention.key)] != relation]
         elif definite and mention.kind == NOUN and mention.category in (ORGANISATION, PLACE):
             found += _agreeing(own, self.names, 3)
         return [
@@ -321,10 +309,6 @@ def _is_firm(trace: Trace) -> bool:
 
 def _is_plain_it(it: Profile, candidates: list[Trace]) -> bool:
     last = candidates[0].last
-    if it.dep in SUBJECTS:  # "Acme said it will close"
-        is_body = last.mention.kind == NAME or last.mention.category == ORGANISATION
-        leads = last.dep == "nsubj" and last.sentence == it.sentence
-        return is_body and leads and not candidates[0].entity.animate
     # "She lost a key. She found it", with no other thing about.
     alone = len(candidates) == 1 or candidates[1].last.sentence < last.sentence
     parallel = it.dep == last.dep == "dobj" and last.governor != it.governor

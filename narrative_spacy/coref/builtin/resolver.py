@@ -48,8 +48,6 @@ def read(
             return
         if (profile.calls and not mention.name) or (mention.kind == WE and not profile.quote):
             return
-        if mention.key == "god" and mention.name and profile.quote and profile.dep not in SUBJECTS:
-            return  # "Thank God!"
         if mention.kind <= THEY:
             link(_subject_to_come(dialogue, mention))
         own = entities.of[mention]

@@ -193,8 +193,8 @@ class Names:
                 is_junior = 3 <= junior < len(form.mentions) / 3 and form.meetings.keys() & forms
                 return 0.0 if is_junior else 1 / (1 + junior * (form.title != "mr"))
         bare = not form.title and form.surname and not form.given
-        if bare and (entity.sex == FEMALE or "sir" in entity.titles):
-            return 0.01  # a bare surname is a man's, where there is one, and no knight's
+        if bare and entity.sex == FEMALE:
+            return 0.01  # a bare surname is a man's, where there is one
         return 1.0
 
     def are_compatible(self, one: Entity, other: Entity, *, nickname: bool = False) -> bool:
@@ -210,12 +210,7 @@ class Names:
     def _usual_forms(self, entity: Entity) -> list[Form]:
         forms = self.forms_of(entity)
         least = sum(len(form.mentions) for form in forms) / _SLIP
-        return [
-            f
-            for f in forms
-            if len(f.mentions) >= least
-            or (f.given and f.surname and not f.title and f.surname == _family(forms))
-        ]
+        return [f for f in forms if len(f.mentions) >= least]
 
     def _is_nickname(self, form: Form, other: Form) -> bool:
         """The table is generous, so it needs a shared surname or a form that is only spoken."""
@@ -295,22 +290,17 @@ def _clash(one: Form, other: Form, nickname: bool) -> bool:
         )
         if a.title and a.title == b.title and contrasted and not b.given:
             return True
-        if a.title == "mrs" and b.title == "lady":
-            return True
         rivals = min(len(a.mentions), len(b.mentions)) >= max(3, len(a.mentions) / 10)
         if a.title == "mr" and b.title in RANK_TITLES and rivals:
             return True
         if a.title in WIFE_TITLES | MAIDEN_TITLES and not a.given and b.sex != FEMALE:
             return not b.given or b.sex == MALE or bool(a.husband)  # "Mrs. Holt" is not "Holt"
-        if a.husband and b.sex != FEMALE:
-            return True
     if one.husband and other.husband:
         return one.husband != other.husband
     if one.given and other.given and not nickname and not _spells(one.given, other.given):
         return one.given not in other.parts and other.given not in one.parts
     different = one.surname not in other.parts and other.surname not in one.parts
-    is_peerage = "lord" in (one.title, other.title) and not (one.given and other.given)
-    return bool(one.surname and other.surname and different and not is_peerage)
+    return bool(one.surname and other.surname and different)
 
 
 @cache
