@@ -11,17 +11,18 @@ from narrative_spacy.english.nouns import (
     ELDERS,
     FEMALE,
     GROWN_TITLES,
+    INFANTS,
     MALE,
     NEUTER,
 )
 
-_YOUNG = frozenset({"baby", "child", "infant"})
+_CHILD, _ADULT = -1, 1
 _POSSESSED_KEPT = 8
 
 
 @dataclass(slots=True, eq=False)
 class Entity:
-    """One without mentions is a speaker who is not yet identified."""
+    """A person or thing, with its mentions. One without any is a speaker not yet identified."""
 
     mentions: list[Mention] = field(default_factory=list)
     gender: int = ANY_GENDER
@@ -32,7 +33,7 @@ class Entity:
     either_pronoun: bool = False
     """An animal or an infant, which can be "it" in one line and "he" in the next."""
     age: int = 0
-    """-1 for a child and 1 for a parent, a grown man or woman, or someone old."""
+    """`_CHILD`, or `_ADULT` for a parent, a grown man or woman or someone old, or 0."""
     narrated: bool = False
     """It is mentioned outside quotations."""
     narrator: bool = False
@@ -42,25 +43,26 @@ class Entity:
     family: str = ""
     """Its surname."""
     is_person: bool = False
-    """The whole text shows it to be one."""
+    """Its speech tags or its pronouns over the whole text show it to be a person."""
     met: bool = False
-    """The reading has reached it, so that others may hold on to it."""
+    """The resolver has read one of its mentions. In a merge, such an entity is the one kept."""
     merged_into: "Entity | None" = None
     possessed: tuple[Mention, ...] = ()
     """Its latest few mentions that have an owner."""
 
     @classmethod
     def of(cls, mention: Mention) -> "Entity":
-        noun = mention.kind == NOUN
+        """The entity of one mention."""
+        is_noun = mention.kind == NOUN
         return cls(
             [mention],
             mention.gender,
-            None if noun and mention.key in COLLECTIVES else mention.plural,
-            mention.category == PERSON or mention.category == ANIMAL,
+            None if is_noun and mention.key in COLLECTIVES else mention.plural,
+            mention.animate,
             mention.name,
             mention.likely_gender,
-            noun and (mention.category == ANIMAL or mention.key in _YOUNG),
-            _age(mention) if noun and mention.category == PERSON else mention.title in GROWN_TITLES,
+            is_noun and (mention.category == ANIMAL or mention.key in INFANTS),
+            _age(mention),
             possessed=(mention,) if mention.owner >= 0 else (),
         )
 
@@ -81,6 +83,7 @@ class Entity:
         return self.sex | other.sex == MALE | FEMALE
 
     def shared_gender(self, other: "Entity") -> int:
+        """The genders that both can have, as bits. "It" suits an animal or infant of either sex."""
         if self.either_pronoun or other.either_pronoun:
             own, theirs = (ANY_GENDER if e.gender == NEUTER else e.gender for e in (self, other))
             return own & theirs
@@ -89,7 +92,7 @@ class Entity:
     def agrees(self, other: "Entity", by_name: bool = False) -> bool:
         """Whether the two can be one, by gender, number and age.
 
-        Two that both have names are two people, unless it is `by_name` that they are being joined.
+        Two that both have names are two people, unless the rules for names pass `by_name`.
         """
         if self.plural != other.plural and self.plural is not None and other.plural is not None:
             return False
@@ -102,11 +105,13 @@ class Entity:
         return bool(self.gender & other.gender or self.shared_gender(other))
 
 
-def _age(noun: Mention) -> int:
-    old = "old" in noun.modifiers or noun.key in ELDERS
-    if noun.key in ("man", "woman"):
-        return "young" not in noun.modifiers and "little" not in noun.modifiers
-    return old - (noun.key in CHILDREN)
+def _age(mention: Mention) -> int:
+    if mention.kind != NOUN or mention.category != PERSON:
+        return _ADULT if mention.title in GROWN_TITLES else 0
+    if mention.key in ("man", "woman"):
+        return 0 if "young" in mention.modifiers or "little" in mention.modifiers else _ADULT
+    is_old = "old" in mention.modifiers or mention.key in ELDERS
+    return _ADULT * is_old + _CHILD * (mention.key in CHILDREN)  # "old boy" is neither
 
 
 class Entities:
@@ -115,7 +120,9 @@ class Entities:
     def __init__(self, mentions: list[Mention]) -> None:
         self.mentions = mentions
         self.of = {mention: Entity.of(mention) for mention in mentions}
+        """Each mention's present entity."""
         self.at = {mention.head: mention for mention in mentions if mention.kind != GROUP}
+        """The mention that each word heads."""
 
     def owner(self, mention: Mention) -> Entity | None:
         """The entity of a mention's possessor, if it has one."""
@@ -123,10 +130,11 @@ class Entities:
         return self.of[possessor] if possessor else None
 
     def link(self, one: Mention, other: Mention, by_name: bool = False) -> bool:
+        """`merge` the entities of two mentions."""
         return self.merge(self.of[one], self.of[other], by_name)
 
     def merge(self, one: Entity, other: Entity, by_name: bool = False) -> bool:
-        """Join the two unless they disagree, and say whether they are now one."""
+        """Join the two unless they disagree, and return whether they are now one."""
         if one is other:
             return True
         if not one.agrees(other, by_name):
@@ -162,7 +170,7 @@ class Entities:
             self.of[mention] = one
 
     def clusters(self) -> list[list[Mention]]:
-        """The mentions of each entity that has several, in order."""
+        """The mentions of each entity that has several, in text order."""
         found: dict[Entity, list[Mention]] = {}
         for mention in self.at.values():
             found.setdefault(self.of[mention], []).append(mention)

@@ -1,4 +1,4 @@
-"""Every word that can stand for someone or something, and what its own phrase says about it."""
+"""Find the mentions of a text, and read each one's gender, number and kind from its phrase."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,7 @@ from narrative_spacy.english.nouns import (
     BIRTH_ORDER,
     FEMALE,
     FEMALE_ENDINGS,
+    FEMALE_STYLES,
     FIRMS,
     MALE,
     MALE_ENDINGS,
@@ -30,15 +31,27 @@ from narrative_spacy.english.nouns import (
     USUALLY_MALE,
     WRITINGS,
 )
-from narrative_spacy.english.pronouns import DETERMINERS, PERSON_STAND_INS, PRONOUNS, STAND_INS
+from narrative_spacy.english.pronouns import (
+    AMBIGUOUS_PRONOUNS,
+    DETERMINERS,
+    PERSON_STAND_INS,
+    PRONOUNS,
+    STAND_INS,
+)
 from narrative_spacy.english.verbs import RAISING_VERBS, WEATHER_VERBS
 from narrative_spacy.parsing.tree import Tree, phrase_start
 
-HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(11)
-"""The kinds of mention, pronouns first. A stand-in is "this", "one" or "somebody". A group is
-"Hans and Greta": it shares its head with its first member, so it is in no final cluster."""
+KINDS = 11
+HE, SHE, IT, THEY, FIRST, WE, YOU, NAME, NOUN, STAND_IN, GROUP = range(KINDS)
+"""The kinds of mention. Code compares them by order, and stored weights depend on the numbers.
 
-_FAMILIES = {
+`FIRST` is "I". A stand-in is "this", "one" or "somebody". A group is "Hans and Greta": it shares
+its head with its first member, so it is in no final cluster.
+"""
+INDEFINITE = ("a", "another")
+"""The values of `Mention.determiner` that introduce a new entity."""
+
+_PRONOUN_TRAITS = {
     "he": (HE, MALE, False),
     "she": (SHE, FEMALE, False),
     "it": (IT, NEUTER, False),
@@ -47,8 +60,9 @@ _FAMILIES = {
     "we": (WE, ANY_GENDER, True),
     "you": (YOU, ANY_GENDER, None),
 }
+"""The kind, the gender and whether it is plural, for each pronoun's subject form."""
 _NOUNS = frozenset({"NOUN", "PROPN"})
-_OWNING = (["'s"], ["’s"])
+_POSSESSIVE_ENDINGS = (["'s"], ["’s"])
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 
 
@@ -59,15 +73,16 @@ class Mention:
     key: str
     """A noun's lemma, a name's last word or a pronoun's subject form, in lower case."""
     row: int = 0
-    """In the lexicon."""
+    """Its row in the lexicon."""
     gender: int = ANY_GENDER
-    """What it can be for certain: "she", "Mrs. Holt", "the king"."""
+    """The genders that it can have. "She", "Mrs. Holt" and "the king" each allow just one."""
     plural: bool | None = False
+    """None if it can be either, as "you" can."""
     category: int = 0
     likely_gender: int = 0
     """What a first name or a noun such as "waiter" suggests."""
     determiner: str = ""
-    """ "the", "a", "another", "this", "every", "own" after a possessor, or none."""
+    """One of "the", "a", "another", "this", "every", "own" (after a possessor) and ""."""
     possessor: int = -1
     """The word that is its possessive, as "his" and "Tom" are, or -1."""
     owner: int = -1
@@ -76,55 +91,48 @@ class Mention:
     name: tuple[str, ...] = ()
     title: str = ""
     proper: Name | None = None
-    """Where its name stands."""
+    """The position and the parts of its name."""
 
     @property
     def animate(self) -> bool:
         return self.category in (PERSON, ANIMAL)
 
     def words(self, tree: Tree) -> range:
-        """From its first modifier to its head, or to the end of its name."""
+        """Its words, from its first modifier to its head, or to the end of its name."""
         start, name = phrase_start(tree, self.head), self.proper
         return range(min(start, name.start), name.end) if name else range(start, self.head + 1)
 
 
 def find_mentions(tree: Tree) -> list[Mention]:
     """The mentions in text order. A coordination follows its last member."""
-    known = lexicon()
-    mentions = []
-    last_members = {}
+    known, mentions = lexicon(), []
     lower, dep, tag = tree.lower, tree.dep, tree.tag
     names = {word: name for name in find_names(tree) for word in range(name.start, name.end)}
     for word, pos in enumerate(tree.pos):
-        family = PRONOUNS.get(lower[word])
+        form = lower[word]
         if name := names.get(word):
-            modifies = dep[word] == "compound" and tree.pos[tree.head[word]] in _NOUNS
-            if word != name.head or (modifies and lower[name.end : name.end + 1] not in _OWNING):
-                continue
-            mention = _named(tree, name, known)
-        elif family and (pos == "PRON" or lower[word] not in ("mine", "us", "i")):
-            if family == "it" and is_empty_it(tree, word):
-                continue
-            kind, gender, plural = _FAMILIES[family]
-            category = 0 if kind in (IT, THEY) else PERSON
-            mention = Mention(word, kind, family, 0, gender, plural, category)
+            if word == name.head and not _modifies_a_noun(tree, name):
+                mentions.append(_named(tree, name, known))
+        elif form in PRONOUNS and (pos == "PRON" or form not in AMBIGUOUS_PRONOUNS):
+            if not is_empty_it(tree, word):
+                mentions.append(_pronoun(word, PRONOUNS[form]))
         elif pos in _NOUNS:
-            if dep[word] == "compound" or not any(map(str.isalpha, lower[word])):
-                continue
-            mention = _nominal(tree, word, known)
-        elif dep[word] in ARGUMENTS and tag[word][:1] != "W" and lower[word].isalpha():
-            mention = _nominal(tree, word, known)
-        else:
-            continue
-        mentions.append(mention)
-        if dep[word] == "conj":
-            first = word
-            while dep[first] == "conj" and tree.head[first] < first:
-                first = tree.head[first]
-            last_members[first] = word
-    if last_members:
-        mentions = _with_groups(tree, mentions, last_members)
-    return mentions
+            if dep[word] != "compound" and any(map(str.isalpha, form)):
+                mentions.append(_nominal(tree, word, known))
+        elif dep[word] in ARGUMENTS and not tag[word].startswith("W") and form.isalpha():
+            mentions.append(_nominal(tree, word, known))
+    return _with_groups(tree, mentions)
+
+
+def _modifies_a_noun(tree: Tree, name: Name) -> bool:
+    """True in "the London train". False in "Tom's dog", even if the parser calls it a compound."""
+    is_compound = tree.dep[name.head] == "compound" and tree.pos[tree.head[name.head]] in _NOUNS
+    return is_compound and tree.lower[name.end : name.end + 1] not in _POSSESSIVE_ENDINGS
+
+
+def _pronoun(word: int, subject_form: str) -> Mention:
+    kind, gender, plural = _PRONOUN_TRAITS[subject_form]
+    return Mention(word, kind, subject_form, 0, gender, plural, 0 if kind in (IT, THEY) else PERSON)
 
 
 def clause_of(tree: Tree, mention: Mention) -> int:
@@ -134,7 +142,7 @@ def clause_of(tree: Tree, mention: Mention) -> int:
 
 
 def is_empty_it(tree: Tree, it: int) -> bool:
-    """ "It rained", "it began to snow", "it seemed that": uses that never refer."""
+    """Whether an "it" refers to nothing, as in "it began to snow" and "it seemed that"."""
     verb = tree.head[it]
     if tree.lower[it] != "it" or tree.dep[it] != "nsubj":
         return False
@@ -144,16 +152,19 @@ def is_empty_it(tree: Tree, it: int) -> bool:
     return any(tree.lemma[v] in WEATHER_VERBS and not tree.dependents(v, ("dobj",)) for v in verbs)
 
 
-def _with_groups(
-    tree: Tree, mentions: list[Mention], last_members: dict[int, int]
-) -> list[Mention]:
-    first_of = {last: first for first, last in last_members.items()}
-    seen: dict[int, Mention] = {}
+def _with_groups(tree: Tree, mentions: list[Mention]) -> list[Mention]:
+    """The mentions, with a `GROUP` after the last member of each coordination without "or"."""
+    last_of = {
+        _first_conjunct(tree, mention.head): mention.head
+        for mention in mentions
+        if tree.dep[mention.head] == "conj"
+    }
+    first_of = {last: first for first, last in last_of.items()}
+    at = {mention.head: mention for mention in mentions}
     result = []
     for mention in mentions:
-        seen[mention.head] = mention
         result.append(mention)
-        first = seen.get(first_of.get(mention.head, -1))
+        first = at.get(first_of.get(mention.head, -1))
         if first and "or" not in tree.lower[first.head : mention.head]:
             key = f"{first.key} and {mention.key}"
             result.append(
@@ -162,45 +173,58 @@ def _with_groups(
     return result
 
 
+def _first_conjunct(tree: Tree, word: int) -> int:
+    while tree.dep[word] == "conj" and tree.head[word] < word:
+        word = tree.head[word]
+    return word
+
+
 def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
-    lower, dep = tree.lower, tree.dep
-    key = SYNONYMS.get(lemma := tree.lemma[word].rstrip("."), lemma)
-    plural = tree.tag[word] in ("NNS", "NNPS") or lower[word] in PLURALS
-    mention = Mention(word, NOUN, key, plural=plural)
-    modifiers = []
-    for child in tree.children[word]:
-        if child > word:
-            break
-        if dep[child] in _MODIFIERS:
-            modifiers.append(lower[child])
-        elif dep[child] == "det":
-            mention.determiner = DETERMINERS.get(lower[child], "")
-        elif dep[child] == "poss":
-            mention.determiner, mention.possessor = "own", child
-    mention.modifiers = tuple(modifiers)
-    if "-" in key and key not in known.rows:  # "step-mother" and "ash-heap", as one token
-        whole = key.replace("-", "")
-        mention.key = key = whole if whole in known.rows else key.rpartition("-")[2] or key
-    elif key in STYLES and mention.possessor >= 0:
-        her = lower[mention.possessor] == "her"
-        mention.key = key = (
-            {"king": "queen", "prince": "princess"}.get(STYLES[key], "lady") if her else STYLES[key]
-        )
-        mention.determiner, mention.possessor = "the", -1
+    """The mention of a common noun or a stand-in."""
+    form, lemma = tree.lower[word], tree.lemma[word].rstrip(".")
+    plural = tree.tag[word] in ("NNS", "NNPS") or form in PLURALS
+    mention = Mention(word, NOUN, SYNONYMS.get(lemma, lemma), plural=plural)
+    _read_premodifiers(tree, mention)
+    _normalise_key(tree, mention, known)
+    key = mention.key
     mention.owner = _of_object(tree, word) if mention.determiner == "the" else mention.possessor
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
-    if lower[word] in BIRTH_ORDER:
-        mention.key, mention.category = lower[word], PERSON
+    if form in BIRTH_ORDER:
+        mention.key, mention.category = form, PERSON
     elif key in STAND_INS or tree.pos[word] not in _NOUNS:
-        mention.kind, mention.key = STAND_IN, lower[word]
-        mention.plural = plural or None
+        mention.kind, mention.key, mention.plural = STAND_IN, form, plural or None
         mention.category = PERSON if key in PERSON_STAND_INS else 0
-    else:
-        mention.gender = ANY_GENDER if plural else NOUN_GENDERS.get(key, ANY_GENDER)
-        if mention.category == PERSON and not plural:
-            mention.likely_gender = _likely_gender(key)
+    elif not plural:
+        mention.gender = NOUN_GENDERS.get(key, ANY_GENDER)
+        mention.likely_gender = _likely_gender(key) if mention.category == PERSON else 0
     return mention
+
+
+def _read_premodifiers(tree: Tree, mention: Mention) -> None:
+    """Set a noun's determiner, possessor and modifiers."""
+    for child in tree.children[mention.head]:
+        if child > mention.head:
+            break
+        dep = tree.dep[child]
+        if dep in _MODIFIERS:
+            mention.modifiers += (tree.lower[child],)
+        elif dep == "det":
+            mention.determiner = DETERMINERS.get(tree.lower[child], "")
+        elif dep == "poss":
+            mention.determiner, mention.possessor = "own", child
+
+
+def _normalise_key(tree: Tree, mention: Mention, known: Lexicon) -> None:
+    """Read "step-mother" as "stepmother", "ash-heap" as "heap" and "her majesty" as "the queen"."""
+    key = mention.key
+    if "-" in key and key not in known.rows:
+        whole = key.replace("-", "")
+        mention.key = whole if whole in known.rows else key.rpartition("-")[2] or key
+    elif key in STYLES and mention.possessor >= 0:
+        is_female = tree.lower[mention.possessor] == "her"
+        mention.key = FEMALE_STYLES.get(key, STYLES[key]) if is_female else STYLES[key]
+        mention.determiner, mention.possessor = "the", -1
 
 
 def _of_object(tree: Tree, noun: int) -> int:
@@ -222,39 +246,53 @@ def _likely_gender(noun: str) -> int:
 
 
 def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
+    """The mention of a run of name words. It is a noun if it is a date or a description."""
     mention = _nominal(tree, name.head, known)
     first = known.rows.get(name.parts[0].capitalize(), 0)
     last = known.rows.get(name.parts[-1].capitalize(), 0)
     if not mention.determiner and name.start and tree.lower[name.start - 1] == "the":
         mention.determiner = "the"
+    if known.category[last] == TIME and _is_beside_a_number(tree, name):  # "3 May"
+        mention.kind, mention.category = NOUN, TIME
+    elif not _has_determiner_like_a_noun(mention, name, known.gender[first]):
+        if not _is_capitalised_noun(mention, name, known.gender[first]):
+            _make_name(mention, name, first, last)
+    elif mention.animate or (known.category[last] == PERSON and len(name.parts) == 1):
+        # "the White Cat" and "the Frenchman"
+        mention.kind, mention.category = NOUN, mention.category or PERSON
+        if mention.key.endswith("man") and not mention.plural:
+            mention.likely_gender = _likely_gender(mention.key)
+    else:  # "the Thames"
+        _make_name(mention, name, first, last)
+    return mention
+
+
+def _is_beside_a_number(tree: Tree, name: Name) -> bool:
     beside = tree.lower[max(name.start - 1, 0)], *tree.lower[name.end : name.end + 1]
-    if known.category[last] == TIME and any(word[0].isdigit() for word in beside):
-        mention.kind, mention.category = NOUN, TIME  # "3 May"
-        return mention
-    common = len(name.parts) == 1 and mention.determiner == "the"
-    if mention.determiner and not name.title and (common or not known.gender[first]):
-        # "the White Cat" and "the Frenchman" are nouns, however they are tagged.
-        if mention.animate or (known.category[last] == PERSON and len(name.parts) == 1):
-            mention.kind, mention.category = NOUN, mention.category or PERSON
-            if mention.key.endswith("man") and not mention.plural:
-                mention.likely_gender = _likely_gender(mention.key)
-            return mention
-    elif (
-        mention.key in NOUN_GENDERS
-        and len(name.parts) == 1
-        and not (name.title or known.gender[first])
-    ):
-        return mention  # "Mamma"
-    elif name.parts[-1] in WRITINGS - {"story"}:
-        return mention  # "Ann's Diary"
+    return any(word[0].isdigit() for word in beside)
+
+
+def _has_determiner_like_a_noun(mention: Mention, name: Name, first_name_gender: int) -> bool:
+    """True for "the Frenchman" and "a Roman". False for "our Ida" and "the late Mr. Holt"."""
+    if not mention.determiner or name.title:
+        return False
+    return not first_name_gender or (len(name.parts) == 1 and mention.determiner == "the")
+
+
+def _is_capitalised_noun(mention: Mention, name: Name, first_name_gender: int) -> bool:
+    """True for "Mamma", and for the "Diary" of a heading. "Story" is also a surname."""
+    is_lone_word = len(name.parts) == 1 and not name.title and not first_name_gender
+    is_writing = name.parts[-1] in WRITINGS and name.parts[-1] != "story"
+    return is_writing or (is_lone_word and mention.key in NOUN_GENDERS)
+
+
+def _make_name(mention: Mention, name: Name, first: int, last: int) -> None:
+    """Turn a noun's mention into a name's. `first` and `last` are its words' lexicon rows."""
+    known = lexicon()
     mention.kind, mention.proper, mention.title = NAME, name, name.title
     mention.name, mention.key = name.parts, name.parts[-1]
     mention.gender = NOUN_GENDERS.get(name.title, ANY_GENDER)
-    mention.likely_gender = 0 if name.title or mention.determiner == "the" else known.gender[first]
-    if name.title in USUALLY_MALE:
-        mention.likely_gender = MALE
-    elif name.title and mention.gender == ANY_GENDER and len(name.parts) > 1:
-        mention.likely_gender = known.gender[first]
+    mention.likely_gender = _likely_gender_of_name(mention, known.gender[first])
     if mention.key in FIRMS:
         mention.category, mention.likely_gender = ORGANISATION, 0
     elif name.title or mention.likely_gender:
@@ -263,4 +301,12 @@ def _named(tree: Tree, name: Name, known: Lexicon) -> Mention:
         mention.row = last or mention.row
         mention.category = known.category[mention.row] or mention.category
     mention.plural = bool(mention.determiner and mention.key.endswith("s") and mention.plural)
-    return mention
+
+
+def _likely_gender_of_name(mention: Mention, first_name_gender: int) -> int:
+    """The gender of a title such as "Captain", or of the first word if it is a first name."""
+    if mention.title in USUALLY_MALE:
+        return MALE
+    if mention.title:  # "Dr. Anna Weiss", but not "Dr. Grace"
+        return first_name_gender if mention.gender == ANY_GENDER and len(mention.name) > 1 else 0
+    return 0 if mention.determiner == "the" else first_name_gender

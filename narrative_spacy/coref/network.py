@@ -32,6 +32,9 @@ NEVER = 20
 ABSENT = bytes([VALUES - 1])
 """The value of each of a candidate's features in the option "none of them"."""
 
+LIKENESSES = 15
+"""The number of values of `likeness`."""
+
 _VALID_BYTES = bytes(range(VALUES))
 _BUCKET_STARTS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40, 60, 90, 140, 250, 500)
 

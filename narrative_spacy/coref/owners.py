@@ -2,7 +2,7 @@
 
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import NAME, Mention
-from narrative_spacy.english.nouns import KIN
+from narrative_spacy.english.kinship import KIN
 
 _SAME_SCENE = 60
 """Words within which two possessors that the resolver has not linked count as two people.

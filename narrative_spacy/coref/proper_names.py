@@ -1,4 +1,4 @@
-"""Where the proper names are, by their capitals and by how the whole text uses each word.
+"""Find proper names, by their capitals and by how the whole text uses each word.
 
 Taggers miss names that open a sentence, and take other words there for names. So a word that the
 text capitalises in mid-sentence is a name everywhere, and one that it never does is in doubt.
@@ -8,14 +8,23 @@ from collections import Counter
 from typing import NamedTuple
 
 from narrative_spacy.coref.lexicon import is_animate, lexicon, name_gender
-from narrative_spacy.english.nouns import NAME_FILLERS, NAME_PARTICLES, SHORT_TITLES, TITLES
+from narrative_spacy.english.nouns import (
+    NAME_FILLERS,
+    NAME_PARTICLES,
+    NOT_NAMES,
+    SHORT_TITLES,
+    TITLES,
+)
 from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
 _CONTENT = frozenset({"PROPN", "NOUN", "ADJ", "VERB", "ADV", "INTJ", "X", "AUX"})
 _ENDS_PHRASE = frozenset({"pobj", "dobj", "dative", "npadvmod", "advmod", "intj"})
 _LONG_TEXT = 5000
-"""Words in which a name would stand in mid-sentence at least once, as "Pouf!" does not."""
+"""In a text with more words, a real name is in mid-sentence at least once. "Pouf!" never is."""
+_LONGEST_ABBREVIATION = 6
+"""The most characters of a name word that ends in a full stop, a digit or another mark."""
+_LONGEST_SHORT_TITLE = 4
 _BRACKETS = {'"': '"', "“": "”", "(": ")", "'": "'", "‘": "’"}
 
 
@@ -46,6 +55,7 @@ def find_names(tree: Tree) -> list[Name]:
 
 
 def _title(tree: Tree, word: int) -> str:
+    """The standard spelling of a title such as "Capt.", or "" for any other word."""
     bare = tree.lower[word].rstrip(".")
     if bare == "m" and (tree.lower[word] == "m" or tree.pos[word - 1] == "PROPN"):
         return ""  # an initial, not Monsieur
@@ -53,103 +63,158 @@ def _title(tree: Tree, word: int) -> str:
 
 
 def _name_words(tree: Tree) -> set[int]:
-    text, lower, pos = tree.text, tree.lower, tree.pos
-    capitals = [
-        word
-        for word, form in enumerate(text)
-        if (form[0].isupper() or form[0] == "_")
-        and lower[word] not in PRONOUNS
-        and lower[word] not in NAME_FILLERS
-    ]
-    inner = {
-        word
-        for word in capitals
-        if word
-        and not text[word].isupper()
-        and (text[word - 1][-1].isalpha() or text[word - 1] in (",", ";") or _title(tree, word - 1))
-        and tree.paragraph[word] == tree.paragraph[word - 1]
-    }
-    spellings, uses = Counter(text), Counter(lower[word] for word in capitals)
-    midway = Counter(lower[word] for word in inner)
-    proper = Counter(lower[word] for word in capitals if pos[word] == "PROPN")
-    known = lexicon().rows
+    """The words that are part of a name or its title."""
+    usage, lower = _Capitalisation(tree), tree.lower
     found: set[int] = set()
-    for word in capitals:
-        key = lower[word]
-        established = midway[key] > spellings[key] and 3 * proper[key] >= uses[key]
-        if lower[word - 1] == "chapter" or key == "chapter":
-            is_name = False
-        elif key[0] == "_":
-            is_name = pos[word] == "PROPN" and word not in tree.gaps  # "Mrs. ____"
-        elif pos[word] == "PROPN":
-            exclaimed = text[word + 1 : word + 2] == ["!"] and len(text) > _LONG_TEXT
-            doubtful = word not in inner and not midway[key] and (spellings[key] > 1 or exclaimed)
-            is_name = not doubtful or bool(name_gender(key) or _title(tree, word))
-        elif established or _title(tree, word):
-            is_name = True
-        elif pos[word] not in _CONTENT:
-            is_name = False
-        elif word - 1 in found and (_title(tree, word - 1) or name_gender(lower[word - 1])):
-            is_name = word in inner or text[word - 1].isupper()  # "Mr. Marvel", "JOHN HALE"
-        else:
-            unusual = key not in known or tree.tag[word] == "NN"
-            is_name = (proper[key] > 0 and not is_animate(key) and not spellings[key]) or (
-                unusual and bool(name_gender(key))
-            )
-        if is_name and (key[-1].isalpha() or key[-1] == "_" or len(key) <= 6) and key != "i.":
+    for word in usage.capitalised:
+        may_be_name = _has_name_shape(lower[word]) and "chapter" not in (
+            lower[word - 1],
+            lower[word],
+        )
+        if may_be_name and usage.is_name(word, follows_name=word - 1 in found):
             found.add(word)
     return found
 
 
+def _has_name_shape(form: str) -> bool:
+    if form in NOT_NAMES:
+        return False
+    return form[-1].isalpha() or form[-1] == "_" or len(form) <= _LONGEST_ABBREVIATION
+
+
+class _Capitalisation:
+    """Counts of how a text writes and tags each word that it capitalises anywhere."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, lower = tree, tree.lower
+        self.capitalised = [
+            word
+            for word, form in enumerate(tree.text)
+            if (form[0].isupper() or form[0] == "_")
+            and lower[word] not in PRONOUNS
+            and lower[word] not in NAME_FILLERS
+        ]
+        self.mid_sentence = {word for word in self.capitalised if _is_mid_sentence(tree, word)}
+        self.uses = Counter(lower[word] for word in self.capitalised)
+        self.uses_in_mid_sentence = Counter(lower[word] for word in self.mid_sentence)
+        self.uses_as_propn = Counter(lower[w] for w in self.capitalised if tree.pos[w] == "PROPN")
+        self.spellings = Counter(tree.text)
+
+    def is_name(self, word: int, follows_name: bool) -> bool:
+        tree, form = self.tree, self.tree.lower[word]
+        if form[0] == "_":  # "Mrs. ____"
+            return tree.pos[word] == "PROPN" and word not in tree.gaps
+        if _title(tree, word):
+            return True
+        if tree.pos[word] == "PROPN":
+            return not self._is_doubtful(word) or bool(name_gender(form))
+        if self._is_usually_a_name(form):
+            return True
+        if tree.pos[word] not in _CONTENT:
+            return False
+        if follows_name and (_title(tree, word - 1) or name_gender(tree.lower[word - 1])):
+            # "Mr. Marvel", "JOHN HALE"
+            return word in self.mid_sentence or tree.text[word - 1].isupper()
+        return self._is_mistagged_name(word)
+
+    def _is_doubtful(self, word: int) -> bool:
+        """Whether a word that is tagged as a name may have its capital only from its position."""
+        text, form = self.tree.text, self.tree.lower[word]
+        if self.uses_in_mid_sentence[form]:
+            return False
+        is_exclaimed = text[word + 1 : word + 2] == ["!"] and len(text) > _LONG_TEXT
+        return self.spellings[form] > 1 or is_exclaimed
+
+    def _is_usually_a_name(self, form: str) -> bool:
+        """Whether it mostly has a capital in mid-sentence, and a third of its tags are PROPN."""
+        is_mostly_capitalised = self.uses_in_mid_sentence[form] > self.spellings[form]
+        return is_mostly_capitalised and 3 * self.uses_as_propn[form] >= self.uses[form]
+
+    def _is_mistagged_name(self, word: int) -> bool:
+        """Whether it is tagged as a name elsewhere and never in lower case, or is a first name."""
+        form = self.tree.lower[word]
+        if self.uses_as_propn[form] and not self.spellings[form] and not is_animate(form):
+            return True
+        may_be_name = form not in lexicon().rows or self.tree.tag[word] == "NN"
+        return may_be_name and bool(name_gender(form))
+
+
+def _is_mid_sentence(tree: Tree, word: int) -> bool:
+    """Whether neither a word's position nor being all in capitals explains its first capital."""
+    if not word or tree.text[word].isupper() or tree.paragraph[word] != tree.paragraph[word - 1]:
+        return False
+    before = tree.text[word - 1]
+    return before[-1].isalpha() or before in (",", ";") or bool(_title(tree, word - 1))
+
+
 def _run(tree: Tree, words: set[int], start: int) -> tuple[list[int], str]:
-    """The name words that belong with the one at `start`, and a nickname among them."""
-    lower, run, nickname = tree.lower, [start], ""
+    """The name words that form one name with the one at `start`, and a nickname among them."""
+    run, nickname = [start], ""
     while (following := run[-1] + 1) < len(tree):
-        last = run[-1]
         if following in words:
-            if _are_apart(tree, last, following):
+            if _are_apart(tree, run[-1], following):
                 break
-        elif lower[following] == "." and (_title(tree, last) or len(lower[last]) == 1):
-            following += len(lower[last]) <= 4
-        elif lower[following] == "-" and not tree.spaced[last] and not tree.spaced[following]:
-            linked = following + 1 not in words and lower[following + 2 : following + 3] == ["-"]
-            following += 3 if linked else 1
-        elif lower[following + 2 : following + 3] == [_BRACKETS.get(lower[following])]:
-            if following + 1 in words and following + 3 in words and name_gender(lower[last]):
-                nickname, following = lower[following + 1], following + 3
+        elif _opens_nickname(tree, words, following):
+            nickname, following = tree.lower[following + 1], following + 3
         else:
-            while following < len(tree) - 1 and lower[following] in NAME_PARTICLES:
-                following += 1
+            following = _past_connector(tree, words, following)
         if following not in words or tree.paragraph[following] != tree.paragraph[start]:
             break
         run.append(following)
     return run, nickname
 
 
+def _opens_nickname(tree: Tree, words: set[int], mark: int) -> bool:
+    """Whether `mark` is the first quotation mark or bracket of 'William "Bill" Harker'."""
+    is_paired = tree.lower[mark + 2 : mark + 3] == [_BRACKETS.get(tree.lower[mark])]
+    return is_paired and {mark + 1, mark + 3} <= words and bool(name_gender(tree.lower[mark - 1]))
+
+
+def _past_connector(tree: Tree, words: set[int], word: int) -> int:
+    """The word after what joins two parts of a name: a full stop, a hyphen, "-upon-" or "van der".
+
+    If no such thing starts at `word`, it returns `word`.
+    """
+    lower, last = tree.lower, word - 1
+    if lower[word] == ".":
+        is_short_title = _title(tree, last) and len(lower[last]) <= _LONGEST_SHORT_TITLE
+        return word + 1 if is_short_title or len(lower[last]) == 1 else word
+    if lower[word] == "-" and not tree.spaced[last] and not tree.spaced[word]:
+        has_link_word = word + 1 not in words and lower[word + 2 : word + 3] == ["-"]
+        return word + 3 if has_link_word else word + 1
+    while word < len(tree) - 1 and lower[word] in NAME_PARTICLES:
+        word += 1
+    return word
+
+
 def _are_apart(tree: Tree, word: int, following: int) -> bool:
-    """ "In London Lydia danced", "On Tuesday Ann left"."""
+    """Whether two adjacent name words are two names, as in "In London Lydia danced"."""
     if _title(tree, word) or tree.text[word].isupper():
         return False
     if tree.sentence[word] != tree.sentence[following] and tree.pos[word] != "PROPN":
         return True
+    if tree.dep[word] not in _ENDS_PHRASE:
+        return False
     if name_gender(tree.lower[word]):
-        return tree.dep[word] in _ENDS_PHRASE and tree.dep[following] == "nsubj"
-    return tree.head[following] != word and tree.dep[word] in _ENDS_PHRASE
+        return tree.dep[following] == "nsubj"
+    return tree.head[following] != word
 
 
 def _read(tree: Tree, run: list[int], nickname: str) -> Name | None:
+    """Split a run of name words into its title and its parts. A title alone gives None."""
+    if len(run) == 1 and _title(tree, run[0]):
+        return None
     parts = [tree.lower[word].rstrip(".") for word in run]
     title, first = "", 0
     for at, word in enumerate(run[:-1]):
-        # An office before a full name is a title too: "Administrator Charles Bolden".
-        office = is_animate(parts[at]) and not name_gender(parts[at]) and name_gender(parts[at + 1])
-        if found := _title(tree, word) or (office and parts[at]):
+        if found := _title(tree, word) or _office(parts[at], parts[at + 1]):
             title, first = found, at + 1
-    if (len(run) == 1 and _title(tree, run[0])) or "".join(parts) in ("ps", "pps", "p.s", "n.b"):
-        return None
     start, end = run[0], run[-1] + 1
-    outward = [
-        word for word in run if not start <= tree.head[word] < end or tree.head[word] == word
-    ]
+    heads = [word for word in run if not start <= tree.head[word] < end or tree.head[word] == word]
     own = tuple(part for part in parts[first:-1] if part not in NAME_PARTICLES)
-    return Name(start, end, (outward or run)[-1], title, (*own, parts[-1]), nickname)
+    return Name(start, end, (heads or run)[-1], title, (*own, parts[-1]), nickname)
+
+
+def _office(word: str, following: str) -> str:
+    """`word` if it is a noun for a person before a first name: "Administrator Charles Bolden"."""
+    return word if is_animate(word) and not name_gender(word) and name_gender(following) else ""

@@ -1,8 +1,8 @@
-"""The steps that both resolvers share: the cast before the reading, and the last links after it."""
+"""The steps that both resolvers share, before and after they read the mentions in order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_standing_epithets
+from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_frequent_epithets
 from narrative_spacy.coref.cast.cast_file import apply_cast
 from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.coref.cast.census import Census
@@ -45,7 +45,7 @@ class Draft:
         self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
         self.names = Names(self.dialogue)
         self.names.link()
-        link_standing_epithets(tree, self.names)
+        link_frequent_epithets(tree, self.names)
         link_narrators(self.dialogue, self.sections, heading_words)
         link_aliases(self.dialogue, self.names)
         of = self.entities.of
@@ -56,23 +56,26 @@ class Draft:
     def mentions(self, choose: PartChooser) -> Iterator[Mention]:
         """Each mention once, for a resolver to link, with its turn's speaker and hearer known.
 
-        Meanwhile only the narrator of the section being read is marked as one: in another's diary
-        a diarist is "he" or "she" like anyone.
+        While it runs, only the current section's narrator has `narrator` set, because in one
+        character's diary the other diarists are "he" or "she".
         """
-        tellers = [s.narrator for s in self.sections if s.narrator and s.narrator.current.narrator]
-        coming = self.sections[::-1] if tellers else []
-        marked = tellers
+        narrators = [
+            s.narrator for s in self.sections if s.narrator and s.narrator.current.narrator
+        ]
+        coming = self.sections[::-1] if narrators else []
+        marked = narrators
         for mention in in_reading_order(self.dialogue, choose):
             while coming and mention.head >= coming[-1].start:
-                teller = coming.pop().narrator
+                narrator = coming.pop().narrator
                 _mark_narrators(marked, False)
-                _mark_narrators(marked := [teller] if teller else [], True)
+                marked = [narrator] if narrator else []
+                _mark_narrators(marked, True)
             yield mention
         _mark_narrators(marked, False)
-        _mark_narrators(tellers, True)
+        _mark_narrators(narrators, True)
 
     def close(self, choose: FragmentChooser) -> None:
-        """Make every link that depends on knowing the third persons."""
+        """Make the links that need the pronouns and nouns to be resolved first."""
         link_epithets(self.tree, self.entities)
         link_relatives(self.entities)
         link_aliases(self.dialogue, self.names)
@@ -99,12 +102,11 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
         if mention in repeats:
             link_repeated_noun(entities, mention, repeats[mention])
         elif mention.kind <= THEY:
-            word = antecedents.get(mention.head, -1)
-            antecedent = entities.at.get(word)
+            antecedent = entities.at.get(antecedents.get(mention.head, -1))
             if antecedent and mention.kind == THEY:
-                first = tree.head[word] if tree.dep[word] == "conj" else word
-                antecedent = groups.get(first, antecedent)
-            if not (antecedent and entities.link(mention, antecedent)) and mention.kind != IT:
+                antecedent = _group_of(tree, groups, antecedent)
+            is_linked = antecedent and entities.link(mention, antecedent)
+            if not is_linked and mention.kind != IT:
                 place = places[mention]
                 earlier = entities.mentions[max(0, place - _REACH) : place]
                 _link_nearest(tree, entities, mention, earlier)
@@ -112,18 +114,21 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
     draft.close(weights.fragments.choose)
 
 
+def _group_of(tree: Tree, groups: dict[int, Mention], member: Mention) -> Mention:
+    """The coordination in which a mention is the first or the second member, or else itself."""
+    word = member.head
+    return groups.get(tree.head[word] if tree.dep[word] == "conj" else word, member)
+
+
 def _link_nearest(tree: Tree, entities: Entities, pronoun: Mention, earlier: list[Mention]) -> None:
-    """Take the latest person that fits, a sentence's subject before its other mentions."""
-    own = entities.of[pronoun]
+    """Link a pronoun to the latest person that fits, a sentence's subject before its others."""
+    own, is_reflexive = entities.of[pronoun], tree.lower[pronoun.head] in REFLEXIVES
     earlier.sort(key=lambda m: (tree.sentence[m.head], tree.dep[m.head] == "nsubj", m.head))
     for mention in reversed(earlier):
         entity = entities.of[mention]
         if FIRST <= mention.kind <= YOU or not (entity.animate or mention.kind == pronoun.kind):
             continue
-        if (
-            tree.head[mention.head] == tree.head[pronoun.head]
-            and tree.lower[pronoun.head] not in REFLEXIVES
-        ):
+        if tree.head[mention.head] == tree.head[pronoun.head] and not is_reflexive:
             continue
         if own.gender & (entity.likely_gender or ~NEUTER) and entities.merge(own, entity):
             return

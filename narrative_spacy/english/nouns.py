@@ -68,6 +68,11 @@ WIFE_TITLES = word_set("""
 """These may stand before a husband's name: "Mrs. John Holt"."""
 RANK_TITLES = word_set("captain colonel major general lieutenant admiral sergeant sir lord")
 """Whoever has one of these is not often also "Mr."."""
+SURNAME_TITLES = word_set("mr mrs ms dr professor madame") | (RANK_TITLES - {"sir"})
+"""A single word after one of these is a surname."""
+HEAD_OF_FAMILY_TITLES = WIFE_TITLES | RANK_TITLES | {"mr", "dr"}
+NOT_NAMES = word_set("i. p.s. p.s ps pps n.b. n.b")
+"""Capitalised words that taggers take for names."""
 NAME_FILLERS = word_set("""
     the old young little poor dear dearest darling good naughty o oh ah - 's ’s . jr sr
 """)
@@ -80,8 +85,10 @@ COLLECTIVES = word_set("""
 BIRTH_ORDER = word_set("eldest elder oldest youngest younger")
 """Adjectives that stand alone for a person."""
 GROWN_TITLES = word_set("mr dr doctor professor herr monsieur captain colonel")
-"""Not Mrs, who is too easily taken for her daughter by their surname."""
+"""Titles of adults. "Mrs." is left out, since her name is too often linked to her daughter's."""
 CHILDREN = word_set("child baby infant girl boy lad lass youth maiden")
+INFANTS = word_set("baby child infant")
+"""Nouns for people who can also be "it"."""
 ELDERS = word_set("mother father stepmother stepfather grandmother grandfather widow crone hag")
 GENERAL_NOUNS = word_set("""
     man woman boy girl lad lass youth maiden child lady gentleman fellow stranger creature beast
@@ -109,7 +116,9 @@ SYNONYMS = {
     for word in group.split()
 }
 STYLES = {"ladyship": "lady", "lordship": "lord", "majesty": "king", "highness": "prince"}
-"""The title behind a style such as "her ladyship"."""
+"""The title behind a style such as "his lordship"."""
+FEMALE_STYLES = {"majesty": "queen", "highness": "princess"}
+"""The same after "her", where it differs."""
 FIRMS = word_set("""
     inc corp co ltd plc ag company corporation group bank industries holdings airways airlines
     systems motors llc
@@ -132,32 +141,13 @@ CONTRASTS = (
     word_set("golden silver copper iron"),
 )
 """Modifiers that tell two of a kind apart: "the eldest son", "the youngest son"."""
-# "had fun doing it", "in order to do it": the subject does it, not the noun.
 EFFORTS = word_set("attempt difficulty effort fun hurry luck order time trouble")
-# "the day he left": not the object of the clause.
+"""Nouns that are not the subject of the clause after them, as in "had fun doing it"."""
 ADVERBIAL_NOUNS = word_set(
     "day evening hour instant minute moment morning night place reason time way week while year"
 )
-
-
+"""Nouns that are not the object of their relative clause, as in "the day he left"."""
 TIMES = word_set("day evening morning night time today tonight week year yesterday")
-
-
-KIN = {
-    noun: relation
-    for relation, nouns in {
-        "parent": "father mother stepfather stepmother",
-        "spouse": "husband wife bride bridegroom boyfriend girlfriend",
-        "child": "son daughter stepson stepdaughter",
-        "sibling": "brother sister stepbrother stepsister",
-        "grandparent": "grandfather grandmother",
-        "uncle": "uncle aunt",
-        "nephew": "nephew niece grandson granddaughter",
-        "master": "master mistress",
-    }.items()
-    for noun in nouns.split()
-}
-"""Nouns for relatives. Nobody is two of these relations to one person."""
 LETTERS = word_set("letter telegram memorandum note report email")
 WRITINGS = LETTERS | word_set("""
     journal diary notebook narrative log statement testimony confession memoir memoirs account story
@@ -169,8 +159,6 @@ CLOSINGS = word_set("""
     friend regards love signed etc &c ever
 """)
 """Words that lead up to a letter's signature."""
-
-
 FIRM_NOUNS = word_set("""
     company firm corporation airline carrier bank insurer retailer manufacturer maker automaker
     conglomerate utility publisher

@@ -15,6 +15,8 @@ PRONOUNS = {
     }.items()
     for form in forms.split()
 }
+AMBIGUOUS_PRONOUNS = word_set("i mine us")
+"""These are also a numeral, a noun and a country."""
 REFLEXIVES = word_set("""
     myself ourselves ourself yourself yourselves thyself himself herself itself themselves themself
     oneself meself yerself hisself theirselves

@@ -1,98 +1,125 @@
-"""How a mention stands to each entity that it could be, as features that the network reads."""
+"""The features of a mention and of each candidate antecedent, as options for the network."""
 
 from bisect import bisect_right
+from dataclasses import dataclass
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from narrative_spacy.coref.builtin.conversation import (
-    parts_in_next_turn,
-    parts_in_turn,
-    voices_around,
-)
-from narrative_spacy.coref.builtin.memory import FADING, SLOW_FADING, Memory, Trace
+from narrative_spacy.coref.builtin import conversation, noun_fit
+from narrative_spacy.coref.builtin.candidates import MOST_CANDIDATES
+from narrative_spacy.coref.builtin.memory import FAST_DECAY, SLOW_DECAY, Memory, Trace
 from narrative_spacy.coref.builtin.profiles import NounFeatures, Profile, UseFeatures
-from narrative_spacy.coref.cast.nouns import family_fit
+from narrative_spacy.coref.cast.census import GENRE, RIVALRY, Census
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.lexicon import lexicon
 from narrative_spacy.coref.mentions import IT, NAME, Mention
 from narrative_spacy.coref.network import (
     ABSENT,
     FEW,
     MANY,
     NEVER,
+    Features,
+    Few,
+    Many,
     Options,
-    feature_names,
+    OrNever,
+    Packed,
     likeness,
 )
 from narrative_spacy.english.dependencies import SUBJECTS
-from narrative_spacy.english.nouns import KIN
+from narrative_spacy.english.kinship import KIN
 from narrative_spacy.parsing.tree import Tree
 
 _HEAD = attrgetter("head")
-_NOT_A_PRONOUN = 15
-_INVERSE = {"parent": "child", "child": "parent", "spouse": "spouse", "sibling": "sibling"}
 _ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "pobj": 4, "poss": 5, "appos": 6, "conj": 7}
-_ANCESTORS = 8
-_PRONOUN_MARGIN, _NEW_WORD_MARGIN, _REPEAT_MARGINS = -1.0, 0.5, {True: -0.5, False: -1.0}
+_ANCESTORS_SEARCHED, _OWNERS_SEARCHED = 8, 3
+_LAST_RANK, _SHARES = 8, 8
+_HAS_OWNED_ONE, _IS_THE_OWNED_NOUN = 1, 2
+_NEVER_NARRATED, _NO_PARAGRAPHS = 3, 4
+"""Distances in paragraphs, after 0, 1 and "2 or more"."""
+
+_PRONOUN_MARGIN, _ACTING_IT_MARGIN = -1.0, -2.0
+_NEW_NOUN_MARGIN, _REPEATED_PERSON_MARGIN, _REPEATED_THING_MARGIN = 0.5, -0.5, -1.0
+
+_NAMING = Packed(naming=8, is_noun=2)
+_GENRE = Packed(genre=GENRE.size, is_noun=2)
+_GENDER = Packed(gender=8, is_animate=2, has_name=2)
+_SEX_AGREEMENT = Packed(unknown_same_or_other=4, number_is_unknown=2)
+_COMMAND = Packed(1, subject_object_or_other=3, distance=4)
+_PATH = Packed(same_governor=2, is_ancestor=2, under_ancestor=2, under_sibling=2)
+_PARALLELISM = Packed(same_dep=2, same_verb=2, same_quotation=2)
+_NAMED_NEXT = Packed(1, clause_sentence_or_next=3, is_subject=2)
+_BINDING = Packed(command=16, is_possessive_or_reflexive=2)
+_STANDING = Packed(is_person=2, is_narrator=2, is_narrated=2, sex_is_known=2)
+_LIKENESS = Packed(likeness=16, is_pronoun=2)
+_NOUN_ROLE = Packed(role=8, comes_later=2, is_latest_mention=2)
+_SIZE_RANK = Packed(rank=16, is_large=2)
+_NARRATED_RANK = Packed(rank=16, in_narration=2)
+_PARAGRAPHS = Packed(since_narrated=5, since_narrated_subject=5)
+_BINDING_OF_NOUN, _NO_NARRATED_RANK = _BINDING[15, False], _NARRATED_RANK[15, True]
 
 
 class PlaceFeatures(NamedTuple):
-    words_so_far: int
-    plural: int
-    naming: int  # see `Census`, as for the next four
-    genre: int
-    uses_in_text: int
-    introductions_in_text: int
-    words_until_next_use: int
+    """Where a mention stands in the text, and how the whole text uses its noun."""
+
+    words_so_far: Many
+    plural: Annotated[int, 2]
+    naming: Annotated[int, _NAMING]
+    genre: Annotated[int, _GENRE]
+    uses_in_text: Few
+    introductions_in_text: Few
+    words_until_next_use: OrNever
 
 
 class PairFeatures(NamedTuple):
-    """How a mention stands to one entity. Distances and counts are on the scales FEW and MANY."""
+    """How a mention relates to one candidate. Stored weights depend on the names and their order.
 
-    rank: int  # among the candidates, nearest first
-    words_since_mention: int
-    sentences_since_mention: int
-    sentences_since_subject: int
-    subject_rank: int
-    sentences_since_pronoun: int
-    sentences_since_narrated: int
-    sentences_since_noun: int
-    mentions_so_far: int
-    salience: int
-    gender_animacy_and_name: int
-    sex_agreement: int
-    commanding_role: int  # see `_surroundings`
-    syntactic_path: int  # to the entity's last mention
-    parallelism: int  # the same role, verb and quotation as that mention
-    voice: int  # see `voices_around`
-    mentions_to_come: int
-    named_next: int
-    kinship: int  # see `_owners`
-    noun_kinship: int  # see `_kind_fit`
-    binding: int  # a pronoun's commanding role, and whether it may be bound there
-    same_noun_fit: int
-    words_since_same_noun: int
-    part: int  # see `parts_in_turn`
-    part_to_come: int  # named as the speaker or the hearer of the next turn
-    standing: int  # a person, a narrator, narrated, of known sex
-    words_since_spoken_of: int
-    words_since_noun: int
-    likeness: int  # of this noun to its nouns, or of a pronoun's predicate to its noun
-    uses_of_noun: int
-    tie: int  # see `_tie`
-    noun_role: int  # of its latest noun or name, and whether that comes later
-    rivalry: int  # see `Census`, as for the next two
-    words_until_its_noun: int
-    uses_of_its_noun: int
-    size_rank: int  # among the candidates, like the next three, so that tales teach novels
-    narrated_rank: int
-    interest_share: int
-    viewpoint_share: int
-    beat: int  # the paragraphs since the narration had it, and had it as a subject
+    Ranks and shares are among the candidates, so that they do not depend on the text's length.
+    """
+
+    rank: Annotated[int, MOST_CANDIDATES]
+    words_since_mention: Many
+    sentences_since_mention: Few
+    sentences_since_subject: OrNever
+    subject_rank: Annotated[int, MOST_CANDIDATES]  # by how lately it was a subject, or NEVER
+    sentences_since_pronoun: OrNever
+    sentences_since_narrated: OrNever
+    sentences_since_noun: Few
+    mentions_so_far: Few
+    salience: Few
+    gender_animacy_and_name: Annotated[int, _GENDER]
+    sex_agreement: Annotated[int, _SEX_AGREEMENT]
+    commanding_role: Annotated[int, _COMMAND]
+    syntactic_path: Annotated[int, _PATH]  # to the candidate's latest mention
+    parallelism: Annotated[int, _PARALLELISM]  # with that mention
+    voice: Annotated[int, conversation.VOICE]
+    mentions_to_come: Few
+    named_next: Annotated[int, _NAMED_NEXT]
+    kinship: Annotated[int, _IS_THE_OWNED_NOUN + 1]  # see `_earlier_owners`
+    noun_kinship: Annotated[int, noun_fit.SIMILARITY]
+    binding: Annotated[int, _BINDING]
+    same_noun_fit: Annotated[int, noun_fit.SAME_NOUN_FIT]
+    words_since_same_noun: OrNever
+    part: Annotated[int, conversation.PART_BEFORE_TAG]  # or the lower values of PART_IN_TURN
+    part_to_come: Annotated[int, conversation.PART_TO_COME]
+    standing: Annotated[int, _STANDING]
+    words_since_spoken_of: OrNever
+    words_since_noun: Many
+    likeness: Annotated[int, _LIKENESS]  # of the noun, or a pronoun's predicate, to its nouns
+    uses_of_noun: OrNever
+    tie: Annotated[int, noun_fit.RELATIVE_FIT]
+    noun_role: Annotated[int, _NOUN_ROLE]  # of the candidate's latest noun or name
+    rivalry: Annotated[int, RIVALRY]
+    words_until_its_noun: OrNever
+    uses_of_its_noun: Few
+    size_rank: Annotated[int, _SIZE_RANK]
+    narrated_rank: Annotated[int, _NARRATED_RANK]
+    interest_share: Annotated[int, _SHARES]
+    viewpoint_share: Annotated[int, _SHARES]
+    beat: Annotated[int, _PARAGRAPHS]
 
 
-FEATURES = feature_names(
+FEATURES = Features(
     use=UseFeatures,
     noun=NounFeatures,
     place=PlaceFeatures,
@@ -102,231 +129,239 @@ FEATURES = feature_names(
 )
 
 
-def antecedent_options(
-    tree: Tree, memory: Memory, profile: Profile, candidates: list[Trace]
-) -> Options:
-    mention, word, sentence = profile.mention, profile.head, profile.sentence
-    entities = memory.entities
-    sex = entities.of[mention].sex
-    ancestors, commanders = _surroundings(tree, entities, profile)
-    coming = _named_next(tree, memory, profile)
-    owners = _owners(memory, profile) if profile.dep == "poss" else {}
-    voices = voices_around(entities, profile) if profile.turn else {}
-    nominal, bound = mention.kind >= NAME, 16 * (profile.dep == "poss" or profile.reflexive)
-    nouns = memory.by_noun.get(mention.key, {}) if nominal else {}
-    census = memory.census
-    place = PlaceFeatures(
-        words_so_far=MANY[word],
-        plural=mention.plural or 0,
-        naming=census.naming + 8 * nominal,
-        genre=census.genre + 12 * nominal,
-        uses_in_text=FEW[len(census.uses.get(mention.key, ()))],
-        introductions_in_text=FEW[census.introductions.get(mention.key, 0)],
-        words_until_next_use=census.next_use(mention.key, word),
-    )
-    own_features = profile.use_features + profile.noun_features + bytes(place)
-    own_words = [mention.row, profile.predicate_row]
-    features = [own_features.ljust(len(FEATURES), ABSENT)]
-    rows = [*own_words, 0, 0]
-    subjects = sorted((t.subject.head for t in candidates if t.subject), reverse=True)
-    setting, parts = parts_in_turn(entities, profile)
-    parts_to_come = parts_in_next_turn(entities, profile)
-    owner, paragraph = entities.owner(mention), tree.paragraph
-    sizes = sorted((len(trace.entity.mentions) for trace in candidates), reverse=True)
-    told = sorted((trace.narrated.head for trace in candidates if trace.narrated), reverse=True)
-    fading = [SLOW_FADING ** abs(word - trace.last.head) for trace in candidates]
-    interest = 1 + sum(t.interest * left for t, left in zip(candidates, fading, strict=True))
-    viewpoint = 1 + sum(t.viewpoint * left for t, left in zip(candidates, fading, strict=True))
-    for rank, trace in enumerate(candidates):
-        entity, last, subject, pronoun = trace.entity, trace.last, trace.subject, trace.pronoun
-        narrated, described, leading = trace.narrated, trace.described, trace.narrated_subject
-        same_noun, role = nouns.get(trace), commanders.get(entity, 0)
-        pair = PairFeatures(
+class AntecedentOptions:
+    """Makes the network's options for the mentions of one text."""
+
+    def __init__(self, tree: Tree, memory: Memory, census: Census) -> None:
+        self.tree, self.memory, self.census = tree, memory, census
+        self.names = [mention for mention in memory.entities.mentions if mention.kind == NAME]
+
+    def __call__(self, profile: Profile, candidates: list[Trace]) -> Options:
+        own_features = profile.use_features + profile.noun_features + bytes(self._place(profile))
+        own_words = [profile.mention.row, profile.predicate_row]
+        features, words = [own_features.ljust(len(FEATURES), ABSENT)], [*own_words, 0, 0]
+        pair_features = _Choice(self, profile, candidates).pair_features
+        for rank, trace in enumerate(candidates):
+            last, described = trace.last, trace.described
+            pair = bytes(pair_features(rank, trace))
+            features += (own_features, last.use_features, described.noun_features, pair)
+            words += (*own_words, described.mention.row, last.predicate_row)
+        margin = self._margin(profile.mention)
+        return Options(len(candidates) + 1, b"".join(features), words, margin)
+
+    def _place(self, profile: Profile) -> PlaceFeatures:
+        census, mention = self.census, profile.mention
+        return PlaceFeatures(
+            words_so_far=MANY[profile.head],
+            plural=bool(mention.plural),
+            naming=_NAMING[census.naming, mention.kind >= NAME],
+            genre=_GENRE[census.genre, mention.kind >= NAME],
+            uses_in_text=FEW[len(census.uses.get(mention.key, ()))],
+            introductions_in_text=FEW[census.introductions.get(mention.key, 0)],
+            words_until_next_use=census.next_use(mention.key, profile.head),
+        )
+
+    def _margin(self, mention: Mention) -> float:
+        """The lead in log odds that an antecedent needs over a new entity.
+
+        A wrong link harms chains more than a missed one. But a pronoun nearly always has an
+        antecedent, "it yelped" even more than "it is late", and "the ring" is seldom a new ring.
+        """
+        if mention.kind < NAME:
+            acts = mention.kind == IT and self.tree.pos[self.tree.head[mention.head]] == "VERB"
+            return _ACTING_IT_MARGIN if acts else _PRONOUN_MARGIN
+        if not self.memory.by_noun.get(mention.key):
+            return _NEW_NOUN_MARGIN
+        if mention.determiner not in ("the", "own"):
+            return 0.0
+        return _REPEATED_PERSON_MARGIN if mention.animate else _REPEATED_THING_MARGIN
+
+
+class _Choice:
+    """One mention's context, which is computed once and then compared with each candidate."""
+
+    def __init__(self, text: AntecedentOptions, profile: Profile, candidates: list[Trace]) -> None:
+        self.tree, self.memory, self.census = text.tree, text.memory, text.census
+        entities, self.profile = text.memory.entities, profile
+        self.sex = entities.of[profile.mention].sex
+        self.ancestors, self.commanders = _ancestors_and_commanders(text.tree, entities, profile)
+        self.named_next = _named_next(text, profile)
+        self.owners = _earlier_owners(text.memory, profile) if profile.dep == "poss" else {}
+        self.voices = conversation.voices_around(entities, profile) if profile.turn else {}
+        self.no_part, self.parts = conversation.parts_in_turn(entities, profile)
+        self.parts_to_come = conversation.parts_in_next_turn(entities, profile)
+        self.subjects = sorted([t.subject.head for t in candidates if t.subject], reverse=True)
+        self.narrated = sorted([t.narrated.head for t in candidates if t.narrated], reverse=True)
+        self.sizes = sorted([len(trace.entity.mentions) for trace in candidates], reverse=True)
+        self.decays = [SLOW_DECAY ** abs(profile.head - trace.last.head) for trace in candidates]
+        decayed = list(zip(candidates, self.decays, strict=True))
+        self.interest = 1 + sum([trace.interest * decay for trace, decay in decayed])
+        self.viewpoint = 1 + sum([trace.viewpoint * decay for trace, decay in decayed])
+
+    def pair_features(self, rank: int, trace: Trace) -> PairFeatures:
+        profile, census, ancestors = self.profile, self.census, self.ancestors
+        word, sentence, governor = profile.head, profile.sentence, profile.governor
+        entity, last, described = trace.entity, trace.last, trace.described
+        subject, pronoun, narrated = trace.subject, trace.pronoun, trace.narrated
+        size, sex, decay = len(entity.mentions), entity.sex, self.decays[rank]
+        fit = self._noun_fit(trace) if profile.mention.kind >= NAME else self._pronoun_fit(trace)
+        return PairFeatures(
             rank=rank,
             words_since_mention=MANY[word - last.head],
             sentences_since_mention=FEW[sentence - last.sentence],
             sentences_since_subject=FEW[sentence - subject.sentence] if subject else NEVER,
-            subject_rank=subjects.index(subject.head) if subject else NEVER,
+            subject_rank=self.subjects.index(subject.head) if subject else NEVER,
             sentences_since_pronoun=FEW[sentence - pronoun.sentence] if pronoun else NEVER,
             sentences_since_narrated=FEW[sentence - narrated.sentence] if narrated else NEVER,
             sentences_since_noun=FEW[sentence - described.sentence],
             mentions_so_far=FEW[trace.count],
-            salience=FEW[int(2 * trace.salience * FADING ** abs(word - last.head))],
-            gender_animacy_and_name=entity.gender + 8 * entity.animate + 16 * bool(entity.name),
-            sex_agreement=(sex and entity.sex and 1 + (sex != entity.sex))
-            + 4 * (entity.plural is None),
-            commanding_role=role,
-            syntactic_path=(
-                (last.governor == profile.governor)
-                + 2 * (last.head in ancestors)
-                + 4 * (last.governor in ancestors)
-                + 8 * (tree.head[last.governor] == profile.governor)
-            ),
-            parallelism=(
-                (last.dep == profile.dep)
-                + 2 * (last.governor_row == profile.governor_row)
-                + 4 * (last.quote is profile.quote)
-            ),
-            voice=voices.get(entity, 0),
-            mentions_to_come=FEW[len(entity.mentions) - trace.count],
-            named_next=coming.get(entity, 0),
-            kinship=owners.get(entity, 0),
-            noun_kinship=_kind_fit(mention, described.mention) if nominal else 0,
-            binding=_NOT_A_PRONOUN if nominal else role + bound,
-            same_noun_fit=_noun_fit(entities, mention, same_noun.mention) if same_noun else 0,
-            words_since_same_noun=MANY[word - same_noun.head] // 2 if same_noun else NEVER,
-            part=parts.get(entity, 0) + setting,
-            part_to_come=parts_to_come.get(entity, 0),
-            standing=entity.is_person
-            + 2 * entity.narrator
-            + 4 * entity.narrated
-            + 8 * bool(entity.sex),
+            salience=FEW[int(2 * trace.salience * FAST_DECAY ** abs(word - last.head))],
+            gender_animacy_and_name=_GENDER[entity.gender, entity.animate, bool(entity.name)],
+            sex_agreement=_SEX_AGREEMENT[_sex_agreement(self.sex, sex), entity.plural is None],
+            commanding_role=self.commanders.get(entity, 0),
+            syntactic_path=_PATH[
+                last.governor == governor,
+                last.head in ancestors,
+                last.governor in ancestors,
+                self.tree.head[last.governor] == governor,
+            ],
+            parallelism=_PARALLELISM[
+                last.dep == profile.dep,
+                last.governor_row == profile.governor_row,
+                last.quote is profile.quote,
+            ],
+            voice=self.voices.get(entity, 0),
+            mentions_to_come=FEW[size - trace.count],
+            named_next=self.named_next.get(entity, 0),
+            kinship=self.owners.get(entity, 0),
+            noun_kinship=fit.similarity,
+            binding=fit.binding,
+            same_noun_fit=fit.same_noun,
+            words_since_same_noun=fit.words_since_same_noun,
+            part=self.parts.get(entity, self.no_part),
+            part_to_come=self.parts_to_come.get(entity, 0),
+            standing=_STANDING[entity.is_person, entity.narrator, entity.narrated, bool(sex)],
             words_since_spoken_of=MANY[word - trace.spoken_of.head] if trace.spoken_of else NEVER,
             words_since_noun=MANY[word - described.head],
-            likeness=max((likeness(mention.row, row) for row in trace.nouns), default=0)
-            if nominal
-            else 16 + likeness(profile.predicate_row, described.mention.row),
-            uses_of_noun=FEW[trace.nouns.get(mention.row, 0)] if nominal else NEVER,
-            tie=_tie(memory, owner, mention, trace) if owner and mention.key in KIN else 0,
-            noun_role=_ROLES.get(described.dep, 0)
-            + 8 * (described.head > word)
-            + 16 * (described is last),
-            rivalry=census.rivalry(mention.key, described.mention.key) if nominal else 0,
+            likeness=fit.likeness,
+            uses_of_noun=fit.uses_of_noun,
+            tie=fit.relative,
+            noun_role=_NOUN_ROLE[
+                _ROLES.get(described.dep, 0), described.head > word, described is last
+            ],
+            rivalry=fit.rivalry,
             words_until_its_noun=census.next_use(described.mention.key, word),
             uses_of_its_noun=FEW[len(census.uses.get(described.mention.key, ()))],
-            size_rank=min(sizes.index(len(entity.mentions)), 8)
-            + 16 * (len(entity.mentions) > sizes[0] / 4),
-            narrated_rank=min(told.index(narrated.head), 8) + 16 * (not profile.quote)
-            if narrated
-            else 31,
-            interest_share=int(8 * trace.interest * fading[rank] / interest),
-            viewpoint_share=int(8 * trace.viewpoint * fading[rank] / viewpoint),
-            beat=_paragraphs(paragraph, word, narrated) + 5 * _paragraphs(paragraph, word, leading),
+            size_rank=_SIZE_RANK[min(self.sizes.index(size), _LAST_RANK), size > self.sizes[0] / 4],
+            narrated_rank=self._narrated_rank(narrated) if narrated else _NO_NARRATED_RANK,
+            interest_share=int(_SHARES * trace.interest * decay / self.interest),
+            viewpoint_share=int(_SHARES * trace.viewpoint * decay / self.viewpoint),
+            beat=_PARAGRAPHS[self._paragraphs(narrated), self._paragraphs(trace.narrated_subject)],
         )
-        features += (own_features, last.use_features, described.noun_features, bytes(pair))
-        rows += (*own_words, described.mention.row, last.predicate_row)
-    return Options(
-        len(candidates) + 1, b"".join(features), rows, _margin(tree, mention, bool(nouns))
-    )
+
+    def _pronoun_fit(self, trace: Trace) -> "_Fit":
+        profile = self.profile
+        may_be_bound = profile.dep == "poss" or profile.is_reflexive
+        return _Fit(
+            _BINDING[self.commanders.get(trace.entity, 0), may_be_bound],
+            _LIKENESS[likeness(profile.predicate_row, trace.described.mention.row), True],
+        )
+
+    def _noun_fit(self, trace: Trace) -> "_Fit":
+        memory, mention, described = self.memory, self.profile.mention, trace.described.mention
+        alike = max([likeness(mention.row, row) for row in trace.nouns], default=0)
+        fit = _Fit(_BINDING_OF_NOUN, _LIKENESS[alike, False])
+        fit.similarity = noun_fit.similarity(mention, described)
+        fit.uses_of_noun = FEW[trace.nouns.get(mention.row, 0)]
+        fit.rivalry = self.census.rivalry(mention.key, described.key)
+        if use := memory.by_noun.get(mention.key, {}).get(trace):
+            fit.same_noun = noun_fit.same_noun_fit(memory.entities, mention, use.mention)
+            fit.words_since_same_noun = MANY[mention.head - use.head] // 2
+        if mention.key in KIN and (owner := memory.entities.owner(mention)):
+            fit.relative = noun_fit.relative_fit(memory, owner, mention.key, trace)
+        return fit
+
+    def _narrated_rank(self, narrated: Profile) -> int:
+        rank = min(self.narrated.index(narrated.head), _LAST_RANK)
+        return _NARRATED_RANK[rank, not self.profile.quote]
+
+    def _paragraphs(self, earlier: Profile | None) -> int:
+        """The distance in paragraphs to an earlier mention, up to 2."""
+        paragraph = self.tree.paragraph
+        if not earlier:
+            return _NEVER_NARRATED
+        if not paragraph[-1]:
+            return _NO_PARAGRAPHS
+        return min(abs(paragraph[self.profile.head] - paragraph[earlier.head]), 2)
 
 
-def _paragraphs(paragraph: list[int], word: int, earlier: Profile | None) -> int:
-    """From 0 for the same paragraph to 2, then 3 for never and 4 for a text without any."""
-    if not earlier or not paragraph[-1]:
-        return 4 if earlier else 3
-    return min(abs(paragraph[word] - paragraph[earlier.head]), 2)
+@dataclass(slots=True)
+class _Fit:
+    """The pair features that differ for nouns and pronouns. The defaults are a pronoun's."""
+
+    binding: int
+    likeness: int
+    similarity: int = 0
+    uses_of_noun: int = NEVER
+    rivalry: int = 0
+    same_noun: int = 0
+    words_since_same_noun: int = NEVER
+    relative: int = 0
 
 
-def _margin(tree: Tree, mention: Mention, heard: bool) -> float:
-    """In log odds. A wrong merge harms chains more than a missed one, but a pronoun nearly always
-    has an antecedent, and "the ring" is seldom a new ring.
-    """
-    if mention.kind < NAME:
-        acts = mention.kind == IT and tree.pos[tree.head[mention.head]] == "VERB"
-        return _PRONOUN_MARGIN * (2 if acts else 1)  # "it is late", but "it yelped"
-    if not heard:
-        return _NEW_WORD_MARGIN
-    return _REPEAT_MARGINS[mention.animate] if mention.determiner in ("the", "own") else 0.0
+def _sex_agreement(one: int, other: int) -> int:
+    """0 if either sex is unknown, 1 if they are the same and 2 if they differ."""
+    return 1 + (one != other) if one and other else 0
 
 
-def _surroundings(
+def _ancestors_and_commanders(
     tree: Tree, entities: Entities, profile: Profile
 ) -> tuple[list[int], dict[Entity, int]]:
-    """The words above a mention, and the entities that are their subjects, objects or owners."""
+    """The words above a mention, and the `_COMMAND` of their dependents that precede it.
+
+    The distance is 0 under its own governor and 3 in a higher clause. Elsewhere in its clause it is
+    2 if the mention is a verb's argument, and otherwise 1.
+    """
     ancestors: list[int] = []
     commanders: dict[Entity, int] = {}
-    word, clauses = profile.head, 0
-    argument = tree.pos[profile.governor] == "VERB"
-    while tree.head[word] != word and len(ancestors) < _ANCESTORS:
+    word, in_higher_clause = profile.head, False
+    within_clause = 1 + (tree.pos[profile.governor] == "VERB")
+    while tree.head[word] != word and len(ancestors) < _ANCESTORS_SEARCHED:
         below, word = word, tree.head[word]
         ancestors.append(word)
-        has_subject = False
+        distance = 3 if in_higher_clause else 0 if word == profile.governor else within_clause
         for child in tree.children[word]:
             dep = tree.dep[child]
-            has_subject = has_subject or dep in SUBJECTS
+            in_higher_clause |= dep in SUBJECTS
             if child < profile.head and child != below and child in entities.at:
-                role = 1 if dep in SUBJECTS else 2 if dep == "dobj" else 3
-                near = 3 if clauses else 0 if word == profile.governor else 1 + argument
-                commanders.setdefault(entities.of[entities.at[child]], role + 3 * near)
-        clauses += has_subject
+                role = 0 if dep in SUBJECTS else 1 if dep == "dobj" else 2
+                commanders.setdefault(entities.of[entities.at[child]], _COMMAND[role, distance])
     return ancestors, commanders
 
 
-def _named_next(tree: Tree, memory: Memory, profile: Profile) -> dict[Entity, int]:
-    """The entities that are named just after a mention, and how closely: "he asked Tom"."""
-    coming: dict[Entity, int] = {}
-    place = bisect_right(memory.named, profile.head, key=_HEAD)
-    for name in memory.named[place : place + 2]:
+def _named_next(text: AntecedentOptions, profile: Profile) -> dict[Entity, int]:
+    """The `_NAMED_NEXT` of the next two names, such as the "Tom" of "he asked Tom"."""
+    tree, of = text.tree, text.memory.entities.of
+    values: dict[Entity, int] = {}
+    place = bisect_right(text.names, profile.head, key=_HEAD)
+    for name in text.names[place : place + 2]:
         sentences = tree.sentence[name.head] - profile.sentence
         if sentences > 1:
             break
         governor = tree.head[name.head]
-        clause = profile.governor in (governor, tree.head[governor], tree.head[tree.head[governor]])
-        closeness = 1 if clause else 2 + sentences
-        coming.setdefault(
-            memory.entities.of[name], closeness + 3 * (tree.dep[name.head] in SUBJECTS)
-        )
-    return coming
+        above = governor, tree.head[governor], tree.head[tree.head[governor]]
+        distance = 0 if profile.governor in above else 1 + sentences
+        values.setdefault(of[name], _NAMED_NEXT[distance, tree.dep[name.head] in SUBJECTS])
+    return values
 
 
-def _owners(memory: Memory, profile: Profile) -> dict[Entity, int]:
-    """For "her mother": 1 for whoever has had a mother so far, and 2 for the mothers."""
-    at, of = memory.entities.at, memory.entities.of
-    owned = at.get(profile.governor)
-    owners: dict[Entity, int] = {}
-    if owned:
-        for trace, use in islice(reversed(memory.by_noun.get(owned.key, {}).items()), 3):
-            owners[trace.entity] = 2
-            if owner := at.get(use.mention.possessor):
-                owners[of[owner]] = 1
-    return owners
-
-
-def _tie(memory: Memory, owner: Entity, mention: Mention, trace: Trace) -> int:
-    """For "her aunt": whose relative the entity is known to be, and how their names fit."""
-    theirs = memory.traces.get(owner)
-    if owner in trace.ties:
-        known = 2
-    elif theirs and trace.entity in theirs.ties:
-        known = 3 + (KIN[theirs.ties[trace.entity]] == _INVERSE.get(KIN[mention.key]))
-    else:
-        known = 5 if mention.key in trace.ties.values() else 6 if trace.ties else 1
-    return known + 7 * family_fit(owner, mention.key, trace.entity)
-
-
-def _kind_fit(mention: Mention, described: Mention) -> int:
-    """Whether two different nouns name the same sort of thing: "the fisher", "the fisherman"."""
-    if described.kind < NAME:
-        return 0
-    related = _share_a_stem(mention.key, described.key)
-    return 1 + (mention.category == described.category) + 2 * related + 4 * (described.kind == NAME)
-
-
-def _share_a_stem(one: str, other: str) -> bool:
-    """Whether two nouns are equal or one is a compound of the other, as "fisherman" is of "man".
-
-    The rest of the compound must be a word, so "person" is no compound of "son".
-    """
-    shorter, longer = sorted((one, other), key=len)
-    if shorter not in longer:
-        return False
-    rests = longer.removeprefix(shorter), longer.removesuffix(shorter).removesuffix("s")
-    words = lexicon().rows
-    is_compound = any(2 < len(rest) < len(longer) - 1 and rest in words for rest in rests)
-    return is_compound or shorter == longer or shorter in longer.split()
-
-
-def _noun_fit(entities: Entities, mention: Mention, earlier: Mention) -> int:
-    """How the modifiers and the owners of two uses of one noun compare."""
-    own, theirs = mention.modifiers, earlier.modifiers
-    if own == theirs:
-        modifiers = 1 + bool(own)
-    elif not own:
-        modifiers = 3
-    else:
-        modifiers = 4 if set(own) <= set(theirs) else 5 if not theirs else 6
-    one, two = entities.at.get(mention.possessor), entities.at.get(earlier.possessor)
-    if not one or not two:
-        return modifiers
-    same = entities.of[one] is entities.of[two] or (one.key == two.key and one.key in ("i", "we"))
-    return modifiers + (7 if same else 14)
+def _earlier_owners(memory: Memory, profile: Profile) -> dict[Entity, int]:
+    """For the "her" of "her mother": the latest entities that have had a mother or been one."""
+    owned = memory.entities.at.get(profile.governor)
+    uses = memory.by_noun.get(owned.key, {}) if owned else {}
+    values: dict[Entity, int] = {}
+    for trace, use in islice(reversed(uses.items()), _OWNERS_SEARCHED):
+        values[trace.entity] = _IS_THE_OWNED_NOUN
+        if owner := memory.entities.owner(use.mention):
+            values[owner] = _HAS_OWNED_ONE
+    return values

@@ -1,24 +1,28 @@
-"""A mention in its own sentence, as features that the network reads."""
+"""A mention's place in its sentence and in the dialogue, with the features that describe it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
-from narrative_spacy.coref.lexicon import lexicon
-from narrative_spacy.coref.mentions import GROUP, NAME, Mention
+from narrative_spacy.coref.lexicon import TIME, lexicon
+from narrative_spacy.coref.mentions import GROUP, KINDS, NAME, Mention
+from narrative_spacy.coref.network import Packed
 from narrative_spacy.english.dependencies import SUBJECTS
+from narrative_spacy.english.mention_contexts import EQUATING_VERBS, PREPOSITION_CLASSES
 from narrative_spacy.english.nouns import COLLECTIVES
 from narrative_spacy.english.pronouns import REFLEXIVES, RELATIVE_PRONOUNS
 from narrative_spacy.parsing.tree import Tree
 
 
-def _numbered(names: str) -> dict[str, int]:
+def _numbered(classes: str) -> dict[str, int]:
+    """Number the classes from 1, so that "a b/c" gives {"a": 1, "b": 2, "c": 2}."""
     return {
-        name: number for number, group in enumerate(names.split(), 1) for name in group.split("/")
+        name: number for number, names in enumerate(classes.split(), 1) for name in names.split("/")
     }
 
 
+# Stored weights depend on these numbers. Any other label is 0.
 _DEPS = _numbered(
     "nsubj nsubjpass dobj pobj poss attr dative appos conj ROOT advcl ccomp relcl xcomp acl prep "
     "npadvmod agent pcomp oprd/acomp"
@@ -28,63 +32,76 @@ _TAGS = _numbered(
     "``/'' POS RP CD"
 )
 _DETERMINERS = _numbered("the a/another this every own")
-_PREPOSITIONS = _numbered("of to in with for on/upon at by from into about like/as than")
-_TRAILERS = _numbered("prep relcl acl appos conj")
+_PREPOSITIONS, _OTHER_PREPOSITION = _numbered(PREPOSITION_CLASSES), 20
+_POSTMODIFIERS, _OF_PHRASE = _numbered("prep relcl acl appos conj"), 6
+
+_CORE = SUBJECTS | {"dobj"}
 _CLAUSES = frozenset({"ccomp", "xcomp", "csubj"})
-_PREDICATES = frozenset({"acomp", "attr"})
 _PREPOSITIONAL = frozenset({"prep", "agent", "dative"})
-_OTHER_ROLE = {"nsubj": "dobj", "dobj": "nsubj", "dative": "nsubj"}
-_LINKING_VERBS = frozenset({"be", "become", "make", "look", "prove", "remain", "say"})
-_AFTERMATH = 40
+_COARGUMENT_DEP = {"nsubj": "dobj", "dobj": "nsubj", "dative": "nsubj"}
+_AFTER_TURN = 40
+"""Words of narration after a turn within which a mention is still related to that turn."""
+
+_KIND_AND_REFLEXIVE = Packed(kind=16, is_reflexive=2)
+_FRAME = Packed(has_adjective=2, has_predicate_noun=2, has_clause=2, has_object=2)
+_BEFORE = Packed(mentions=5, subjects=3)
+_PART_IN_DIALOGUE = Packed(is_quoted=2, is_speaker=2, is_vocative=2)
+_MODIFIERS = Packed(count=3, has_other=2)
+_SHAPE = Packed(is_capitalised=2, has_title=2, is_collective=2, is_unknown_word=2)
+_Dep = Annotated[int, max(_DEPS.values()) + 1]
+_Tag = Annotated[int, max(_TAGS.values()) + 1]
 
 
 class UseFeatures(NamedTuple):
     """How a mention is used in its sentence."""
 
-    kind_and_reflexive: int
-    dep: int
-    governor_dep: int
-    governor_tag: int
-    preposition: int
-    frame: int  # what else its verb has: an adjective, a predicate noun, a clause, an object
-    tag_before: int
-    tag_after: int
-    mentions_and_subjects_before: int
-    part_in_dialogue: int  # quoted, the speaker in a tag, a vocative
+    kind_and_reflexive: Annotated[int, _KIND_AND_REFLEXIVE]
+    dep: _Dep
+    governor_dep: _Dep
+    governor_tag: _Tag
+    preposition: Annotated[int, _OTHER_PREPOSITION + 1]
+    frame: Annotated[int, _FRAME]  # the other complements of its verb
+    tag_before: _Tag
+    tag_after: _Tag
+    mentions_and_subjects_before: Annotated[int, _BEFORE]
+    part_in_dialogue: Annotated[int, _PART_IN_DIALOGUE]
 
 
 class NounFeatures(NamedTuple):
     """What a noun or a name says of its entity."""
 
-    kind: int
-    category: int
-    determiner: int
-    trailer: int  # the phrase or clause that follows it
-    modifiers: int
-    shape: int  # capitalised, titled, collective, outside the lexicon
+    kind: Annotated[int, KINDS]
+    category: Annotated[int, TIME + 1]
+    determiner: Annotated[int, max(_DETERMINERS.values()) + 1]
+    trailer: Annotated[int, _OF_PHRASE + 1]  # the first phrase or clause after the noun
+    modifiers: Annotated[int, _MODIFIERS]
+    shape: Annotated[int, _SHAPE]
 
 
 @dataclass(slots=True, eq=False)
 class Profile:
+    """What is known of a mention before any mention is resolved."""
+
     mention: Mention
     head: int
     sentence: int
     quote: Quotation | None
     turn: Turn | None
     """The turn that it is spoken in, whose speaker it names, or that has just ended."""
-    speaks: bool
-    """It is the speaker in a tag."""
+    is_speaker: bool
+    """It is the speaker in a speech tag."""
+    is_vocative: bool
     dep: str
-    reflexive: bool
+    is_core: bool
+    """It is a subject or a direct object."""
+    is_reflexive: bool
     governor: int
     """The word that it depends on, past any preposition."""
     governor_row: int
     predicate_row: int
-    """ "cold" in "it was cold"; the noun in "his hat"."""
-    calls: bool
-    """It is a vocative."""
+    """The lexicon's row for "cold" in "it was cold", and otherwise for the governor."""
     coargument: int
-    """The other of its verb's subject and object, which is someone else, or -1."""
+    """The other of its verb's subject and object, which must be another entity, or -1."""
     binder: int
     """For a reflexive, the word that it stands for, or -1."""
     use_features: bytes
@@ -92,129 +109,138 @@ class Profile:
 
 
 class Profiler:
-    def __init__(self, tree: Tree, dialogue: Dialogue) -> None:
-        self.tree, self.quote_of = tree, dialogue.quote_of
+    """Makes the `Profile` of each mention. It must be given the mentions in text order."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self.tree, self.quote_of = dialogue.tree, dialogue.quote_of
         self.rows = lexicon().rows
-        self.turn_of = {m: turn for turn in dialogue.turns for m in turn.mentions}
-        self.tagged = {turn.tag.speaker: turn for turn in dialogue.turns if turn.tag}
+        self.turn_of = {mention: turn for turn in dialogue.turns for mention in turn.mentions}
+        self.speakers = {turn.tag.speaker: turn for turn in dialogue.turns if turn.tag}
+        self.turn_of |= self.speakers
         self.vocatives = {turn.vocative for turn in dialogue.turns}
-        self.turn: Turn | None = None
-        self.sentence = self.subjects = self.place = -1
+        self.latest_turn: Turn | None = None
+        self.sentence = self.mentions_before = self.subjects_before = -1
 
     def __call__(self, mention: Mention) -> Profile:
-        """Call it on each mention in turn."""
         tree, word = self.tree, mention.head
-        deps, heads, lower = tree.dep, tree.head, tree.lower
-        if tree.sentence[word] != self.sentence:
-            self.sentence, self.subjects, self.place = tree.sentence[word], 0, 0
-        dep, governor = deps[word], heads[word]
-        preposition = 0
-        if dep == "pobj" and deps[governor] in _PREPOSITIONAL:
-            preposition = _PREPOSITIONS.get(lower[governor], 20)
-            governor = heads[governor]
-        predicate, frame = governor, 0
-        if dep in SUBJECTS or dep == "dobj":
-            for child in tree.children[governor]:
-                if deps[child] in _PREDICATES:
-                    predicate = child
-                    frame |= 1 if deps[child] == "acomp" else 2
-                    if tree.dependents(child, _CLAUSES):
-                        frame |= 4
-                elif child > governor and deps[child] in _CLAUSES:
-                    frame |= 4
-                elif deps[child] == "dobj" and child != word:
-                    frame |= 8
-        children = tree.children[word]
-        trailer = 0
-        for child in children:
-            if child > word and deps[child] in _TRAILERS:
-                trailer = 6 if lower[child] == "of" else _TRAILERS[deps[child]]
-                break
-        start = min(children[0], word) if children else word
-        reflexive = mention.kind < NAME and lower[word] in REFLEXIVES
+        dep, governor, preposition = tree.dep[word], tree.head[word], 0
+        if dep == "pobj" and tree.dep[governor] in _PREPOSITIONAL:
+            preposition = _PREPOSITIONS.get(tree.lower[governor], _OTHER_PREPOSITION)
+            governor = tree.head[governor]
+        is_core = dep in _CORE
+        predicate, frame = _predicate_and_frame(tree, word) if is_core else (governor, 0)
+        is_reflexive = mention.kind < NAME and tree.lower[word] in REFLEXIVES
         quote = self.quote_of[word]
-        tagged = self.tagged.get(mention)
-        turn = tagged or self.turn_of.get(mention)
-        if turn:
-            self.turn = turn
-        elif self.turn and word - self.turn.end < _AFTERMATH:
-            turn = self.turn
-        noun_features = bytes(
-            NounFeatures(
-                kind=mention.kind,
-                category=mention.category,
-                determiner=_DETERMINERS.get(mention.determiner, 0),
-                trailer=trailer,
-                modifiers=min(len(mention.modifiers), 2) + 3 * ("other" in mention.modifiers),
-                shape=(
-                    (tree.text[word][0].isupper() and mention.kind >= NAME)
-                    + 2 * bool(mention.title)
-                    + 4 * (mention.key in COLLECTIVES)
-                    + 8 * (not mention.row)
-                ),
-            )
+        is_speaker, is_vocative = mention in self.speakers, mention in self.vocatives
+        children = tree.children[word]
+        start = min(children[0], word) if children else word
+        use = UseFeatures(
+            kind_and_reflexive=_KIND_AND_REFLEXIVE[mention.kind, is_reflexive],
+            dep=_DEPS.get(dep, 0),
+            governor_dep=_DEPS.get(tree.dep[governor], 0),
+            governor_tag=_TAGS.get(tree.tag[governor], 0),
+            preposition=preposition,
+            frame=frame,
+            tag_before=_TAGS.get(tree.tag[start - 1], 0) if start else 0,
+            tag_after=_TAGS.get(tree.tag[word + 1], 0) if word + 1 < len(tree.tag) else 0,
+            mentions_and_subjects_before=self._count_in_sentence(word),
+            part_in_dialogue=_PART_IN_DIALOGUE[quote is not None, is_speaker, is_vocative],
         )
-        use_features = bytes(
-            UseFeatures(
-                kind_and_reflexive=mention.kind + 16 * reflexive,
-                dep=_DEPS.get(dep, 0),
-                governor_dep=_DEPS.get(deps[governor], 0),
-                governor_tag=_TAGS.get(tree.tag[governor], 0),
-                preposition=preposition,
-                frame=frame,
-                tag_before=_TAGS.get(tree.tag[start - 1], 0) if start else 0,
-                tag_after=_TAGS.get(tree.tag[word + 1], 0) if word + 1 < len(deps) else 0,
-                mentions_and_subjects_before=min(self.place, 4) + 5 * min(self.subjects, 2),
-                part_in_dialogue=(quote is not None)
-                + 2 * (tagged is not None)
-                + 4 * (mention in self.vocatives),
-            )
-        )
-        self.place += 1
-        self.subjects += dep in SUBJECTS
         return Profile(
             mention,
             word,
             self.sentence,
             quote,
-            turn,
-            tagged is not None,
+            self._turn(mention),
+            is_speaker,
+            is_vocative,
             dep,
-            reflexive,
+            is_core,
+            is_reflexive,
             governor,
             self.rows.get(tree.lemma[governor], 0),
             self.rows.get(tree.lemma[predicate], 0),
-            mention in self.vocatives,
-            -1 if reflexive or mention.kind == GROUP else self._coargument(word),
-            self._binder(word) if reflexive else -1,
-            use_features,
-            noun_features,
+            -1 if is_reflexive or mention.kind == GROUP else _coargument(tree, word),
+            _binder(tree, word) if is_reflexive else -1,
+            bytes(use),
+            bytes(_noun_features(tree, mention)),
         )
 
-    def _coargument(self, word: int) -> int:
-        tree = self.tree
-        verb, wanted = tree.head[word], _OTHER_ROLE.get(tree.dep[word])
-        if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in _LINKING_VERBS:
-            for child in tree.children[verb]:
-                if tree.dep[child] == wanted and tree.lower[child] not in REFLEXIVES:
-                    return self._relativised(child)
-        return -1
+    def _count_in_sentence(self, word: int) -> int:
+        """Count the mention at `word`, and return the `_BEFORE` value of those before it."""
+        if self.tree.sentence[word] != self.sentence:
+            self.sentence = self.tree.sentence[word]
+            self.mentions_before = self.subjects_before = 0
+        value = _BEFORE[min(self.mentions_before, 4), min(self.subjects_before, 2)]
+        self.mentions_before += 1
+        self.subjects_before += self.tree.dep[word] in SUBJECTS
+        return value
 
-    def _relativised(self, word: int) -> int:
-        """The noun that a "who" stands for, and any other word itself."""
-        tree, verb = self.tree, self.tree.head[word]
-        is_relative = tree.lower[word] in RELATIVE_PRONOUNS and tree.dep[verb] == "relcl"
-        return tree.head[verb] if is_relative else word
+    def _turn(self, mention: Mention) -> Turn | None:
+        if turn := self.turn_of.get(mention):
+            self.latest_turn = turn
+        elif self.latest_turn and mention.head - self.latest_turn.end < _AFTER_TURN:
+            return self.latest_turn
+        return turn
 
-    def _binder(self, reflexive: int) -> int:
-        """Its clause's subject, or whoever controls the clause: "told Ann to hide herself"."""
-        tree, word = self.tree, reflexive
-        while tree.head[word] != word:
-            below, word = word, tree.head[word]
-            controls = tree.dependents(word, ("dobj",)) if tree.dep[below] == "xcomp" else []
-            for binder in controls + tree.dependents(word, SUBJECTS):
-                if binder < reflexive:
-                    return -1 if tree.dependents(binder, ("conj",)) else self._relativised(binder)
-            if tree.dep[word] in ("acl", "relcl"):
-                return tree.head[word]
-        return -1
+
+def _noun_features(tree: Tree, mention: Mention) -> NounFeatures:
+    word, trailer = mention.head, 0
+    for child in tree.children[word]:
+        if child > word and tree.dep[child] in _POSTMODIFIERS:
+            trailer = _OF_PHRASE if tree.lower[child] == "of" else _POSTMODIFIERS[tree.dep[child]]
+            break
+    modifiers = _MODIFIERS[min(len(mention.modifiers), 2), "other" in mention.modifiers]
+    is_capitalised = mention.kind >= NAME and tree.text[word][0].isupper()
+    shape = _SHAPE[is_capitalised, bool(mention.title), mention.key in COLLECTIVES, not mention.row]
+    determiner = _DETERMINERS.get(mention.determiner, 0)
+    return NounFeatures(mention.kind, mention.category, determiner, trailer, modifiers, shape)
+
+
+def _predicate_and_frame(tree: Tree, argument: int) -> tuple[int, int]:
+    """The adjective or noun that an argument's verb predicates, or the verb; and its `_FRAME`."""
+    predicate = verb = tree.head[argument]
+    has_adjective = has_noun = has_clause = has_object = False
+    for child in tree.children[verb]:
+        dep = tree.dep[child]
+        if dep == "acomp" or dep == "attr":
+            predicate = child
+            has_adjective |= dep == "acomp"
+            has_noun |= dep == "attr"
+            has_clause |= bool(tree.dependents(child, _CLAUSES))
+        elif child > verb and dep in _CLAUSES:
+            has_clause = True
+        elif dep == "dobj" and child != argument:
+            has_object = True
+    return predicate, _FRAME[has_adjective, has_noun, has_clause, has_object]
+
+
+def _coargument(tree: Tree, word: int) -> int:
+    verb, wanted = tree.head[word], _COARGUMENT_DEP.get(tree.dep[word])
+    if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in EQUATING_VERBS:
+        for child in tree.children[verb]:
+            if tree.dep[child] == wanted and tree.lower[child] not in REFLEXIVES:
+                return _past_relative_pronoun(tree, child)
+    return -1
+
+
+def _past_relative_pronoun(tree: Tree, word: int) -> int:
+    """The noun that `word` stands for if it is a relative pronoun, and otherwise `word`."""
+    verb = tree.head[word]
+    is_relative = tree.lower[word] in RELATIVE_PRONOUNS and tree.dep[verb] == "relcl"
+    return tree.head[verb] if is_relative else word
+
+
+def _binder(tree: Tree, reflexive: int) -> int:
+    """The subject of a reflexive's clause, or the "Ann" of "told Ann to hide herself", or -1."""
+    word = reflexive
+    while tree.head[word] != word:
+        below, word = word, tree.head[word]
+        controllers = tree.dependents(word, ("dobj",)) if tree.dep[below] == "xcomp" else []
+        for binder in controllers + tree.dependents(word, SUBJECTS):
+            if binder < reflexive:
+                is_coordinated = tree.dependents(binder, ("conj",))
+                return -1 if is_coordinated else _past_relative_pronoun(tree, binder)
+        if tree.dep[word] in ("acl", "relcl"):
+            return tree.head[word]
+    return -1

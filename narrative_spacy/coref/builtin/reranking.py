@@ -1,12 +1,13 @@
 """A second look at each choice of antecedent, by how the transformer's heads relate the words."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from narrative_spacy.coref.builtin.candidates import MOST_CANDIDATES
 from narrative_spacy.coref.builtin.memory import Trace
-from narrative_spacy.coref.mentions import Mention
-from narrative_spacy.coref.network import ABSENT, Network, Options, feature_names
+from narrative_spacy.coref.mentions import KINDS, Mention
+from narrative_spacy.coref.network import ABSENT, Features, Network, Options
 from narrative_spacy.parsing.attention import HEAD_WIDTH, Attention
 
 _FIRST_OPINION = 0.7
@@ -19,13 +20,13 @@ class AttentionFeatures(NamedTuple):
     entity's latest mention, latest noun and latest subject, in both directions.
     """
 
-    kind: int
-    last_kind: int
-    same_piece: int  # for each of those three
-    rank: int
+    kind: Annotated[int, KINDS]
+    last_kind: Annotated[int, KINDS]
+    same_piece: Annotated[int, 8]  # for each of those three
+    rank: Annotated[int, MOST_CANDIDATES]
 
 
-FEATURES = feature_names(pair=AttentionFeatures)
+FEATURES = Features(pair=AttentionFeatures)
 
 
 class Reranker:

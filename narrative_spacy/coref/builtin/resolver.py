@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from narrative_spacy.coref.builtin.features import antecedent_options
+from narrative_spacy.coref.builtin.candidates import find_candidates
+from narrative_spacy.coref.builtin.features import AntecedentOptions
 from narrative_spacy.coref.builtin.memory import Memory, Trace
-from narrative_spacy.coref.builtin.profiles import Profiler
+from narrative_spacy.coref.builtin.obvious import is_obvious
+from narrative_spacy.coref.builtin.profiles import Profile, Profiler
 from narrative_spacy.coref.builtin.reranking import Reranker
 from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import Dialogue
@@ -16,7 +18,7 @@ from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.parsing.attention import Attention
 
 Chooser = Callable[[Options, list[Trace], Mention], int]
-"""Gives the number of the best option, where 0 is a new entity."""
+"""Returns the index of the best option, where 0 is a new entity."""
 
 
 def resolve(draft: Draft, weights: Weights, attention: Attention | None = None) -> None:
@@ -37,48 +39,59 @@ def resolve(draft: Draft, weights: Weights, attention: Attention | None = None) 
 def read(
     draft: Draft, choose: Chooser, choose_part: PartChooser, *, always_ask: bool = False
 ) -> None:
-    """Plain cases are settled without `choose`, unless it is to be asked always."""
-    tree, entities, dialogue = draft.tree, draft.entities, draft.dialogue
-    memory, profiler = Memory(entities, draft.census), Profiler(tree, dialogue)
+    """Link each third-person mention to the antecedent that `choose` picks, in reading order.
+
+    Obvious cases are linked without calling `choose`, unless `always_ask` is set.
+    """
+    entities, dialogue = draft.entities, draft.dialogue
+    memory, profiler = Memory(entities), Profiler(dialogue)
+    options_for = AntecedentOptions(draft.tree, memory, draft.census)
     unread = {mention: profiler(mention) for mention in entities.mentions}
 
-    def link(mention: Mention | None) -> None:
-        profile = unread.pop(mention, None) if mention else None
-        if not profile or not mention or mention.kind in (FIRST, YOU):
+    def antecedent(profile: Profile) -> Trace | None:
+        candidates = find_candidates(memory, profile)
+        if not candidates:
+            return None
+        if not always_ask and is_obvious(memory, profile, candidates):
+            return candidates[0]
+        choice = choose(options_for(profile, candidates), candidates, profile.mention)
+        return candidates[choice - 1] if choice else None
+
+    def link(mention: Mention) -> None:
+        profile = unread.pop(mention, None)
+        if not profile or _is_linked_by_dialogue(profile):
             return
-        if (profile.calls and not mention.name) or (mention.kind == WE and not profile.quote):
-            return
-        if mention.kind <= THEY:
-            link(_subject_to_come(dialogue, mention))
+        if mention.kind <= THEY and (subject := _cataphoric_subject(dialogue, mention)):
+            link(subject)  # out of order, so that it is among the pronoun's candidates
         own = entities.of[mention]
         trace = memory.traces.get(own)
-        is_settled = own.character and mention.kind == NAME
-        if trace is None and not is_settled and (candidates := memory.candidates(profile)):
-            choice = 1
-            if always_ask or not memory.is_plain(profile, candidates):
-                options = antecedent_options(tree, memory, profile, candidates)
-                choice = choose(options, candidates, mention)
-            if choice and entities.merge(candidates[choice - 1].entity, own):
-                trace = candidates[choice - 1]
+        is_in_cast_file = own.character and mention.kind == NAME
+        if trace is None and not is_in_cast_file:
+            chosen = antecedent(profile)
+            trace = chosen if chosen and entities.merge(chosen.entity, own) else None
         memory.add(profile, trace)
 
     for mention in draft.mentions(choose_part):
         link(mention)
 
 
-def _subject_to_come(dialogue: Dialogue, pronoun: Mention) -> Mention | None:
-    """The "Agnes" of "Before she left, Agnes locked the shed"."""
+def _is_linked_by_dialogue(profile: Profile) -> bool:
+    """Whether a mention is "I", "you", the narration's "we", or a vocative without a name."""
+    mention = profile.mention
+    if mention.kind == WE and not profile.quote:
+        return True
+    return mention.kind in (FIRST, YOU) or (profile.is_vocative and not mention.name)
+
+
+def _cataphoric_subject(dialogue: Dialogue, pronoun: Mention) -> Mention | None:
+    """The subject after a fronted phrase or clause: "Before she left, Agnes locked the shed"."""
     tree, word = dialogue.tree, pronoun.head
     while tree.head[word] != word:
         below, word = word, tree.head[word]
-        if tree.dep[below] in ("advcl", "prep") and below < word:
-            for subject in map(dialogue.entities.at.get, tree.dependents(word, SUBJECTS)):
-                if (
-                    subject
-                    and subject.head > below
-                    and subject.kind >= NAME
-                    and subject.possessor < 0
-                ):
-                    same = dialogue.quote_of[subject.head] is dialogue.quote_of[pronoun.head]
-                    return subject if same else None
+        if tree.dep[below] not in ("advcl", "prep") or below > word:
+            continue
+        for subject in filter(None, map(dialogue.entities.at.get, tree.dependents(word, SUBJECTS))):
+            if subject.head > below and subject.kind >= NAME and subject.possessor < 0:
+                same_quotation = dialogue.quote_of[subject.head] is dialogue.quote_of[pronoun.head]
+                return subject if same_quotation else None
     return None

@@ -1,8 +1,4 @@
-"""Names with no word in common: "Lucy" and "Miss Holt", "Fagin" and "the Jew", "I" and "Watson".
-
-People answer to their names. So if a speech calls "Miss Holt", and again and again it is Lucy who
-has just spoken or who replies, the two are one.
-"""
+"""Names and epithets with no word in common: "Lucy" and "Miss Holt", "I" and "Watson"."""
 
 from collections import Counter, defaultdict
 
@@ -13,61 +9,84 @@ from narrative_spacy.coref.mentions import NAME, NOUN, Mention
 from narrative_spacy.english.nouns import SHORT_TITLES
 from narrative_spacy.parsing.tree import Tree
 
-_LEAST_ANSWERS = 3
-_STANDING, _ESTABLISHED = 20, 8
-"""The uses that make an epithet one character: in the whole text, and in each of two entities."""
+_ADJACENT = 60
+"""The most words between a turn and one that counts as its answer."""
+_LEAST_ANSWERS, _LEAST_ANSWERS_OF_NARRATOR = 3, 2
+_LEAD_OVER_OTHERS, _LEAD_OVER_BEARER = 1.5, 3
+"""How many times more often someone must answer to a name than anyone else, and than its bearer."""
+_NARRATED_SHARE = 1 / 8
+"""A name with a smaller share of its uses outside quotations is only used in speech."""
+_USES_IN_TEXT, _USES_IN_EACH_ENTITY = 20, 8
+"""The uses that make an epithet one character."""
 
 
 def link_aliases(dialogue: Dialogue, names: Names) -> None:
-    of = dialogue.entities.of
+    """Join a name to the person who answers to it.
+
+    If speeches call "Miss Holt", and it is mostly Lucy who has just spoken or who replies, the two
+    are one.
+    """
     names.regroup()
-    answers: dict[Entity, Counter[Entity]] = defaultdict(Counter)
-    for turn in dialogue.turns:
-        if turn.vocative and turn.vocative.kind == NAME:
-            own = turn.tag and of[turn.tag.speaker]
-            for other in (turn.previous, turn.following):
-                close = other and max(other.start - turn.end, turn.start - other.end) < 60
-                if other and close and other.tag and of[other.tag.speaker] is not own:
-                    answers[of[turn.vocative]][of[other.tag.speaker]] += 1
-    for called, counts in sorted(answers.items(), key=lambda item: -item[1].total()):
-        known = [(e, n) for e, n in counts.most_common() if len(e.mentions) > 1 and e is not called]
-        known.append((called, 0))
-        (speaker, count), rival = known[0], max(n for _, n in known[1:] or known)
-        least = _LEAST_ANSWERS - speaker.narrator
-        # A heading may name a narrator who began as a plain "I".
-        own_answers = 0 if speaker.narrator and not speaker.name else counts[called]
-        if speaker is not called and count >= max(least, 1.5 * rival, 3 * own_answers):
+    for called, counts in sorted(_answers(dialogue).items(), key=lambda item: -item[1].total()):
+        if speaker := _usual_answerer(called, counts):
             _join(names, called.current, speaker.current)
 
 
+def _answers(dialogue: Dialogue) -> dict[Entity, Counter[Entity]]:
+    """For each name that is used as a vocative, the tagged speakers of the turns beside it."""
+    of = dialogue.entities.of
+    answers: dict[Entity, Counter[Entity]] = defaultdict(Counter)
+    for turn in dialogue.turns:
+        if not turn.vocative or turn.vocative.kind != NAME:
+            continue
+        caller = turn.tag and of[turn.tag.speaker]
+        for other in filter(None, (turn.previous, turn.following)):
+            is_adjacent = max(other.start - turn.end, turn.start - other.end) < _ADJACENT
+            if is_adjacent and other.tag and of[other.tag.speaker] is not caller:
+                answers[of[turn.vocative]][of[other.tag.speaker]] += 1
+    return answers
+
+
+def _usual_answerer(called: Entity, counts: Counter[Entity]) -> Entity | None:
+    """The other entity that answers to a name clearly more often than any, or None."""
+    others = [e for e, _ in counts.most_common() if len(e.mentions) > 1 and e is not called]
+    if not others:
+        return None
+    speaker, runner_up = others[0], counts[others[1]] if others[1:] else 0
+    least = _LEAST_ANSWERS_OF_NARRATOR if speaker.narrator else _LEAST_ANSWERS
+    # A narrator may speak as a plain "I" at first, and under a name once a heading has given it.
+    by_bearer = 0 if speaker.narrator and not speaker.name else counts[called]
+    needed = max(least, _LEAD_OVER_OTHERS * runner_up, _LEAD_OVER_BEARER * by_bearer)
+    return speaker if counts[speaker] >= needed else None
+
+
 def _join(names: Names, called: Entity, speaker: Entity) -> None:
-    forms = names.forms_of(called)
-    only_spoken = 8 * sum(f.narrated for f in forms) < sum(len(f.mentions) for f in forms)
-    if speaker.narrator and not only_spoken:
+    only_spoken = names.narrated_share(called) < _NARRATED_SHARE
+    if called is speaker or (speaker.narrator and not only_spoken):
         return
-    compatible = names.are_compatible(called, speaker, nickname=only_spoken)
-    if called is not speaker and compatible and names.rivalry(called, speaker) < 1:
+    are_compatible = names.are_compatible(called, speaker, nickname=only_spoken)
+    if are_compatible and names.rivalry(called, speaker) < 1:
         names.join(called, speaker)
 
 
 def _epithet(tree: Tree, mention: Mention) -> tuple[str, ...] | None:
-    """The words of a capitalised description: "the Lion", "the Tin Woodman"."""
+    """The words of a capitalised description, such as "the Tin Woodman", or None."""
     if mention.kind != NOUN or mention.determiner != "the" or not tree.text[mention.head].istitle():
         return None
     return (*mention.modifiers, tree.lower[mention.head])
 
 
-def link_standing_epithets(tree: Tree, names: Names) -> None:
-    """Before the reading: an epithet that a text keeps using is as good as a name.
+def link_frequent_epithets(tree: Tree, names: Names) -> None:
+    """Before the reading, join all uses of an epithet that the text uses often.
 
-    One that is a title, such as "the Professor", goes to whoever alone bears that title.
+    An epithet that is a title, such as "the Professor", also joins the only bearer of that title.
     """
     entities, uses = names.entities, defaultdict(list)
     for mention in entities.mentions:
         if epithet := _epithet(tree, mention):
             uses[epithet].append(mention)
     for epithet, (first, *others) in uses.items():
-        if len(others) + 1 >= _STANDING:
+        if len(others) + 1 >= _USES_IN_TEXT:
             entities.of[first].is_person = first.animate
             for other in others:
                 entities.link(first, other)
@@ -78,15 +97,14 @@ def link_standing_epithets(tree: Tree, names: Names) -> None:
 
 
 def link_epithets(tree: Tree, entities: Entities) -> None:
-    """After the reading: join entities that are known by the same capitalised description.
+    """After the reading, join entities that each have many uses of the same epithet.
 
-    A description is resolved one mention at a time, so in a novel a single slip would otherwise
-    hand the rest of the book to a double.
+    Mentions are resolved one at a time, so one wrong choice can split a character in two clusters.
     """
     uses = Counter(
         (entities.of[m], epithet) for m in entities.mentions if (epithet := _epithet(tree, m))
     )
     bearers: dict[tuple[str, ...], Entity] = {}
     for (entity, epithet), count in uses.items():
-        if count >= _ESTABLISHED:
+        if count >= _USES_IN_EACH_ENTITY:
             entities.merge(bearers.setdefault(epithet, entity).current, entity.current)

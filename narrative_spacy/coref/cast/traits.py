@@ -5,66 +5,91 @@ from collections import Counter, defaultdict
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NAME, SHE, Mention
+from narrative_spacy.english.mention_contexts import PLACE_PREPOSITIONS
 from narrative_spacy.english.nouns import ANY_GENDER, NEUTER
 from narrative_spacy.english.pronouns import REFLEXIVES
+from narrative_spacy.parsing.tree import Tree
 
-_PLACING = frozenset({"in", "at", "into", "near", "through", "within"})
-_LEAST_VOTES, _LEAST_USES = 5, 4
+_LEAST_VOTES, _LEAST_UNANIMOUS_VOTES = 5, 3
+_SHARE_TO_CONFIRM, _SHARE_TO_DECIDE, _SHARE_TO_OVERRULE = 0.5, 0.7, 0.85
+"""The share of the votes that a gender needs if a first name suggests it, none, or the other."""
+_LEAST_AS_PLACE, _LEAST_MENTIONS_OF_PLACE = 2, 4
+_SHARE_AS_PLACE, _PLACE_TO_ACTOR_RATIO = 0.2, 1.5
 
 
 class Traits:
-    """The evidence, gathered once, for each mention of a name."""
+    """The evidence about each mention of a name: its speech tag and the pronouns after it."""
 
     def __init__(self, dialogue: Dialogue) -> None:
-        self.tree, self.entities = dialogue.tree, dialogue.entities
-        self.talking = {turn.tag.speaker for turn in dialogue.turns if turn.tag and turn.tag.speaks}
-        self.pronouns: dict[Mention, list[int]] = defaultdict(list)
-        tree, subject = self.tree, None
-        for mention in self.entities.mentions:
+        self.tree = dialogue.tree
+        self.speakers = {
+            turn.tag.speaker for turn in dialogue.turns if turn.tag and turn.tag.speaks
+        }
+        self.votes = self._gender_votes(dialogue)
+
+    def _gender_votes(self, dialogue: Dialogue) -> dict[Mention, list[int]]:
+        """For each subject, the genders of the pronouns that follow it before any other person."""
+        votes: dict[Mention, list[int]] = defaultdict(list)
+        sentence, dep, quote_of = self.tree.sentence, self.tree.dep, dialogue.quote_of
+        subject = None
+        for mention in dialogue.entities.mentions:
             word = mention.head
-            if subject and (
-                tree.sentence[word] > tree.sentence[subject.head] + 1
-                or dialogue.quote_of[word] is not dialogue.quote_of[subject.head]
-            ):
-                subject = None
-            if mention.kind <= SHE and subject:
-                # "Holt raised his hat" is surer than "Holt saw that she had gone".
-                near = tree.sentence[word] == tree.sentence[subject.head]
-                if tree.dep[word] == "nsubj":
-                    self.pronouns[subject].append(mention.gender)
-                elif near and (tree.dep[word] == "poss" or tree.lower[word] in REFLEXIVES):
-                    self.pronouns[subject] += [mention.gender] * 2
-                subject = subject if near and tree.dep[word] == "poss" else None
-            elif mention.kind == NAME or (mention.animate and mention.kind > NAME):
-                leads = tree.dep[word] == "nsubj" or mention in self.talking
-                subject = mention if leads and not mention.plural else None
+            if mention.kind == NAME or (mention.kind > NAME and mention.animate):
+                is_subject = dep[word] == "nsubj" or mention in self.speakers
+                subject = mention if is_subject and not mention.plural else None
+            elif subject:
+                sentences = sentence[word] - sentence[subject.head]
+                if sentences > 1 or quote_of[word] is not quote_of[subject.head]:
+                    subject = None
+                elif mention.kind <= SHE:
+                    votes[subject] += [mention.gender] * _vote_weight(self.tree, word, sentences)
+                    subject = None if sentences or dep[word] != "poss" else subject
+        return votes
 
     def settle(self, entity: Entity, *, final: bool) -> None:
-        """Set what is likely of `entity`, and if it is `final` what is certain.
+        """Set the likely gender and the animacy of `entity`, and if `final` its certain gender.
 
-        Otherwise one early slip would fix the wrong gender for a whole book.
+        With the gender certain before the reading, one wrong pronoun cannot change it for a book.
         """
-        tree, mentions = self.tree, entity.mentions
-        votes = Counter(gender for m in mentions for gender in self.pronouns.get(m, ()))
-        speeches = sum(mention in self.talking for mention in mentions)
-        placed = sum(
-            tree.dep[m.head] == "pobj" and tree.lower[tree.head[m.head]] in _PLACING
-            for m in mentions
-        )
-        acting = sum(tree.dep[m.head] in ("nsubj", "poss") for m in mentions)
-        if placed >= _LEAST_USES // 2 and 5 * placed > len(mentions) and placed > 1.5 * acting:
-            if final and not entity.titles and not speeches and len(mentions) >= _LEAST_USES:
+        speeches = sum(mention in self.speakers for mention in entity.mentions)
+        if self._is_used_as_place(entity):
+            is_frequent = len(entity.mentions) >= _LEAST_MENTIONS_OF_PLACE
+            if final and is_frequent and not entity.titles and not speeches:
                 entity.gender, entity.animate, entity.likely_gender = NEUTER, False, 0
             return
         if speeches > (0 if entity.animate else 1):
             entity.animate = entity.is_person = True
-        if not votes:
-            return
-        gender, count = votes.most_common(1)[0]
-        share = 0.5 if gender == entity.likely_gender else 0.85 if entity.likely_gender else 0.7
-        if count >= _LEAST_VOTES and count >= share * votes.total() and entity.gender & gender:
-            entity.likely_gender, entity.animate, entity.is_person = gender, True, True
-            if final:
-                entity.gender = gender
-        elif final and entity.gender == ANY_GENDER and not entity.likely_gender:
-            entity.likely_gender = gender if count >= 3 and count == votes.total() else 0
+        if votes := Counter(gender for m in entity.mentions for gender in self.votes.get(m, ())):
+            _set_gender(entity, votes, final)
+
+    def _is_used_as_place(self, entity: Entity) -> bool:
+        """Whether a name often follows "in" or "at", and more often than it acts or owns."""
+        tree, heads = self.tree, [mention.head for mention in entity.mentions]
+        as_place = sum(
+            tree.dep[word] == "pobj" and tree.lower[tree.head[word]] in PLACE_PREPOSITIONS
+            for word in heads
+        )
+        as_actor = sum(tree.dep[word] in ("nsubj", "poss") for word in heads)
+        least = max(_SHARE_AS_PLACE * len(heads), _PLACE_TO_ACTOR_RATIO * as_actor)
+        return as_place >= _LEAST_AS_PLACE and as_place > least
+
+
+def _vote_weight(tree: Tree, pronoun: int, sentences_after_subject: int) -> int:
+    """2 in "Holt raised his hat", 1 in the less sure "Holt saw that she had gone", else 0."""
+    if tree.dep[pronoun] == "nsubj":
+        return 1
+    is_bound = tree.dep[pronoun] == "poss" or tree.lower[pronoun] in REFLEXIVES
+    return 2 if is_bound and not sentences_after_subject else 0
+
+
+def _set_gender(entity: Entity, votes: Counter[int], final: bool) -> None:
+    [(gender, count)] = votes.most_common(1)
+    share = {0: _SHARE_TO_DECIDE, gender: _SHARE_TO_CONFIRM}.get(
+        entity.likely_gender, _SHARE_TO_OVERRULE
+    )
+    if count >= max(_LEAST_VOTES, share * votes.total()) and entity.gender & gender:
+        entity.likely_gender, entity.animate, entity.is_person = gender, True, True
+        if final:
+            entity.gender = gender
+    elif final and entity.gender == ANY_GENDER and count == votes.total() >= _LEAST_UNANIMOUS_VOTES:
+        entity.likely_gender = entity.likely_gender or gender
