@@ -7,10 +7,10 @@ import numpy as np
 
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
+from narrative_spacy.english.stop_verbs import STOP_VERBS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import PAD, Rules
 from narrative_spacy.model.vocabulary import Vocabulary
-from narrative_spacy.rankers.filters import STOP_VERBS
 
 # The prior count of the order "telling": this many chains, and this share of the best support.
 PRIOR_SUPPORT, PRIOR_SHARE = 5, 0.005
@@ -51,7 +51,7 @@ def search_rules(
     sides = (about, both), (given, rules.antecedents), ([then] if then else [], both[:, -1:])
     for names, side in sides:
         for name in [names] if isinstance(names, str) else names:
-            kept &= np.isin(side, matching(name, vocabulary)).any(axis=1)
+            kept &= np.isin(side, event_ids(name, vocabulary)).any(axis=1)
     rules = rules.take(kept)
     lift = rules.lifts(vocabulary.probabilities)
     keys = {
@@ -95,7 +95,7 @@ def _telling(rules: Rules, lift: np.ndarray, vocabulary: Vocabulary) -> np.ndarr
     return -np.argsort(np.lexsort([-strength, is_light, is_repeat, has_twins]))
 
 
-def matching(name: str, vocabulary: Vocabulary) -> list[int]:
+def event_ids(name: str, vocabulary: Vocabulary) -> list[int]:
     """The ids of the events that "verb/dep", or "verb" in any role, names."""
     wanted = name.replace("->", "/").lower()
     ids = [

@@ -20,7 +20,7 @@ from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
 from narrative_spacy.corpus.chain_files import Paths
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
-from narrative_spacy.rankers.filters import STOP_VERBS
+from narrative_spacy.english.stop_verbs import STOP_VERBS
 
 logger = logging.getLogger(__name__)
 

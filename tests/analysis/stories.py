@@ -14,7 +14,8 @@ def write_corpus(folder, stories, *, realis=True):
     """`stories` maps ids to clauses with commas between, such as "Ida get+on, Ida !pay fare".
 
     A clause is a subject, a verb, perhaps an object, and obliques such as "to:stop". Before the
-    verb, ! denies it, ? makes it irrealis, " quotes it, and "want>" names its governor.
+    verb, ! denies it, ? makes it irrealis, " quotes it, and "want>" names its governor. After it,
+    "~paid" gives its form.
     """
     rows, lines = [], []
     for number, (doc_id, story) in enumerate(stories.items()):
@@ -23,6 +24,7 @@ def write_corpus(folder, stories, *, realis=True):
             subject, verb, *rest = clause.split()
             flags = {FLAGS[mark] for mark in verb if mark in FLAGS}
             governor, _, verb = verb.lstrip("".join(FLAGS)).rpartition(">")
+            verb, _, form = verb.partition("~")
             verb, _, particle = verb.partition("+")
             roles = {"nsubj": subject}
             for word in rest:
@@ -32,7 +34,7 @@ def write_corpus(folder, stories, *, realis=True):
             for dep, name in roles.items():
                 chain = chains.setdefault(name, len(chains))
                 row = {"chain": chain, "position": len(own), "character": name, "dep": dep}
-                row |= {"verb": verb, "form": verb, "particle": particle or None}
+                row |= {"verb": verb, "form": form or verb, "particle": particle or None}
                 row |= {"start": len(text), "end": len(text) + len(verb)}
                 row |= {"negated": "negated" in flags}
                 row |= {"object": None if dep == "dobj" else roles.get("dobj")}

@@ -76,8 +76,8 @@ def test_refusals(model, chains, tmp_path):
         induce_scripts(model, size=2)
     with pytest.raises(NarrativeError, match="at most 4 events"):
         induce_scripts(model, about=["eat"] * 5)
-    ScriptModel.train(chains, rankers=["bigram"]).save(tmp_path)
-    with pytest.raises(NarrativeError, match="train with the rankers arm and bigram"):
+    ScriptModel.train(chains, rankers=["unigram"]).save(tmp_path)
+    with pytest.raises(NarrativeError, match="train with the ranker bigram"):
         induce_scripts(tmp_path)
 
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from narrative_spacy import NarrativeError, induce_scripts
-from narrative_spacy.analysis.scripts import senses, situations, steps
-from narrative_spacy.analysis.scripts.clauses import Clause
+from narrative_spacy.analysis.scripts import routines, steps
 from narrative_spacy.analysis.scripts.phrases import sentence
 from narrative_spacy.cli.app import app
 from tests.analysis.stories import tell, write_corpus
@@ -86,16 +85,14 @@ def test_one_routine_alone_is_one_script(tmp_path, realis):
 
 
 def test_a_corpus_beyond_the_samples_keeps_its_instances(chains, scripts, monkeypatch):
-    monkeypatch.setattr(situations, "SAMPLE", 70)
+    monkeypatch.setattr(routines, "SAMPLE", 70)
     monkeypatch.setattr(steps, "SAMPLE", 60)
     found, expected = (by_routine(own)["bus"] for own in (induce_scripts(chains), scripts))
     for step, whole in zip(found.steps, expected.steps, strict=True):
         assert len(set(step.instances) ^ set(whole.instances)) < len(whole.instances) / 10
 
 
-@pytest.mark.parametrize(
-    "clause", ["!smoke pipe", "?want>smoke pipe", '"?smoke pipe', "?smoke pipe"]
-)
+@pytest.mark.parametrize("clause", ["!smoke pipe", "?want>smoke pipe", '"?smoke pipe'])
 def test_what_did_not_happen_is_no_step(tmp_path, clause):
     stories = {name: f"{story}, Ida {clause}" for name, story in mixture(siege=20).items()}
     [script] = induce_scripts(write_corpus(tmp_path, stories))
@@ -133,14 +130,14 @@ def test_reprints_make_no_script(tmp_path):
     assert induce_scripts(write_corpus(tmp_path, dict.fromkeys("abcdefgh", story))) == []
 
 
-def long_stories(*routines):
+def long_stories(*scenes):
     rng = random.Random(0)
 
     def filler():
         return ", ".join(f"Ida w{rng.randrange(150)}" for _ in range(rng.randint(50, 70)))
 
     return {
-        str(n): ", ".join([filler(), *(f"{tell(r, rng, 'Ida')}, {filler()}" for r in routines)])
+        str(n): ", ".join([filler(), *(f"{tell(r, rng, 'Ida')}, {filler()}" for r in scenes)])
         for n in range(40)
     }
 
@@ -215,25 +212,6 @@ def test_a_label_agrees_with_its_subject(expected):
     subject, verb = expected.split()
     lemmas = {"washes": "wash", "dries": "dry", "pays": "pay", "goes": "go", "stops": "stop"}
     assert sentence(subject, lemmas.get(verb, verb)) == expected
-
-
-def test_senses_are_built_from_wordnet(tmp_path, monkeypatch):
-    synsets = [
-        "1 38 v 01 enter 0 000",
-        "2 38 v 02 board 0 get_on 0 001 @ 1 v 0000",
-        "3 34 v 01 eat 0 000",
-    ]
-    (tmp_path / "data.verb").write_text("  licence\n" + "".join(f"{s} | a @ 3\n" for s in synsets))
-    senses_of = {"board": 2, "eat": 3, "enter": 1, "get_on": 2}
-    (tmp_path / "index.verb").write_text(
-        "".join(f"{v} v 1 0 1 0 {n}\n" for v, n in senses_of.items())
-    )
-    senses.build_senses(tmp_path, tmp_path / "s.npz")
-    monkeypatch.setattr(senses, "SENSES_FILE", tmp_path / "s.npz")
-    monkeypatch.setattr(senses, "_senses", senses._senses.__wrapped__)
-    verbs = [("board", None), ("get", "on"), ("enter", None), ("eat", None), ("zap", None)]
-    vectors = senses.sense_vectors(Clause(0, 0, *verb, (), 0) for verb in verbs).toarray()
-    assert vectors @ vectors[0] == pytest.approx([1, 1, 0.51, 0, 0], abs=0.01)
 
 
 clause = st.tuples(

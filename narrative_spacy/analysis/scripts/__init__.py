@@ -1,1 +1,1 @@
-"""Scripts: the situations that recur in a corpus, with their roles and steps."""
+"""Scripts: the routines and scenes that recur in a corpus, with their roles and steps."""

@@ -1,4 +1,4 @@
-"""Average linkage, and labels as matrices. An item in no cluster has the label NONE."""
+"""Clusters as arrays of labels, one for each item. An item in no cluster has the label NONE."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def clusters(similarity: np.ndarray, least: float) -> np.ndarray:
-    """Labels from 0. Two groups join while the mean similarity between them reaches `least`."""
+    """Labels by average linkage: two clusters join if their mean similarity reaches `least`."""
     if len(similarity) < 2:
         return np.zeros(len(similarity), int)
     pairs = squareform(similarity, checks=False)
@@ -40,7 +40,7 @@ def members_of(labels: np.ndarray) -> csr_array:
     return csr_array((np.ones(len(items), np.float32), (labels[items], items)), shape)
 
 
-def spread(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def distinct_counts(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """(clusters,) how many different `groups`, such as documents, have an item in each."""
     width = groups.max(initial=0) + 1
     pairs = np.unique((labels * width + groups)[labels != NONE])
@@ -52,14 +52,14 @@ def presence(labels: np.ndarray, groups: np.ndarray) -> csr_array:
     return csr_array(members_of(labels) @ members_of(groups).T > 0, dtype=float)
 
 
-def renamed(labels: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """Each item with its cluster's entry in `names`."""
-    return np.append(names, NONE).astype(int)[labels]
+def relabelled(labels: np.ndarray, new_labels: np.ndarray) -> np.ndarray:
+    """The labels with each cluster's number replaced by its entry in `new_labels`."""
+    return np.append(new_labels, NONE).astype(int)[labels]
 
 
-def keeping(labels: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """Only the clusters of the mask `kept`, numbered anew."""
-    return renamed(labels, np.where(kept, np.cumsum(kept) - 1, NONE))
+def keep_clusters(labels: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The labels with the clusters of the mask `kept` numbered from 0, and NONE for the rest."""
+    return relabelled(labels, np.where(kept, np.cumsum(kept) - 1, NONE))
 
 
 def numbered(keys: Sequence[Hashable]) -> np.ndarray:
@@ -69,7 +69,7 @@ def numbered(keys: Sequence[Hashable]) -> np.ndarray:
 
 
 def as_matrix(bags: Sequence[Mapping]) -> csr_array:
-    """(bags, features) the weights. Unlike DictVectorizer's, the features may be none at all."""
+    """(bags, features) the weights. Unlike DictVectorizer, this works if all the bags are empty."""
     columns = numbered(list(chain.from_iterable(bags)))
     weights = np.fromiter(chain.from_iterable(bag.values() for bag in bags), np.float32)
     shape = len(bags), columns.max(initial=0) + 1

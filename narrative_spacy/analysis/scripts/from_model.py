@@ -1,19 +1,19 @@
-"""Scripts from a model's counts, which know one participant's verbs and nothing else."""
+"""Scripts from a model's counts, which give the verbs of one participant and no arguments."""
 
 from collections.abc import Sequence
 
 from scipy.sparse import csr_array
 
-from narrative_spacy.analysis.rules import matching
-from narrative_spacy.analysis.scripts import grouping
+from narrative_spacy.analysis.rules import event_ids
+from narrative_spacy.analysis.scripts.event_groups import best_groups, link_strengths
 from narrative_spacy.analysis.scripts.ordering import in_order
 from narrative_spacy.analysis.scripts.phrases import SOMEONE, preposition, sentence
 from narrative_spacy.analysis.scripts.script import Script, ScriptRole, Step
 from narrative_spacy.corpus.schema import EventKey
+from narrative_spacy.english.stop_verbs import STOP_VERBS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.prediction.script_model import ScriptModel
-from narrative_spacy.rankers.filters import STOP_VERBS
 
 PARTICIPANT = "X"
 
@@ -21,18 +21,16 @@ PARTICIPANT = "X"
 def scripts_from_model(
     model: ScriptModel, about: Sequence[str], top: int, size: int
 ) -> list[Script]:
-    """Besides `about`, a script shares at most a third of its events with the better ones."""
+    """The `top` scripts that hold every event in `about`, each with at most `size` steps."""
     vocabulary = model.vocabulary
-    wanted = [matching(name, vocabulary) for name in about]
+    wanted = [event_ids(name, vocabulary) for name in about]
     try:
-        counts, itemsets = model.statistics.pairs(model.settings), model.itemsets
+        counts = model.statistics.pairs(model.settings)
     except NarrativeError as error:
-        raise NarrativeError(
-            "scripts need itemsets and ordered counts: train with the rankers arm and bigram"
-        ) from error
+        raise NarrativeError("scripts need ordered counts: train with the ranker bigram") from error
     light = {event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())}
-    links = grouping.associations(counts, vocabulary, light.difference(*wanted))
-    groups = grouping.groups(links, itemsets, vocabulary, about=wanted, size=size, top=top)
+    links = link_strengths(counts, vocabulary, light.difference(*wanted))
+    groups = best_groups(links, vocabulary, about=wanted, size=size, top=top)
     return [_script(members, score, counts, vocabulary) for members, score in groups]
 
 

@@ -1,4 +1,4 @@
-"""Scripts from a corpus: situations, then their steps, roles and order."""
+"""Scripts from a corpus: its routines and scenes, and then their steps, roles and order."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,162 +8,180 @@ from itertools import compress
 import numpy as np
 
 from narrative_spacy.analysis.rows import EventRows
-from narrative_spacy.analysis.scripts.clauses import Clause, Episode, documents_of
-from narrative_spacy.analysis.scripts.clustering import NONE, grouped, presence, spread
-from narrative_spacy.analysis.scripts.grouping import LEAST_EVENTS
+from narrative_spacy.analysis.scripts.clauses import Clause, Episode, clauses_by_document
+from narrative_spacy.analysis.scripts.clustering import NONE, distinct_counts, grouped, presence
+from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
 from narrative_spacy.analysis.scripts.labels import (
     commonest,
-    keywords,
-    label,
-    title,
-    typical,
+    name_from_keywords,
+    name_from_titles,
+    step_label,
+    typical_clauses,
     wording,
 )
 from narrative_spacy.analysis.scripts.ordering import in_order, precedes
 from narrative_spacy.analysis.scripts.roles import find_roles
-from narrative_spacy.analysis.scripts.scenes import scenes
-from narrative_spacy.analysis.scripts.script import Instance, Script, Step
-from narrative_spacy.analysis.scripts.situations import LEAST_DOCUMENTS, situations
-from narrative_spacy.analysis.scripts.steps import commonest_steps, find_steps, titles
-from narrative_spacy.analysis.scripts.tellings import Tellings
+from narrative_spacy.analysis.scripts.routines import cluster_documents
+from narrative_spacy.analysis.scripts.scenes import find_scenes
+from narrative_spacy.analysis.scripts.script import (
+    LEAST_DOCUMENTS,
+    LEAST_STEPS,
+    Instance,
+    Script,
+    Step,
+)
+from narrative_spacy.analysis.scripts.steps import commonest_steps, find_steps, find_titles
 from narrative_spacy.analysis.sources import Origin
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError
 
-# Documents tell a routine if on average each has this many steps, in this share of its clauses.
-ROUTINE_STEPS, ROUTINE_CLAUSES = 2.5, 0.25
-# Documents that only share a vocabulary tell it in no regular order.
-REGULARITY = 0.04
-# A step adds little to the score until its verbs are this much commoner here than in the corpus.
-PLAIN_LIFT = 8
+# Similar documents tell a routine if this share of their clauses are steps, and their verbs come
+# in so regular an order. Reports on one market, for example, share only a vocabulary.
+ROUTINE_CLAUSES, LEAST_REGULARITY = 0.25, 0.04
 
 VerbCounts = Counter[tuple[str, str | None]]
 
 
 @dataclass(frozen=True)
-class Sketch:
-    """A situation with the step of each of its clauses, and a mask of its titles."""
+class Candidate:
+    """A possible script: its clauses, the step of each clause, and a mask of its titles."""
 
-    tellings: Tellings
-    labels: np.ndarray
+    told: EpisodeClauses
+    steps: np.ndarray
     titles: np.ndarray
 
 
 def scripts_from_shards(rows: EventRows, about: Sequence[str], top: int, size: int) -> list[Script]:
-    wanted = [_event(name, rows) for name in about]
-    documents = list(documents_of(rows))
+    """The `top` scripts that hold every event in `about`, each with at most `size` steps."""
+    wanted = [_parse_event(name, rows) for name in about]
+    documents = list(clauses_by_document(rows))
     verbs = Counter((c.verb, c.phrasal_part) for document in documents for c in document)
-    sketchs = filter(None, (_fitted(sketch, wanted, size) for sketch in _sketchs(documents)))
-    scored = [(_score(sketch, verbs), sketch) for sketch in sketchs]
+    trimmed = (_trimmed(candidate, wanted, size) for candidate in _candidate_scripts(documents))
+    scored = [(_score(candidate, verbs), candidate) for candidate in trimmed if candidate]
     chosen = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:top]
-    cited = [sketch.tellings.documents[sketch.labels != NONE] for _, sketch in chosen]
-    origins = rows.origins(np.concatenate(cited)) if chosen else {}
-    return [_script(sketch, score, rows, origins) for score, sketch in chosen]
+    if not chosen:
+        return []
+    origins = rows.origins(np.concatenate([c.told.documents[c.steps != NONE] for _, c in chosen]))
+    return [_script(candidate, score, rows, origins) for score, candidate in chosen]
 
 
-def _event(name: str, rows: EventRows) -> EventKey:
+def _parse_event(name: str, rows: EventRows) -> EventKey:
+    """(verb, dep) for "verb/dep", with an empty dep for "verb". The corpus must have the event."""
     verb, _, dep = name.replace("->", "/").lower().partition("/")
     if not (rows.words["verb"].among({verb}) & (not dep or rows.words["dep"].among({dep}))).any():
         raise NarrativeError(f"the chains have no event {name!r}; write one as verb or verb/dep")
     return verb, dep
 
 
-def _sketchs(documents: list[Episode]) -> Iterator[Sketch]:
+def _candidate_scripts(documents: list[Episode]) -> Iterator[Candidate]:
     """First the routines that whole documents tell, then the scenes within all the others."""
-    told: set[int] = set()
-    for episodes in situations(documents):
-        tellings = Tellings(episodes, are_whole=True)
-        if tellings.regularity() >= REGULARITY and _fills_its_documents(
-            sketch := _sketch(tellings)
-        ):
-            told.update(sketch.tellings.documents.tolist())
-            yield sketch
-    others = [document for document in documents if document[0].document not in told]
-    yield from (_sketch(Tellings(episodes, are_whole=False)) for episodes in scenes(others))
+    used: set[int] = set()
+    for episodes in cluster_documents(documents):
+        told = EpisodeClauses(episodes, is_routine=True)
+        if told.regularity() < LEAST_REGULARITY:
+            continue
+        candidate = _candidate(told)
+        if _fills_its_documents(candidate):
+            used.update(told.documents.tolist())
+            yield candidate
+    others = [document for document in documents if document[0].document not in used]
+    for episodes in find_scenes(others):
+        yield _candidate(EpisodeClauses(episodes, is_routine=False))
 
 
-def _sketch(tellings: Tellings) -> Sketch:
-    barred = titles(tellings)
-    return Sketch(tellings, find_steps(tellings, barred), barred)
+def _candidate(told: EpisodeClauses) -> Candidate:
+    titles = find_titles(told)
+    return Candidate(told, find_steps(told, titles), titles)
 
 
-def _fitted(sketch: Sketch, events: list[EventKey], size: int) -> Sketch | None:
-    """The sketch cut to `size` steps, if it is a script and has all the `events`."""
-    wanted = np.zeros(sketch.labels.max() + 1, bool)
-    for verb, dep in events:
-        tells = [
-            clause.verb == verb and any(dep in ("", a.dep) for a in clause.arguments)
-            for clause in sketch.tellings.clauses
-        ]
-        steps = np.where(tells, sketch.labels, NONE)
-        documents = spread(steps, sketch.tellings.documents)
+def _fills_its_documents(candidate: Candidate) -> bool:
+    """Whether the average document tells enough steps, in enough of its clauses, for a routine."""
+    told, steps = candidate.told, candidate.steps
+    mean_steps = distinct_counts(steps, told.episodes).sum() / told.size
+    return mean_steps >= LEAST_STEPS and (steps != NONE).mean() >= ROUTINE_CLAUSES
+
+
+def _trimmed(candidate: Candidate, events: list[EventKey], size: int) -> Candidate | None:
+    """The candidate cut to `size` steps, or None if it has too few or lacks one of `events`."""
+    told, steps = candidate.told, candidate.steps
+    wanted = np.zeros(steps.max() + 1, bool)
+    for event in events:
+        has_event = [_has_event(clause, event) for clause in told.clauses]
+        documents = distinct_counts(np.where(has_event, steps, NONE), told.documents)
         if documents.max(initial=0) >= LEAST_DOCUMENTS:
             wanted[documents.argmax()] = True
-        elif not sketch.titles[tells].any():
+        elif not candidate.titles[has_event].any():
             return None
     if len(wanted) > size:
-        sketch = replace(
-            sketch, labels=commonest_steps(sketch.tellings, sketch.labels, size, wanted)
-        )
-    return sketch if sketch.labels.max() + 1 >= LEAST_EVENTS else None
+        steps = commonest_steps(told, steps, size, wanted)
+    return replace(candidate, steps=steps) if steps.max() + 1 >= LEAST_STEPS else None
 
 
-def _fills_its_documents(sketch: Sketch) -> bool:
-    steps = spread(sketch.labels, sketch.tellings.episodes).sum() / sketch.tellings.size
-    return steps >= ROUTINE_STEPS and (sketch.labels != NONE).mean() >= ROUTINE_CLAUSES
+def _has_event(clause: Clause, event: EventKey) -> bool:
+    verb, dep = event
+    return clause.verb == verb and any(dep in ("", argument.dep) for argument in clause.arguments)
 
 
-def _score(sketch: Sketch, verbs: VerbCounts) -> float:
-    """An episode's mean evidence, times the root of their number and the share of ordered steps.
+def _score(candidate: Candidate, verbs: VerbCounts) -> float:
+    """Mean evidence of an episode × square root of the episodes × share of steps that are ordered.
 
-    A step's evidence is the log of its lift over the corpus. An episode has the sum of its
-    steps' without the strongest, which may be all that drew it in.
+    A step's evidence is ln(1 + the lift of its verbs over the corpus). An episode's is the
+    sum over its steps except the strongest, since that step alone may have selected the episode.
     """
-    groups = grouped(sketch.tellings.clauses, sketch.labels)
-    here = np.array(list(map(len, groups)))
-    anywhere = np.array([np.mean([verbs[c.verb, c.phrasal_part] for c in own]) for own in groups])
-    lifts = here / here.sum() / (anywhere / verbs.total())
-    told = presence(sketch.labels, sketch.tellings.episodes).toarray()
-    evidence = told[:, told.any(axis=0)] * np.log1p(lifts / PLAIN_LIFT)[:, None]
-    each = evidence.sum(axis=0) - evidence.max(axis=0)
-    ordered = sum(degree > 0 for _, degree in precedes(_precedence(sketch)[0]).degree) / len(groups)
-    return float(each.mean() * np.sqrt(len(each)) * ordered)
+    steps = grouped(candidate.told.clauses, candidate.steps)
+    here = np.array(list(map(len, steps)))
+    in_corpus = np.array([np.mean([verbs[c.verb, c.phrasal_part] for c in step]) for step in steps])
+    lifts = here / here.sum() / (in_corpus / verbs.total())
+    is_told = presence(candidate.steps, candidate.told.episodes).toarray()
+    evidence = is_told[:, is_told.any(axis=0)] * np.log1p(lifts)[:, None]
+    by_episode = evidence.sum(axis=0) - evidence.max(axis=0)
+    counts, _ = _precedence(candidate)
+    ordered_share = np.mean([degree > 0 for _, degree in precedes(counts).degree])
+    return float(by_episode.mean() * np.sqrt(len(by_episode)) * ordered_share)
 
 
-def _precedence(sketch: Sketch) -> tuple[np.ndarray, np.ndarray]:
-    """(steps, steps) how many episodes tell one before another, and each step's usual position."""
-    tellings, inside = sketch.tellings, sketch.labels != NONE
-    firsts = np.full((sketch.labels.max() + 1, tellings.size), np.nan)
-    np.fmin.at(
-        firsts, (sketch.labels[inside], tellings.episodes[inside]), tellings.positions[inside]
-    )
+def _precedence(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
+    """(steps, steps) how many episodes tell one before another, and each step's median position."""
+    told, steps = candidate.told, candidate.steps
+    is_step = steps != NONE
+    firsts = np.full((steps.max() + 1, told.size), np.nan)
+    np.fmin.at(firsts, (steps[is_step], told.episodes[is_step]), told.positions[is_step])
     return (firsts[:, None] < firsts).sum(axis=2), np.nanmedian(firsts, axis=1)
 
 
-def _script(sketch: Sketch, score: float, rows: EventRows, origins: dict[int, Origin]) -> Script:
-    tellings, labels = sketch.tellings, sketch.labels
-    roles, names = find_roles(tellings, labels)
-    told = spread(labels, tellings.episodes).tolist()
+def _script(
+    candidate: Candidate, score: float, rows: EventRows, origins: dict[int, Origin]
+) -> Script:
+    told, is_step = candidate.told, candidate.steps != NONE
+    roles, role_of = find_roles(told, candidate.steps)
+    episodes = distinct_counts(candidate.steps, told.episodes).tolist()
     steps = []
-    for number, clauses in enumerate(grouped(tellings.clauses, labels)):
-        own = {slot.dep: name for slot, name in names.items() if slot.step == number}
-        usual = typical(clauses)
-        deps = [dep for dep, name in own.items() if name == roles[0].name]
-        event = usual[0].verb, commonest(deps or (a.dep for c in usual for a in c.arguments))
+    for number, clauses in enumerate(grouped(told.clauses, candidate.steps)):
+        names = {slot.dep: name for slot, name in role_of.items() if slot.step == number}
+        typical = typical_clauses(clauses)
+        main_deps = [dep for dep, name in names.items() if name == roles[0].name]
+        dep = commonest(main_deps or (a.dep for clause in typical for a in clause.arguments))
         instances = _instances(clauses, rows, origins)
-        wordings = tuple(Counter(instance.wording for instance in instances).most_common())
-        filled = tuple(own.items())
-        steps.append(
-            Step(label(usual, own), event, None, filled, told[number], wordings, instances)
+        step = Step(
+            label=step_label(typical, names),
+            event=(typical[0].verb, dep),
+            stage=None,
+            roles=tuple(names.items()),
+            episodes=episodes[number],
+            wordings=tuple(Counter(instance.wording for instance in instances).most_common()),
+            instances=instances,
         )
-    inside = labels != NONE
-    ordered, edges = in_order(steps, *_precedence(sketch))
-    if sketch.titles.any():
-        name = title(list(compress(tellings.clauses, sketch.titles)))
-    else:
-        name = keywords(list(compress(tellings.clauses, inside)))
-    episodes = len(np.unique(tellings.episodes[inside]))
-    return Script(name, score, tuple(roles), ordered, edges, episodes)
+        steps.append(step)
+    ordered, edges = in_order(steps, *_precedence(candidate))
+    count = len(np.unique(told.episodes[is_step]))
+    return Script(_name(candidate), score, tuple(roles), ordered, edges, count)
+
+
+def _name(candidate: Candidate) -> str:
+    clauses = candidate.told.clauses
+    if candidate.titles.any():
+        return name_from_titles(list(compress(clauses, candidate.titles)))
+    return name_from_keywords(list(compress(clauses, candidate.steps != NONE)))
 
 
 def _instances(

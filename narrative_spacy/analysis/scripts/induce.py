@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narrative_spacy import defaults
-from narrative_spacy.analysis.scripts.grouping import LEAST_EVENTS
-from narrative_spacy.analysis.scripts.script import Script
+from narrative_spacy.analysis.scripts.script import LEAST_STEPS, Script
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.storage import MANIFEST
 from narrative_spacy.prediction.script_model import ScriptModel
@@ -16,12 +15,14 @@ if TYPE_CHECKING:
     from narrative_spacy.analysis.rows import EventRows
     from narrative_spacy.corpus.chain_files import Paths
 
+# The default and the allowed values of `size`, and the most events in `about`.
 SIZE_FROM_MODEL, SIZE_FROM_SHARDS = 7, 25
-SIZES_FROM_MODEL, SIZES_FROM_SHARDS = range(LEAST_EVENTS, 21), range(LEAST_EVENTS, 51)
+SIZES_FROM_MODEL, SIZES_FROM_SHARDS = range(LEAST_STEPS, 21), range(LEAST_STEPS, 51)
 MOST_ABOUT = 4
 
 
 def is_model(source: object) -> bool:
+    """Whether `source` is a model or the folder of one, and not chains."""
     if isinstance(source, str | PathLike):
         return (Path(source) / MANIFEST).exists() or (Path(source) / "arrays").is_dir()
     return isinstance(source, ScriptModel)
@@ -40,24 +41,27 @@ def induce_scripts(
     have several roles, paraphrases and instances.
     """
     of_model = is_model(model)
-    sizes = SIZES_FROM_MODEL if of_model else SIZES_FROM_SHARDS
     if size is None:
         size = SIZE_FROM_MODEL if of_model else SIZE_FROM_SHARDS
-    if top < 1 or size not in sizes:
-        raise NarrativeError(
-            f"top must be at least 1 and size from {sizes[0]} to {sizes[-1]}, not {top} and {size}"
-        )
     about = [about] if isinstance(about, str) else list(about)
-    if len(about) > MOST_ABOUT:
-        raise NarrativeError(f"about takes at most {MOST_ABOUT} events, not {len(about)}")
+    _check_options(about, top, size, SIZES_FROM_MODEL if of_model else SIZES_FROM_SHARDS)
     if of_model and isinstance(model, str | PathLike):
         model = ScriptModel.load(Path(model))
     if isinstance(model, ScriptModel):
         from narrative_spacy.analysis.scripts.from_model import scripts_from_model
 
         return scripts_from_model(model, about, top, size)
-    # Arrow and scikit-learn load only here.
+    # Imported here, so that scripts from a model do not load Arrow and scikit-learn.
     from narrative_spacy.analysis.rows import read_events
     from narrative_spacy.analysis.scripts.from_shards import scripts_from_shards
 
     return scripts_from_shards(read_events(model), about, top, size)
+
+
+def _check_options(about: list[str], top: int, size: int, sizes: range) -> None:
+    if top < 1 or size not in sizes:
+        raise NarrativeError(
+            f"top must be at least 1 and size from {sizes[0]} to {sizes[-1]}, not {top} and {size}"
+        )
+    if len(about) > MOST_ABOUT:
+        raise NarrativeError(f"about takes at most {MOST_ABOUT} events, not {len(about)}")

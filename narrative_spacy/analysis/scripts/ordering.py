@@ -15,9 +15,9 @@ LEAST_EVIDENCE = 1.28
 def in_order(
     steps: Sequence[Step], counts: np.ndarray, positions: np.ndarray | None = None
 ) -> tuple[tuple[Step, ...], tuple[Edge, ...]]:
-    """The steps with their stages, and the edges. `counts[a, b]` is how often a came first.
+    """The steps, sorted and with their stages, and the edges. `counts[a, b]` counts a before b.
 
-    Where the order leaves a choice, `positions` decide, or else the stages.
+    Steps that the partial order does not compare are sorted by `positions`, or else by stage.
     """
     graph = nx.transitive_reduction(precedes(counts))
     stage = stages(graph)
@@ -33,10 +33,10 @@ def in_order(
 
 
 def precedes(counts: np.ndarray) -> nx.DiGraph:
-    """An acyclic graph of the pairs with a clear majority.
+    """An acyclic graph with an edge from a to b if a is told first significantly more often.
 
-    The clearest are fixed first, and one that would close a circle is dropped (Tideman's ranked
-    pairs).
+    Edges are added from the most significant down, and one that would close a cycle is dropped
+    (Tideman's ranked pairs).
     """
     evidence = (counts - counts.T) / np.sqrt(np.maximum(counts + counts.T, 1))
     graph = nx.empty_graph(len(counts), nx.DiGraph)
@@ -48,11 +48,14 @@ def precedes(counts: np.ndarray) -> nx.DiGraph:
 
 
 def stages(graph: nx.DiGraph) -> dict[int, int]:
-    """For each step with an edge, a stage after all that precede it, midway in its range."""
-    earliest, from_last = (
-        {step: depth for depth, row in enumerate(nx.topological_generations(way)) for step in row}
-        for way in (graph, graph.reverse())
-    )
+    """The stage of each step that has an edge: midway between its earliest and latest possible."""
+    earliest, from_last = _depths(graph), _depths(graph.reverse())
     middle = {s: (earliest[s] - from_last[s]) // 2 for s, degree in graph.degree if degree}
     used = sorted(set(middle.values()))
     return {step: used.index(place) for step, place in middle.items()}
+
+
+def _depths(graph: nx.DiGraph) -> dict[int, int]:
+    """The length of the longest path that leads to each step."""
+    generations = enumerate(nx.topological_generations(graph))
+    return {step: depth for depth, steps in generations for step in steps}

@@ -10,123 +10,139 @@ from typing import NamedTuple
 import numpy as np
 
 from narrative_spacy.analysis.scripts.clauses import Filler
-from narrative_spacy.analysis.scripts.clustering import NONE, as_matrix, clusters, grouped, spread
-from narrative_spacy.analysis.scripts.labels import are_people, commonest, usual_phrase
-from narrative_spacy.analysis.scripts.phrases import SOMEONE
+from narrative_spacy.analysis.scripts.clustering import (
+    NONE,
+    as_matrix,
+    clusters,
+    distinct_counts,
+    grouped,
+)
+from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
+from narrative_spacy.analysis.scripts.labels import USUAL_SHARE, are_people, commonest, usual_phrase
 from narrative_spacy.analysis.scripts.script import ScriptRole
-from narrative_spacy.analysis.scripts.tellings import Tellings
 
-# A slot is filled in this share of its step's episodes, and a name fills this share of a role.
-SLOT_SHARE, NAME_SHARE = 0.3, 0.3
+# The mean similarity at which slots are one role.
 SAME_ROLE = 0.4
-# Beforehand, two slots for people count as told together this often, and as coreferent in this
-# share, unless both have a usual noun to go by.
-PRIOR_EPISODES, PRIOR_COREFERENCE = 2, 0.5
-MOST_WORDS, WORD_SHARE = 8, 0.06  # of the commonest word's count
-NARRATOR, UNNAMED_PEOPLE = "narrator", "XYZW"
+MOST_WORDS = 8
+NARRATOR, UNNAMED_PEOPLE, UNNAMED_THING = "narrator", "XYZW", "thing"
 
-Fillers = dict[tuple[int, int], Filler]  # by episode and chain
+Fillers = dict[tuple[int, int], Filler]
+"""What fills a slot, by episode and chain."""
 
 
 class Slot(NamedTuple):
+    """One argument of one step."""
+
     step: int
     dep: str
 
 
-def find_roles(tellings: Tellings, labels: np.ndarray) -> tuple[list[ScriptRole], dict[Slot, str]]:
-    """The roles, busiest first, and the name of the one that fills each slot."""
-    filled = _slots(tellings, labels)
-    slots = list(filled)
-    groups = grouped(slots, clusters(_similarity(filled), SAME_ROLE)) if slots else []
+def find_roles(told: EpisodeClauses, steps: np.ndarray) -> tuple[list[ScriptRole], dict[Slot, str]]:
+    """The roles, the most often filled first, and the name of the role of each slot."""
+    slots = _usual_slots(told, steps)
+    groups = grouped(list(slots), clusters(_similarity(slots), SAME_ROLE)) if slots else []
     roles: list[ScriptRole] = []
     names: dict[Slot, str] = {}
-    for group in sorted(groups, key=lambda own: -sum(len(filled[slot]) for slot in own)):
-        if role := _role([filled[slot] for slot in group], {role.name for role in roles}):
+    for group in sorted(groups, key=lambda members: -sum(len(slots[slot]) for slot in members)):
+        if role := _role([slots[slot] for slot in group], taken=set(names.values())):
             roles.append(role)
             names |= dict.fromkeys(group, role.name)
-    return [_own_words(role, {other.name for other in roles}) for role in roles], names
+    return [_without_words(role, set(names.values()) - {role.name}) for role in roles], names
 
 
-def _own_words(role: ScriptRole, names: set[str]) -> ScriptRole:
-    """Without its rare words, and those that name another role: they are mostly wrong parses."""
-    usual = {
-        word: count
-        for word, count in zip(role.words, role.counts, strict=True)
-        if word == role.name or (word not in names and count >= WORD_SHARE * role.counts[0])
-    }
-    return ScriptRole(role.name, tuple(usual), tuple(usual.values()))
+def _without_words(role: ScriptRole, other_names: set[str]) -> ScriptRole:
+    """The role without the words that name other roles, which mostly come from wrong parses."""
+    counts = dict(zip(role.words, role.counts, strict=True))
+    words = tuple(word for word in counts if word not in other_names)
+    return ScriptRole(role.name, words, tuple(counts[word] for word in words))
 
 
-def _slots(tellings: Tellings, labels: np.ndarray) -> dict[Slot, Fillers]:
-    """The arguments that are often told, each with its commonest kind of filler."""
-    filled: dict[Slot, Fillers] = defaultdict(dict)
-    people = [a.filler for c in tellings.clauses for a in c.arguments if a.filler.is_person]
-    has_narrator = sum(_noun(filler) == "I" for filler in people) >= NAME_SHARE * len(people)
-    for number in np.flatnonzero(labels != NONE):
-        for dep, chain, filler in tellings.clauses[number].arguments:
-            if not has_narrator and _noun(filler) == "I":  # one hero among the others
-                filler = filler._replace(word=SOMEONE)
-            filled[Slot(labels[number], dep)][tellings.episodes[number], chain] = filler
-    needed = np.maximum(SLOT_SHARE * spread(labels, tellings.episodes), 2)
+def _usual_slots(told: EpisodeClauses, steps: np.ndarray) -> dict[Slot, Fillers]:
+    """The slots that episodes often fill, each with only its commonest kind of filler."""
+    slots: dict[Slot, Fillers] = defaultdict(dict)
+    for number in np.flatnonzero(steps != NONE):
+        for dep, chain, filler in told.clauses[number].arguments:
+            slots[Slot(steps[number], dep)][told.episodes[number], chain] = filler
+    needed = np.maximum(USUAL_SHARE * distinct_counts(steps, told.episodes), 2)
     usual = {}
-    for slot, fillers in filled.items():
+    for slot, fillers in slots.items():
         kind = commonest(map(_kind, fillers.values()))
-        own = {who: filler for who, filler in fillers.items() if _kind(filler) == kind}
-        if len(_episodes(own)) >= needed[slot.step]:
-            usual[slot] = own
+        of_kind = {key: filler for key, filler in fillers.items() if _kind(filler) == kind}
+        if len(_episodes(of_kind)) >= needed[slot.step]:
+            usual[slot] = of_kind
     return usual
 
 
 def _kind(filler: Filler) -> str:
-    return NARRATOR if _noun(filler) == "I" else "person" if filler.is_person else "thing"
+    if _role_word(filler) == "I":
+        return NARRATOR
+    return "person" if filler.is_person else "thing"
 
 
-def _episodes(fillers: Fillers) -> dict[int, int]:
-    return {episode: 1 for episode, _ in fillers}
-
-
-def _noun(filler: Filler) -> str | None:
+def _role_word(filler: Filler) -> str | None:
+    """The filler's common noun, or "I" for the narrator."""
     return "I" if filler.word in ("I", "we") else filler.noun
 
 
-def _similarity(filled: dict[Slot, Fillers]) -> np.ndarray:
-    """(slots, slots) how often they corefer where both are told, or how alike their words are."""
+def _episodes(fillers: Fillers) -> dict[int, int]:
+    """The episodes that fill a slot, as a bag with weights of 1."""
+    return {episode: 1 for episode, _ in fillers}
 
-    def products(bags: Iterable[Mapping]) -> np.ndarray:
-        matrix = as_matrix(list(bags))
-        return (matrix @ matrix.T).toarray()
 
-    fillers = list(filled.values())
-    people = np.array([are_people(own.values()) for own in fillers])
-    nouns = [Counter(f.noun for f in own.values() if f.noun) for own in fillers]
-    described = np.array([max(own.values(), default=0) for own in nouns]) / list(map(len, fillers))
-    may_be_one = np.outer(people, people) * (1 - np.outer(described, described))
-    coreferent = products(dict.fromkeys(own, 1) for own in fillers)
-    coreferent += PRIOR_EPISODES * PRIOR_COREFERENCE * may_be_one
-    coreferent /= products(map(_episodes, fillers)) + PRIOR_EPISODES
-    words = products(Counter(filter(None, map(_noun, own.values()))) for own in fillers)
-    # A few nouns among many names and pronouns say little.
-    lengths = np.maximum(np.sqrt(words.diagonal()), [len(own) / 2 for own in fillers])
-    similarity = np.maximum(coreferent, words / np.outer(lengths, lengths))
-    # "The prince marries the princess" has two roles, however alike their words are.
-    steps = np.array([slot.step for slot in filled])
-    is_subject = np.array([slot.dep == "nsubj" for slot in filled])
-    are_apart = (steps[:, None] == steps) & (is_subject[:, None] != is_subject)
-    kinds = np.array([_kind(next(iter(own.values()))) for own in fillers])
-    are_apart |= kinds[:, None] != kinds
-    return np.where(are_apart, -1, similarity)
+def _dot_products(bags: Iterable[Mapping]) -> np.ndarray:
+    matrix = as_matrix(list(bags))
+    return (matrix @ matrix.T).toarray()
+
+
+def _similarity(slots: dict[Slot, Fillers]) -> np.ndarray:
+    """(slots, slots) the higher of how often two corefer and how similar their words are."""
+    fillers = list(slots.values())
+    similarity = np.maximum(_coreference_rates(fillers), _word_cosines(fillers))
+    # "The prince marries the princess" has two roles, however similar their words are.
+    steps = np.array([slot.step for slot in slots])
+    is_subject = np.array([slot.dep == "nsubj" for slot in slots])
+    are_subject_and_object = (steps[:, None] == steps) & (is_subject[:, None] != is_subject)
+    return np.where(are_subject_and_object, -1, similarity)
+
+
+def _coreference_rates(slots: list[Fillers]) -> np.ndarray:
+    """(slots, slots) the share of the episodes with both slots in which one chain fills both.
+
+    It is smoothed by two more episodes. If both slots are for people, they corefer in one of them.
+    """
+    people = np.array([are_people(fillers.values()) for fillers in slots])
+    coreferent = _dot_products(dict.fromkeys(fillers, 1) for fillers in slots)
+    return (coreferent + np.outer(people, people)) / (_dot_products(map(_episodes, slots)) + 2)
+
+
+def _word_cosines(slots: list[Fillers]) -> np.ndarray:
+    """(slots, slots) the cosine of their nouns, lowered for a slot that seldom has the same one."""
+    bags = (Counter(filter(None, map(_role_word, fillers.values()))) for fillers in slots)
+    products = _dot_products(bags)
+    lengths = np.maximum(np.sqrt(products.diagonal()), [len(fillers) / 2 for fillers in slots])
+    return products / np.outer(lengths, lengths)
 
 
 def _role(slots: list[Fillers], taken: set[str]) -> ScriptRole | None:
-    """None where nothing can name it: anything may fill it, and no other step has it."""
+    """The role of these slots, or None if every name that suits it is `taken`."""
     fillers = [filler for slot in slots for filler in slot.values()]
-    uses = dict.fromkeys((episode, _noun(f)) for slot in slots for (episode, _), f in slot.items())
-    usual = Counter(noun for _, noun in uses if noun).most_common(MOST_WORDS)
-    counts = {noun: count for noun, count in usual if count > 1}
-    words = {noun: noun if noun == "I" else usual_phrase(fillers, noun) for noun in counts}
-    is_person, fills = are_people(fillers), Counter(map(_noun, fillers))
-    needed = NAME_SHARE * len(fillers) / (1 if is_person else 2)
-    names = [NARRATOR if noun == "I" else words[noun] for noun in counts if fills[noun] >= needed]
-    names += list(UNNAMED_PEOPLE if is_person else ["thing"]) * (len(slots) > 1)
-    name = next((name for name in names if name not in taken), None)
-    return ScriptRole(name, tuple(words.values()), tuple(counts.values())) if name else None
+    counts = _episodes_by_word(slots)
+    phrases = {word: word if word == "I" else usual_phrase(fillers, word) for word in counts}
+    uses = Counter(map(_role_word, fillers))
+    usual = [phrases[word] for word in counts if uses[word] >= USUAL_SHARE * len(fillers)]
+    names = [NARRATOR if phrase == "I" else phrase for phrase in usual]
+    if len(slots) > 1:  # one slot with no usual noun is not worth a role
+        names += UNNAMED_PEOPLE if are_people(fillers) else [UNNAMED_THING]
+    for name in names:
+        if name not in taken:
+            return ScriptRole(name, tuple(phrases.values()), tuple(counts.values()))
+    return None
+
+
+def _episodes_by_word(slots: list[Fillers]) -> dict[str, int]:
+    """The commonest words in these slots that several episodes use, with how many do."""
+    uses = dict.fromkeys(
+        (episode, _role_word(filler)) for slot in slots for (episode, _), filler in slot.items()
+    )
+    counts = Counter(word for _, word in uses if word)
+    return {word: count for word, count in counts.most_common(MOST_WORDS) if count > 1}

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
 from narrative_spacy.corpus.schema import EventKey
 
+# A script has at least this many steps, and each step is told in at least this many documents.
+LEAST_STEPS, LEAST_DOCUMENTS = 3, 3
+
 Counted = tuple[tuple[str, int], ...]
 """Strings with their counts, commonest first."""
 
@@ -42,10 +45,10 @@ class ScriptRole:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One thing that happens, however it is worded.
+    """One action of a script, with all its paraphrases.
 
     Attributes:
-        event: Its commonest verb, and the part that the script's first role has in that.
+        event: Its commonest verb, and the dependency label that the script's first role has in it.
         stage: Its row in the graph, or None if it comes neither before nor after another step.
         roles: Each argument, such as "dobj", with the name of the role that fills it.
         episodes: How many of the script's episodes tell it.
@@ -61,7 +64,7 @@ class Step:
 
     @property
     def other_wordings(self) -> list[str]:
-        """The commonest wording with each other verb that tells it more than once."""
+        """For each verb but the step's own, its commonest wording, if that occurs twice or more."""
         by_verb = {words.split()[0]: words for words, count in reversed(self.wordings) if count > 1}
         others = set(by_verb.values()) - {by_verb.get(self.event[0])}
         return [words for words, _ in self.wordings if words in others]
@@ -71,7 +74,7 @@ class Step:
 class Edge:
     """`before` came first `count` times, and second `reverse_count` times.
 
-    `steps` are the two steps' places in the script.
+    `steps` are the two steps' indices in `Script.steps`.
     """
 
     before: EventKey
@@ -83,9 +86,9 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """Steps in their usual order. `edges` are that order, less what other edges imply.
+    """Steps in their usual order. `edges` are the transitive reduction of that order.
 
-    `episodes` counts the stories, or stretches of long ones, that tell it: none for a model's.
+    `episodes` counts the stories, or stretches of long ones, that tell it. From a model it is 0.
     """
 
     name: str
@@ -114,8 +117,8 @@ class Script:
 
     def __str__(self) -> str:
         stages = " > ".join(map(_listed, self._stages()))
-        loose = _listed(step for step in self.steps if step.stage is None)
-        return "; ".join(filter(None, [stages, loose and f"any time: {loose}"]))
+        unordered = _listed(step for step in self.steps if step.stage is None)
+        return "; ".join(filter(None, [stages, unordered and f"any time: {unordered}"]))
 
 
 def _listed(steps: Iterable[Step]) -> str:

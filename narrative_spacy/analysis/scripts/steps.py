@@ -1,4 +1,4 @@
-"""The clauses of a situation grouped into steps, and those that are no part of it left out."""
+"""Steps: the clauses of a script's episodes, clustered by what they say and when they say it."""
 
 from collections import Counter
 
@@ -8,138 +8,146 @@ from sklearn.preprocessing import normalize
 
 from narrative_spacy.analysis.scripts.clustering import (
     NONE,
+    as_matrix,
     clusters,
+    distinct_counts,
     grouped,
-    keeping,
+    keep_clusters,
     members_of,
     numbered,
     presence,
-    renamed,
-    spread,
+    relabelled,
 )
-from narrative_spacy.analysis.scripts.labels import commonest, wording
+from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
+from narrative_spacy.analysis.scripts.labels import KEYWORDS, commonest, wording
+from narrative_spacy.analysis.scripts.script import LEAST_DOCUMENTS
 from narrative_spacy.analysis.scripts.senses import sense_vectors
-from narrative_spacy.analysis.scripts.situations import LEAST_DOCUMENTS
-from narrative_spacy.analysis.scripts.tellings import Tellings
 
-# Clauses are one wording, and wordings one step, at these mean similarities.
-SAME_WORDING, SAME_STEP = 0.45, 0.42
-# Those fall with the time between the two, as Gaussians of these widths.
+# The mean similarity at which clauses are one wording, and at which wordings are one step.
+SAME_WORDING, SAME_STEP = 0.45, 1.1
+# Those similarities fall with the time between the two, as Gaussians with these deviations.
 WORDING_TIME, STEP_TIME = 0.3, 0.15
+# The most clauses that are clustered, since that takes a matrix of all their pairs.
 SAMPLE = 3000
-# Synonyms share only some of their senses, so the cosine of those is scaled up.
-SENSE_GAIN = 2.5
-# A wording's mean argument vector is scaled up no further than from this length.
-SHORTEST_ARGUMENTS = 0.6
-# The share of the episodes that tell a step of a routine, and one of a scene.
+# Synonyms share only some of their senses, so the cosine of their senses is multiplied by this.
+SENSE_GAIN = 2
+# The share of the episodes that must tell a step of a routine, and a step of a scene.
 ROUTINE_SHARE, SCENE_SHARE = 0.15, 0.08
-# A title is used by this share of the episodes, and its object is one of the commonest nouns.
-TITLE_SHARE, TITLE_NOUNS = 0.12, 3
-# These shares of its uses are in an episode's opening, and after the start of its middle.
-OPENING, TITLE_IN_OPENING, TITLE_LATER = 0.12, 0.25, 0.15
-MIDDLE = 1 / 3, 0.9
+# A title has `TITLE_SHARE` of its uses in this first part of an episode.
+OPENING, TITLE_SHARE = 0.12, 0.25
 
 
-def titles(tellings: Tellings) -> np.ndarray:
+def find_titles(told: EpisodeClauses) -> np.ndarray:
     """A mask of the clauses that name the whole routine, such as "take a bath".
 
-    A title opens many tellings and, unlike a first step, comes back later in them. Its uses in
-    the middle may still be a step, as when the cake is at last baked.
+    A title is a verb with one of the commonest nouns as its object. It often opens an episode
+    and, unlike a first step, it also occurs in the second half of one.
     """
-    clauses = tellings.clauses
-    nouns = Counter(noun for clause in clauses for noun in clause.nouns(""))
-    main = [noun for noun, _ in nouns.most_common(TITLE_NOUNS)] * tellings.are_whole
-    keys = [(c.verb, c.particle, next(iter(c.nouns("dobj")), None)) for c in clauses]
-    kinds = numbered(keys)
-    uses = np.bincount(kinds)
-    is_title = (
-        (spread(kinds, tellings.episodes) >= max(TITLE_SHARE * tellings.size, LEAST_DOCUMENTS))
-        & (np.bincount(kinds, tellings.positions < OPENING) >= TITLE_IN_OPENING * uses)
-        & (np.bincount(kinds, tellings.positions > MIDDLE[0]) >= TITLE_LATER * uses)
-    )
-    frames = (tellings.times < MIDDLE[0]) | (tellings.positions > MIDDLE[1])
-    return frames & is_title[kinds] & np.array([noun in main for *_, noun in keys])
+    if not told.is_routine:
+        return np.zeros(len(told.clauses), bool)
+    nouns = Counter(noun for clause in told.clauses for noun in clause.nouns())
+    main_nouns = {noun for noun, _ in nouns.most_common(KEYWORDS)}
+    phrases = numbered([(c.verb, c.particle, *c.nouns("dobj")[:1]) for c in told.clauses])
+    opens = np.bincount(phrases, told.positions < OPENING) >= TITLE_SHARE * np.bincount(phrases)
+    returns = np.bincount(phrases, told.positions > 1 / 2) > 0
+    needed = max(ROUTINE_SHARE * told.size, LEAST_DOCUMENTS)
+    is_common = distinct_counts(phrases, told.episodes) >= needed
+    has_main_noun = [not main_nouns.isdisjoint(c.nouns("dobj")[:1]) for c in told.clauses]
+    return (opens & returns & is_common)[phrases] & has_main_noun
 
 
-def find_steps(tellings: Tellings, barred: np.ndarray) -> np.ndarray:
-    """(clauses,) labels for the steps. The clauses of the mask `barred` get NONE."""
-    is_empty = [clause.is_empty for clause in tellings.clauses]
-    labels = _wordings(tellings, np.flatnonzero(~barred & ~np.array(is_empty)))
-    labels = keeping(labels, spread(labels, tellings.episodes) > 1)
-    if labels.max() == NONE:
-        return labels
-    labels = renamed(labels, clusters(_interchangeable(tellings, labels), SAME_STEP))
-    # A step that some tell early and others late has come as two.
-    usual = [commonest(map(wording, own)) for own in grouped(tellings.clauses, labels)]
-    return _recurring(tellings, renamed(labels, numbered(usual)))
-
-
-def _closeness(first: np.ndarray, second: np.ndarray, width: float) -> np.ndarray:
-    gaps = np.subtract.outer(first, second, dtype=np.float32)
-    return np.exp(-0.5 / width**2 * gaps**2)
-
-
-def _wordings(tellings: Tellings, usable: np.ndarray) -> np.ndarray:
-    """Clusters of a sample of the clauses. Each other clause follows its nearest in the sample."""
-    vectors, times = normalize(tellings.features), tellings.times
-    shuffled = np.random.default_rng(0).permutation(usable)
-    sample = np.sort(shuffled[:SAMPLE])
-
-    def similarity(rows: np.ndarray) -> np.ndarray:
-        cosines = (vectors[rows] @ vectors[sample].T).toarray()
-        return cosines * _closeness(times[rows], times[sample], WORDING_TIME)
-
-    labels = np.full(len(times), NONE)
-    labels[sample] = clusters(similarity(sample), SAME_WORDING)
-    for first in range(SAMPLE, len(shuffled), SAMPLE):
-        rows = shuffled[first : first + SAMPLE]
-        near = similarity(rows)
-        nearest = labels[sample][near.argmax(axis=1)]
-        labels[rows] = np.where(near.max(axis=1) >= SAME_WORDING, nearest, NONE)
-    return labels
-
-
-def _interchangeable(tellings: Tellings, labels: np.ndarray) -> np.ndarray:
-    """(wordings, wordings) high for two with like senses and arguments at the same time.
-
-    It is divided by how much more often than by chance they share an episode: a teller who says
-    "board" has no need of "get on", but one who mixes goes on to pour.
-    """
-    members = members_of(labels)
-    means = csr_array(members / members.sum(axis=1)[:, None])
-    meanings = normalize(means @ sense_vectors(tellings.clauses))
-    senses = np.minimum(SENSE_GAIN * (meanings @ meanings.T).toarray(), 1)
-    nouns = means @ normalize(tellings.arguments)
-    arguments = (nouns @ nouns.T).toarray()
-    lengths = np.maximum(np.sqrt(arguments.diagonal()), SHORTEST_ARGUMENTS)
-    arguments /= np.outer(lengths, lengths)
-    # Without times to tell them apart, all that is done to one thing would be one step.
-    alike = (senses + senses * arguments + arguments * tellings.are_whole) / 2
-    told = presence(labels, tellings.episodes)
-    together = (told @ told.T).toarray()
-    by_chance = np.outer(together.diagonal(), together.diagonal()) / tellings.size
-    company = np.maximum((together + 1) / (by_chance + 1), 0.5)
-    times = means @ tellings.times
-    return alike * _closeness(times, times, STEP_TIME) / company
+def find_steps(told: EpisodeClauses, titles: np.ndarray) -> np.ndarray:
+    """(clauses,) the step of each clause, or NONE. `titles` is the mask from `find_titles`."""
+    is_bare = np.array([clause.is_bare_light_verb for clause in told.clauses])
+    wordings = _cluster_wordings(told, np.flatnonzero(~titles & ~is_bare))
+    wordings = keep_clusters(wordings, distinct_counts(wordings, told.episodes) > 1)
+    if wordings.max() == NONE:
+        return wordings
+    steps = relabelled(wordings, clusters(_paraphrase_similarity(told, wordings), SAME_STEP))
+    return _recurring_steps(told, _merge_equal_steps(told, steps))
 
 
 def commonest_steps(
-    tellings: Tellings, labels: np.ndarray, most: int, wanted: np.ndarray
+    told: EpisodeClauses, steps: np.ndarray, most: int, wanted: np.ndarray
 ) -> np.ndarray:
-    """Only `most` of the steps: those of the mask `wanted`, and then the commonest."""
-    ranks = np.argsort(np.lexsort([-spread(labels, tellings.episodes), ~wanted]))
-    return _recurring(tellings, keeping(labels, ranks < most))
+    """`steps` with only `most` of them: those of the mask `wanted`, and then the commonest."""
+    ranks = np.argsort(np.lexsort([-distinct_counts(steps, told.episodes), ~wanted]))
+    return _recurring_steps(told, keep_clusters(steps, ranks < most))
 
 
-def _recurring(tellings: Tellings, labels: np.ndarray) -> np.ndarray:
-    """The clusters that enough episodes tell, in episodes with two or more."""
-    share = ROUTINE_SHARE if tellings.are_whole else SCENE_SHARE
+def _nearness(first: np.ndarray, second: np.ndarray, deviation: float) -> np.ndarray:
+    """(first, second) a Gaussian of the gap between each two times, which is 1 for no gap."""
+    gaps = np.subtract.outer(first, second, dtype=np.float32)
+    return np.exp(-0.5 / deviation**2 * gaps**2)
+
+
+def _cluster_wordings(told: EpisodeClauses, usable: np.ndarray) -> np.ndarray:
+    """(clauses,) clusters of the `usable` clauses that have nearly the same words and time.
+
+    A sample is clustered, and each other clause joins its most similar clause in the sample.
+    """
+    vectors, times = normalize(told.features), told.times
+    shuffled = np.random.default_rng(0).permutation(usable)
+    sample = np.sort(shuffled[:SAMPLE])
+
+    def similarity_to_sample(rows: np.ndarray) -> np.ndarray:
+        cosines = (vectors[rows] @ vectors[sample].T).toarray()
+        return cosines * _nearness(times[rows], times[sample], WORDING_TIME)
+
+    labels = np.full(len(times), NONE)
+    labels[sample] = clusters(similarity_to_sample(sample), SAME_WORDING)
+    for first in range(SAMPLE, len(shuffled), SAMPLE):
+        rows = shuffled[first : first + SAMPLE]
+        similarity = similarity_to_sample(rows)
+        nearest = labels[sample][similarity.argmax(axis=1)]
+        labels[rows] = np.where(similarity.max(axis=1) >= SAME_WORDING, nearest, NONE)
+    return labels
+
+
+def _paraphrase_similarity(told: EpisodeClauses, wordings: np.ndarray) -> np.ndarray:
+    """(wordings, wordings) high for two that have similar verbs and nouns, at a similar time."""
+    members = members_of(wordings)
+    averaging = csr_array(members / members.sum(axis=1)[:, None])
+
+    def cosines(clause_vectors: csr_array) -> np.ndarray:
+        vectors = normalize(averaging @ normalize(clause_vectors))
+        return (vectors @ vectors.T).toarray()
+
+    senses = np.minimum(SENSE_GAIN * cosines(sense_vectors(told.clauses)), 1)
+    nouns = cosines(as_matrix([dict.fromkeys(clause.nouns(), 1) for clause in told.clauses]))
+    similarity = senses + senses * nouns
+    # Only in a routine do times keep apart the different things that are done to one noun.
+    if told.is_routine:
+        similarity += nouns
+    times = averaging @ told.times
+    return similarity * _nearness(times, times, STEP_TIME) / _cooccurrence_lift(told, wordings)
+
+
+def _cooccurrence_lift(told: EpisodeClauses, wordings: np.ndarray) -> np.ndarray:
+    """(wordings, wordings) how many times more often than by chance two share an episode.
+
+    It is low for paraphrases, since one who says "board" does not also say "get on".
+    """
+    episodes = presence(wordings, told.episodes)
+    together = (episodes @ episodes.T).toarray()
+    by_chance = np.outer(together.diagonal(), together.diagonal()) / told.size
+    return (together + 1) / (by_chance + 1)
+
+
+def _merge_equal_steps(told: EpisodeClauses, steps: np.ndarray) -> np.ndarray:
+    """Join steps with the same commonest wording: one step that is told both early and late."""
+    usual = [commonest(map(wording, clauses)) for clauses in grouped(told.clauses, steps)]
+    return relabelled(steps, numbered(usual))
+
+
+def _recurring_steps(told: EpisodeClauses, steps: np.ndarray) -> np.ndarray:
+    """Only the steps that enough episodes tell, counting episodes with at least two steps."""
+    share = ROUTINE_SHARE if told.is_routine else SCENE_SHARE
     while True:
-        has_several = presence(labels, tellings.episodes).sum(axis=0) > 1
-        labels = np.where(has_several[tellings.episodes], labels, NONE)
-        told = spread(labels, tellings.episodes)
-        kept = spread(labels, tellings.documents) >= LEAST_DOCUMENTS
-        kept &= told >= share * has_several.sum()
+        has_several = presence(steps, told.episodes).sum(axis=0) > 1
+        steps = np.where(has_several[told.episodes], steps, NONE)
+        kept = distinct_counts(steps, told.documents) >= LEAST_DOCUMENTS
+        kept &= distinct_counts(steps, told.episodes) >= share * has_several.sum()
         if kept.all():
-            return labels
-        labels = keeping(labels, kept)
+            return steps
+        steps = keep_clusters(steps, kept)
