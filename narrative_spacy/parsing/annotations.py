@@ -79,7 +79,7 @@ def copy_back(
     rows[words.is_gap | words.is_blanked_name, _LEMMA] = doc.vocab.strings.add(GAP)
     table = _token_rows(doc, words, rows) if len(rows) < len(doc) else rows
     if entities:
-        _keep_preset_entities(doc, table)
+        _restore_preset_entities(doc, words, table)
     columns = len(ANNOTATIONS) if entities else _IOB
     doc.from_array(ANNOTATIONS[:columns], table[:, :columns])  # type: ignore[arg-type]
     if merged := runs(rows[:, _MERGED] != 0):
@@ -114,11 +114,15 @@ def _token_rows(doc: Doc, words: Tidy, rows: NDArray[np.uint64]) -> NDArray[np.u
     return table
 
 
-def _keep_preset_entities(doc: Doc, table: NDArray[np.uint64]) -> None:
-    """Restore the entities of `doc` that lost tokens in the pieces, or were cut between two."""
+def _restore_preset_entities(doc: Doc, words: Tidy, table: NDArray[np.uint64]) -> None:
+    """Give the entities of `doc` their whole extent again, if their words have kept the label.
+
+    In the pieces, an entity lacks its tokens that are no words, and can be cut in two.
+    """
     preset: Any = doc.to_array(ENTITY)
-    was_labelled = preset[:, _TYPE - _IOB] != 0
-    is_lost = was_labelled & (table[:, _TYPE] == 0)
-    table[is_lost, _IOB:_MERGED] = preset[is_lost]
-    is_same = was_labelled & (table[:, _TYPE] == preset[:, _TYPE - _IOB])
-    table[is_same, _IOB] = preset[is_same, 0]
+    for entity in doc.ents:
+        tokens = slice(entity.start, entity.end)
+        first, after = np.searchsorted(words.index, [entity.start, entity.end])
+        has_label = (table[words.index[first:after], _TYPE] == entity.label).all()
+        if has_label and (table[tokens, _IOB] != preset[tokens, 0]).any():
+            table[tokens, _IOB:_MERGED] = preset[tokens]

@@ -47,7 +47,7 @@ def cut(doc: Doc, words: Tidy, vocab: Vocab) -> Iterator[Doc]:
     """
     if not len(words.index):
         return
-    table = _word_table(doc, words)
+    table: Any = _word_table(doc, words)
     if vocab is not doc.vocab:
         _change_vocabulary(table, doc.vocab, vocab)
     _respell(table, doc, words, vocab)

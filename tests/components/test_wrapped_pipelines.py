@@ -34,7 +34,9 @@ def changed(tmp_path_factory):
         {"label": "ANIMAL", "pattern": [{"LEMMA": "fox"}], "id": "vulpes"},
         {"label": "BAY", "pattern": "St. Mary's Bay"},
     ]
-    nlp.add_pipe("entity_ruler", before="ner").add_patterns(patterns)
+    nlp.add_pipe("entity_ruler", before="ner", config={"overwrite_ents": True}).add_patterns(
+        patterns
+    )
     nlp.add_pipe("merge_entities")
     nlp.to_disk(folder := tmp_path_factory.mktemp("changed"))
     return nlp, folder
@@ -57,6 +59,16 @@ def test_rulers_and_mergers_work_as_in_spacy(changed, wrapper):
     assert [ent.text for ent in first.ents if ent.label_ == "ANIMAL"] == ["foxes"]
     assert [ent.text for ent in second.ents if ent.label_ == "BAY"] == ["St. Mary's Bay"]
     assert second._.event_chains[-1].name == "Ann Lee Holt"
+
+
+def test_a_ruler_may_overwrite_a_preset_entity(changed, wrapper):
+    def run(nlp):
+        doc = nlp.make_doc("Ida fed the old fox twice.")
+        doc.ents = [Span(doc, 3, 5, "PET")]
+        return nlp(doc)
+
+    assert annotations(run(wrapper)) == annotations(run(changed[0]))
+    assert "PET" not in [ent.label_ for ent in run(wrapper).ents]
 
 
 def test_a_merged_name_keeps_its_line_break(wrapper):

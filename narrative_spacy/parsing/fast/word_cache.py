@@ -30,6 +30,8 @@ _TWO_TOKEN_RULES = np.array([*map(get_string_id, (*WORDS_OF_TWO_TOKEN_RULES, "ex
 
 
 class WordCache:
+    """Stands in for the `COMPONENTS` of a stock `pipeline`, and calls them for new words."""
+
     def __init__(self, pipeline: Language) -> None:
         self._vocab, self._memo = pipeline.vocab, Memo()
         self._components = [pipeline.get_pipe(name) for name in COMPONENTS]
@@ -52,7 +54,7 @@ class WordCache:
         outputs, ends = found.astype(np.uint64), np.cumsum([len(piece) + 1 for piece in pieces])
         return [outputs[end - len(p) - 1 : end - 1] for p, end in zip(pieces, ends, strict=True)]
 
-    def _run(self, inputs: NDArray[np.uint64]) -> NDArray[np.object_]:
+    def _run(self, inputs: Any) -> NDArray[np.object_]:
         """The `OUTPUTS` for rows of `_INPUTS`, run as one `Doc`.
 
         Lemmas are given as text, because a memory zone removes their hashes from the vocabulary.
@@ -60,6 +62,6 @@ class WordCache:
         doc = Doc(self._vocab, inputs[:, 0].tolist()).from_array([TAG, DEP], inputs[:, 1:3])
         for component in self._components:
             doc = component(doc)
-        outputs = doc.to_array(OUTPUTS).astype(object)  # type: ignore[arg-type]
+        outputs = doc.to_array(OUTPUTS).astype(object)
         outputs[:, -1] = [token.lemma_ for token in doc]
         return outputs
