@@ -50,6 +50,7 @@ def cost(component: Callable[[Doc], Doc], docs: list[Doc]) -> float:
 
 
 def compare(name: str, texts: list[str], ours: Language, exact: Language, stock: Language) -> None:
+    """Print our speed against `stock`, and our events against those of `exact`, in float32."""
     docs, our_time = run(ours, texts)
     stock_docs, stock_time = run(stock, texts)
     tokens, peer = sum(map(len, docs)), f"{PARSER} + coreferee"
