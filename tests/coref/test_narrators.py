@@ -33,4 +33,4 @@ def test_a_journal_in_a_third_person_text_narrates_only_itself(nlp):
 
 
 def test_a_chapter_about_a_letter_is_not_told_by_its_writer(nlp):
-    assert narrators(nlp(book(THIRD, f"ANN'S LETTER\n\n{THIRD}"))) == [None, None]
+    assert narrators(nlp(book(THIRD, f"MEG'S LETTER\n\n{THIRD}"))) == [None, None]
