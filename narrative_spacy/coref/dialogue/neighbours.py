@@ -40,7 +40,7 @@ class Neighbours:
         """
         self.turns_until_tagged: dict[Entity, int] = {}
         self._read_ahead()
-        self._vocatives = previous and previous.vocative, following and following.vocative
+        self._vocatives = [other.vocative if other else None for other in (previous, following)]
         self._called = [of[vocative] if vocative else None for vocative in self._vocatives]
         self._spoken_of = self._third_persons(previous), self._third_persons(following)
 
@@ -58,7 +58,8 @@ class Neighbours:
         """Whether the subject of a later turn's tag can be `entity`."""
         if not turn:
             return NO_SUCH_TURN
-        return TAG_FIT[self._fit(turn.tag and turn.tag.speaker, entity), turn.gap <= ONLY_A_TAG]
+        fit = self._fit(turn.tag.speaker, entity) if turn.tag else _UNKNOWN
+        return TAG_FIT[fit, turn.gap <= ONLY_A_TAG]
 
     def _stated_parts(self, turn: Turn | None) -> list[Entity | None]:
         """The speaker and the hearer that a later turn's tag and vocative identify."""

@@ -132,7 +132,7 @@ class Dialogue:
         turn.mentions += mentions
         turn.quotes.append(quote)
         if signed := signature(self.tree, quote, mentions):
-            turn.tag = Tag(signed, turn.tag and turn.tag.hearer, speaks=False)
+            turn.tag = Tag(signed, turn.tag.hearer if turn.tag else None, speaks=False)
         called = vocative(self.tree, quote, [each for each in mentions if each is not signed])
         if called and (not turn.vocative or called.kind < turn.vocative.kind):  # prefer a name
             turn.vocative = called
