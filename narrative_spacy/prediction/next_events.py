@@ -80,11 +80,12 @@ class NextEvents:
         )
         scores = probabilities(model, ranker, encoded)
         is_unknown = lacks_known_events(ranker, queries, encoded)
-        shares = np.array(list(map(self._share, ends, is_unknown.tolist())), np.float32)
+        shares = self._reader_shares(ends, is_unknown)
         read = np.flatnonzero(shares)
         by_chain = scores[read]
-        joined = self._join(by_chain, [ends[row] for row in read.tolist()])
-        scores[read], _ = mixture(shares[read], joined, by_chain)
+        joined = scores[read] = self._join(by_chain, [ends[row] for row in read.tolist()])
+        mixed = shares[read] < 1
+        scores[read[mixed]], _ = mixture(shares[read[mixed]], joined[mixed], by_chain[mixed])
         if options["specificity"] and ranker.gives_probabilities:
             discount_frequency(scores, model.vocabulary.probabilities, options["specificity"])
         if model.settings.protocol == "novel" or not ranker.gives_probabilities:
@@ -94,11 +95,13 @@ class NextEvents:
         explain = partial(self._explain, encoded, shares, by_chain, joined)
         return shortlist(model.vocabulary, explain, scores, options["top"], options["evidence"])
 
-    def _share(self, end: ChainEnd, is_unknown: bool) -> float:
-        """The reader's share of this chain's prediction."""
-        if end.subject is None or not len(self._guessed):
-            return 0
-        return max(self._shares.of_next_events(end.words), UNKNOWN_CHAIN_SHARE * is_unknown)
+    def _reader_shares(self, ends: Sequence[ChainEnd], is_unknown: np.ndarray) -> np.ndarray:
+        """(ends,) the reader's share of each prediction, which is 0 without a subject."""
+        texts = {id(end.words): end.words for end in ends if end.subject}
+        by_text = {key: self._shares.of_next_events(words) for key, words in texts.items()}
+        shares = [by_text.get(id(end.words), 0) for end in ends]
+        can_read = np.array([bool(end.subject) for end in ends]) & bool(len(self._guessed))
+        return np.maximum(shares, UNKNOWN_CHAIN_SHARE * is_unknown) * can_read
 
     def _join(self, by_chain: np.ndarray, ends: list[ChainEnd]) -> np.ndarray:
         """(ends, vocabulary) joined probabilities. They are 0 wherever `by_chain` is."""
