@@ -34,10 +34,9 @@ def docs_with_chains(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     return list(nlp.pipe(texts, disable=["script_model"]))
 
 
-def predict(nlp: Language, docs: Sequence[Doc], batch_size: int = 1000, read: bool = True) -> None:
+def predict(nlp: Language, docs: Sequence[Doc], batch_size: int = 1000) -> None:
     for doc in nlp.get_pipe("script_model").pipe(docs, batch_size=batch_size):
-        if read:
-            [cloze.candidates for cloze in doc._.cloze_predictions]
+        [cloze.candidates for cloze in doc._.cloze_predictions]
 
 
 def passages(nlp: Language, tales: list[str]) -> list[str]:
@@ -53,7 +52,7 @@ def passages(nlp: Language, tales: list[str]) -> list[str]:
 
 
 def typed_gap(nlp: Language, tales: list[str]) -> None:
-    """Print the time per gap. The component fills gaps when it runs, so no result is read."""
+    """Print the time per passage, which includes the next events of its other chains."""
     texts, fill = passages(nlp, tales), pipeline("fill-mask", PEER)
     masked = [text.replace("___", fill.tokenizer.mask_token) for text in texts[:PEER_PASSAGES]]
     docs, theirs = (
@@ -61,8 +60,8 @@ def typed_gap(nlp: Language, tales: list[str]) -> None:
         1e3 * cpu_seconds(lambda: fill(masked)) / len(masked),
     )
     for name, size in (("many at once", len(docs)), ("one at a time", 1)):
-        ours = 1e3 * cpu_seconds(partial(predict, nlp, docs, size, read=False)) / len(docs)
-        row(f"A typed gap, {name}", ours, "ms", "distilroberta-base", theirs)
+        ours = 1e3 * cpu_seconds(partial(predict, nlp, docs, size)) / len(docs)
+        row(f"A passage with a typed gap, {name}", ours, "ms", "distilroberta-base", theirs)
 
 
 def growth(nlp: Language) -> None:
@@ -76,9 +75,8 @@ def growth(nlp: Language) -> None:
 def next_events(nlp: Language, name: str, texts: list[str]) -> None:
     texts = sample(texts, TOKENS)
     docs, earlier = docs_with_chains(nlp, texts), cpu_seconds(partial(docs_with_chains, nlp, texts))
-    for which, read in (("all", True), ("none", False)):
-        ours = cpu_seconds(partial(predict, nlp, docs, read=read))
-        row(f"`script_model` on {name}, {which} read", ours, "s", "text to chains", earlier)
+    ours = cpu_seconds(partial(predict, nlp, docs))
+    row(f"`script_model` on {name}", ours, "s", "text to chains", earlier)
 
 
 def main() -> None:
