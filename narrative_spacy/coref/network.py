@@ -119,11 +119,6 @@ class Features(tuple[str, ...]):
                 raise ValueError(f"{name} must be below {size}, not {value}")
 
 
-def feature_names(**groups: Any) -> tuple[str, ...]:
-    """Such as "pair.rank", for each field of each named tuple of features."""
-    return tuple(f"{group}.{name}" for group, kind in groups.items() for name in kind._fields)
-
-
 class Options(NamedTuple):
     """The options of a choice, one after another. The first is always "none of them"."""
 

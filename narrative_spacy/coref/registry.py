@@ -9,12 +9,13 @@ from narrative_spacy.errors import NarrativeError
 
 class Resolver(NamedTuple):
     factory: str
+    """The name of its spaCy component."""
     weights: Path
-    """The bundled ones."""
+    """The path of its bundled weights."""
     needs_entities: bool
     reads_attention: bool
     gigabytes: int
-    """What it adds to a worker's memory."""
+    """The memory that it adds to a worker."""
 
 
 RESOLVERS = {

@@ -1,7 +1,7 @@
 """Each entity's part in the conversation around a mention, as the values of three features."""
 
 from narrative_spacy.coref.builtin.profiles import Profile
-from narrative_spacy.coref.dialogue.turns import Turn
+from narrative_spacy.coref.dialogue.turns import NO_NARRATION, ONLY_A_TAG, Turn
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.network import Packed
 
@@ -11,8 +11,6 @@ PART_BEFORE_TAG = Packed(PART_IN_TURN.size, part=5, gap=3)
 PART_TO_COME = Packed(1, is_hearer=2, follows_at_once=2)
 
 _TURNS_SEARCHED = 5
-_NO_NARRATION, _ONLY_A_TAG = 1, 2
-"""Values of `Turn.gap`."""
 _NO_PART, _SPEAKER, _HEARER, _EARLIER_SPEAKER, _VOCATIVE = range(5)
 _IN_QUOTATION, _IN_TAG, _IN_NARRATION = range(3)
 
@@ -36,13 +34,13 @@ def voices_around(entities: Entities, profile: Profile) -> dict[Entity, int]:
         if _changes_speaker(turn):
             changes, doubt = changes + 1, max(doubt, 1)
         else:
-            doubt = max(doubt, 2 if turn.gap == _ONLY_A_TAG else 3)
+            doubt = max(doubt, 2 if turn.gap == ONLY_A_TAG else 3)
         turn = turn.previous
     return voices
 
 
 def _changes_speaker(turn: Turn) -> bool:
-    return turn.gap == _NO_NARRATION or (turn.gap == _ONLY_A_TAG and turn.tag is not None)
+    return turn.gap == NO_NARRATION or (turn.gap == ONLY_A_TAG and turn.tag is not None)
 
 
 def parts_in_turn(entities: Entities, profile: Profile) -> tuple[int, dict[Entity, int]]:
@@ -67,7 +65,7 @@ def parts_in_turn(entities: Entities, profile: Profile) -> tuple[int, dict[Entit
         parts |= {last.hearer.current: _HEARER, last.speaker.current: _SPEAKER}
     if turn.vocative:
         parts[entities.of[turn.vocative]] = _VOCATIVE
-    gap = {_NO_NARRATION: 0, _ONLY_A_TAG: 1}.get(turn.gap, 2)
+    gap = {NO_NARRATION: 0, ONLY_A_TAG: 1}.get(turn.gap, 2)
     values = {entity: PART_BEFORE_TAG[part, gap] for entity, part in parts.items()}
     return PART_BEFORE_TAG[_NO_PART, gap], values
 
@@ -78,7 +76,7 @@ def parts_in_next_turn(entities: Entities, profile: Profile) -> dict[Entity, int
     if not turn:
         return {}
     return {
-        entities.of[mention]: PART_TO_COME[is_hearer, turn.gap <= _ONLY_A_TAG]
+        entities.of[mention]: PART_TO_COME[is_hearer, turn.gap <= ONLY_A_TAG]
         for is_hearer, mention in enumerate((turn.tag and turn.tag.speaker, turn.vocative))
         if mention
     }

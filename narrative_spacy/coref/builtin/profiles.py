@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
 from narrative_spacy.coref.lexicon import TIME, lexicon
-from narrative_spacy.coref.mentions import GROUP, KINDS, NAME, Mention
+from narrative_spacy.coref.mentions import FIRST, GROUP, KINDS, NAME, YOU, Mention
 from narrative_spacy.coref.network import Packed
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.mention_contexts import EQUATING_VERBS, PREPOSITION_CLASSES
@@ -108,8 +108,18 @@ class Profile:
     noun_features: bytes
 
 
-class Profiler:
-    """Makes the `Profile` of each mention. It must be given the mentions in text order."""
+def make_profiles(dialogue: Dialogue) -> dict[Mention, Profile]:
+    """The profile of each mention, except for "I" and "you", which the dialogue's rules link."""
+    profiler, profiles = _Profiler(dialogue), {}
+    for mention in dialogue.entities.mentions:
+        before, turn = profiler.count_in_sentence(mention.head), profiler.turn(mention)
+        if mention.kind != FIRST and mention.kind != YOU:
+            profiles[mention] = profiler.profile(mention, before, turn)
+    return profiles
+
+
+class _Profiler:
+    """It keeps counts as it goes, so it must be given the mentions in text order."""
 
     def __init__(self, dialogue: Dialogue) -> None:
         self.tree, self.quote_of = dialogue.tree, dialogue.quote_of
@@ -121,7 +131,7 @@ class Profiler:
         self.latest_turn: Turn | None = None
         self.sentence = self.mentions_before = self.subjects_before = -1
 
-    def __call__(self, mention: Mention) -> Profile:
+    def profile(self, mention: Mention, before: int, turn: Turn | None) -> Profile:
         tree, word = self.tree, mention.head
         dep, governor, preposition = tree.dep[word], tree.head[word], 0
         if dep == "pobj" and tree.dep[governor] in _PREPOSITIONAL:
@@ -143,7 +153,7 @@ class Profiler:
             frame=frame,
             tag_before=_TAGS.get(tree.tag[start - 1], 0) if start else 0,
             tag_after=_TAGS.get(tree.tag[word + 1], 0) if word + 1 < len(tree.tag) else 0,
-            mentions_and_subjects_before=self._count_in_sentence(word),
+            mentions_and_subjects_before=before,
             part_in_dialogue=_PART_IN_DIALOGUE[quote is not None, is_speaker, is_vocative],
         )
         return Profile(
@@ -151,7 +161,7 @@ class Profiler:
             word,
             self.sentence,
             quote,
-            self._turn(mention),
+            turn,
             is_speaker,
             is_vocative,
             dep,
@@ -166,7 +176,7 @@ class Profiler:
             bytes(_noun_features(tree, mention)),
         )
 
-    def _count_in_sentence(self, word: int) -> int:
+    def count_in_sentence(self, word: int) -> int:
         """Count the mention at `word`, and return the `_BEFORE` value of those before it."""
         if self.tree.sentence[word] != self.sentence:
             self.sentence = self.tree.sentence[word]
@@ -176,7 +186,8 @@ class Profiler:
         self.subjects_before += self.tree.dep[word] in SUBJECTS
         return value
 
-    def _turn(self, mention: Mention) -> Turn | None:
+    def turn(self, mention: Mention) -> Turn | None:
+        """The value of `Profile.turn`."""
         if turn := self.turn_of.get(mention):
             self.latest_turn = turn
         elif self.latest_turn and mention.head - self.latest_turn.end < _AFTER_TURN:

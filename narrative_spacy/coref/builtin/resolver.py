@@ -6,11 +6,11 @@ from narrative_spacy.coref.builtin.candidates import find_candidates
 from narrative_spacy.coref.builtin.features import AntecedentOptions
 from narrative_spacy.coref.builtin.memory import Memory, Trace
 from narrative_spacy.coref.builtin.obvious import is_obvious
-from narrative_spacy.coref.builtin.profiles import Profile, Profiler
+from narrative_spacy.coref.builtin.profiles import Profile, make_profiles
 from narrative_spacy.coref.builtin.reranking import Reranker
 from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.mentions import FIRST, NAME, THEY, WE, YOU, Mention
+from narrative_spacy.coref.mentions import NAME, THEY, WE, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
@@ -44,9 +44,8 @@ def read(
     Obvious cases are linked without calling `choose`, unless `always_ask` is set.
     """
     entities, dialogue = draft.entities, draft.dialogue
-    memory, profiler = Memory(entities), Profiler(dialogue)
+    memory, unread = Memory(entities), make_profiles(dialogue)
     options_for = AntecedentOptions(draft.tree, memory, draft.census)
-    unread = {mention: profiler(mention) for mention in entities.mentions}
 
     def antecedent(profile: Profile) -> Trace | None:
         candidates = find_candidates(memory, profile)
@@ -76,11 +75,11 @@ def read(
 
 
 def _is_linked_by_dialogue(profile: Profile) -> bool:
-    """Whether a mention is "I", "you", the narration's "we", or a vocative without a name."""
+    """Whether a mention is the narration's "we" or a vocative without a name."""
     mention = profile.mention
     if mention.kind == WE and not profile.quote:
         return True
-    return mention.kind in (FIRST, YOU) or (profile.is_vocative and not mention.name)
+    return profile.is_vocative and not mention.name
 
 
 def _cataphoric_subject(dialogue: Dialogue, pronoun: Mention) -> Mention | None:

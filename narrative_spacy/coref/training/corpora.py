@@ -20,6 +20,8 @@ _ENTITY_FIELDS = re.compile(r"^# global\.Entity = (\S+)", re.MULTILINE)
 
 @dataclass
 class Annotated:
+    """A tokenized text whose labels are token numbers."""
+
     things_marked: bool
     """LitBank marks only people, places and organisations; GUM and OntoNotes mark everything."""
     words: list[str] = field(default_factory=list)
@@ -136,5 +138,5 @@ def _mentions(column: Iterable[str], fields: list[str]) -> Iterator[tuple[int, i
 
 
 def _part_with(head: int, parts: list[tuple[int, int]]) -> tuple[int, int]:
-    """`head` counts the mention's own nodes, from 1."""
+    """The part of a mention that holds its node number `head`, counted from 1."""
     return [(first, last) for first, last in parts for _ in range(first, last + 1)][head - 1]

@@ -1,4 +1,4 @@
-"""Labelled texts of each kind, parsed and ready to learn from."""
+"""Read each kind of coreference label, and parse the texts for training."""
 
 import csv
 import gzip
@@ -26,7 +26,7 @@ from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
 
 _GAP_WEIGHT, _TALE_WEIGHT, _THINGS_WEIGHT = 3, 2, 3
-"""How many times their examples are shown, so that the novels do not drown them."""
+"""How many times their examples are shown, so that the novels do not outweigh them."""
 
 
 @dataclass
@@ -62,6 +62,7 @@ def read_labels(path: Path, texts: Iterable[Path] = ()) -> list[Annotated] | lis
 
 
 def text_digest(text: str) -> str:
+    """The `digest` by which a line of labels names a text that it does not hold."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -97,6 +98,7 @@ def _record(record: dict[str, Any], sources: dict[str, str], path: Path) -> Labe
 
 
 def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> Iterator[Gold]:
+    """Each document as the pipeline `parser` parses it, with its labels."""
     nlp = narrative_english(NarrativeEnglish())
     nlp.max_length = MAX_CHARACTERS
     loaded = Parser(pipeline_folder(parser), nlp.vocab, entities=False, precision="auto", gpu=None)
@@ -112,7 +114,7 @@ def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> It
 
 
 def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) -> Gold:
-    """`offsets` are those of the words of `tree` in the text."""
+    """A document's labels as ranges of words. `offsets` gives each word's first character."""
     if isinstance(document, Annotated):
         spans = [
             (range(bisect_left(tree.index, first), bisect_right(tree.index, last)), entity)
@@ -136,5 +138,5 @@ def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) ->
 
 
 def without_paragraphs(text: Gold) -> Gold:
-    """The text as it would be had someone tokenized it, or run its lines together."""
+    """The text as one paragraph, as it is when a user passes it already tokenized."""
     return replace(text, tree=replace(text.tree, paragraph=[0] * len(text.tree)))

@@ -15,12 +15,14 @@ from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
 from narrative_spacy.coref.network import Network, Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.fit import Example
-from narrative_spacy.coref.training.gold import Gold, likeliest
-from narrative_spacy.coref.weights import Weights
+from narrative_spacy.coref.training.gold import Gold, majority_label
+from narrative_spacy.coref.weights import FEATURES, Weights
 
 
 @dataclass
 class Choices:
+    """The training examples of each network."""
+
     antecedents: list[Example] = field(default_factory=list)
     speakers: list[Example] = field(default_factory=list)
     fragments: list[Example] = field(default_factory=list)
@@ -35,7 +37,7 @@ class Oracle:
         self.gold = gold = text.entities(entities.mentions)
         sizes = Counter(gold.values())
         for described, description in descriptions(text.tree, entities):
-            # LitBank leaves "a baker" in "Tom was a baker" an entity apart.
+            # LitBank labels "a baker" in "Tom was a baker" as a separate entity.
             if described in gold and sizes[gold.get(description, "")] < 2:
                 gold[description] = gold[described]
         for turn in self.draft.dialogue.turns:
@@ -43,16 +45,18 @@ class Oracle:
                 gold.setdefault(turn.tag.speaker, parts[0])
 
     def _parts(self, turn: Turn) -> tuple[str, list[str]] | None:
+        """The labelled speaker and addressees of a turn."""
         starts = (quote.start + step for quote in turn.quotes for step in (0, 1))
         return next(filter(None, map(self.text.parts.get, starts)), None)
 
     def antecedent(self, candidates: list[Trace], mention: Mention) -> list[bool] | None:
+        """Which of "a new entity" and the candidates are right for a mention."""
         gold, coverage = self.gold, self.text.coverage
         entity = gold.get(mention)
         if coverage == "some":
             if entity is None or mention.kind == NAME:
                 return None
-            theirs = [likeliest(gold, trace.entity) for trace in candidates]
+            theirs = [majority_label(gold, trace.entity) for trace in candidates]
             if entity not in theirs:
                 return _informative([True, *(other is None for other in theirs)])
         else:
@@ -61,61 +65,72 @@ class Oracle:
             # All that is known is that it is none of the marked entities.
             right = [True, *(other is None for other in theirs)]
             return _informative(right) if mention.kind <= THEY else None
-        return _or_none([entity is not None and entity == other for other in theirs])
+        return _with_none_of_them([entity is not None and entity == other for other in theirs])
 
     def part(self, candidates: list[Entity], turn: Turn, hearer: bool) -> list[bool] | None:
         """A turn's speaker is known from its "I", and its hearer from its "you" or its vocative."""
         clues = [mention for mention in turn.mentions if mention.kind == (YOU if hearer else FIRST)]
         clues += [turn.vocative] if hearer and turn.vocative else []
-        wanted = [entity for entity in [likeliest(self.gold, Entity(clues))] if entity]
+        wanted = [entity for entity in [majority_label(self.gold, Entity(clues))] if entity]
         if parts := self._parts(turn):
             wanted = (wanted or parts[1]) if hearer else [parts[0]]
         if not wanted:
             return None
-        right = [likeliest(self.gold, candidate) in wanted for candidate in candidates]
+        right = [majority_label(self.gold, candidate) in wanted for candidate in candidates]
         if not any(right) and self.text.coverage == "some":
             return None
-        return _or_none(right if any(right) else [not each.mentions for each in candidates])
+        return _with_none_of_them(
+            right if any(right) else [not each.mentions for each in candidates]
+        )
 
     def host(self, candidates: list[Entity], fragment: Entity) -> list[bool] | None:
-        entity = likeliest(self.gold, fragment)
+        """Which of "no host" and the candidates are right for a fragment."""
+        entity = majority_label(self.gold, fragment)
         if entity is None:
             return None
-        return _or_none([likeliest(self.gold, candidate) == entity for candidate in candidates])
+        return _with_none_of_them(
+            [majority_label(self.gold, candidate) == entity for candidate in candidates]
+        )
 
 
-def _or_none(right: list[bool]) -> list[bool]:
+def _with_none_of_them(right: list[bool]) -> list[bool]:
+    """Put the option "none of them" before the candidates."""
     return [not any(right), *right]
 
 
 def _informative(right: list[bool]) -> list[bool] | None:
+    """`right`, or None if every option is right and so nothing can be learned."""
     return None if all(right) else right
 
 
 def record(
     text: Gold, antecedents: Chooser | None, speakers: Network | None, choices: Choices
 ) -> None:
-    """Add the examples of `text`. Entities grow by the networks' choices, so that they learn to
-    follow their own slips, or without a network by the right ones.
+    """Resolve `text`, and add each labelled choice to `choices`.
+
+    The reading follows the given networks, so that training sees the states that their errors lead
+    to. Where a network is None, it follows the labels.
     """
     oracle = Oracle(text)
 
-    def note(examples: list[Example], options: Options, right: list[bool] | None) -> int:
+    def note(network: str, options: Options, right: list[bool] | None) -> int:
+        """Keep a labelled choice as an example, and return its first right option."""
         if right:
-            examples += [Example(options, right)] * text.weight
+            FEATURES[network].check(options)
+            getattr(choices, network).extend([Example(options, right)] * text.weight)
         return right.index(True) if right else 0
 
     def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
-        choice = note(choices.antecedents, options, oracle.antecedent(candidates, mention))
+        choice = note("antecedents", options, oracle.antecedent(candidates, mention))
         return antecedents(options, candidates, mention) if antecedents else choice
 
     def choose_part(options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
         right = oracle.part(candidates, turn, hearer)
-        choice = note(choices.speakers, options, right)
+        choice = note("speakers", options, right)
         return speakers.choose(options) if speakers else choice if right else 1
 
     def choose_host(options: Options, candidates: list[Entity], fragment: Entity) -> int:
-        return note(choices.fragments, options, oracle.host(candidates, fragment))
+        return note("fragments", options, oracle.host(candidates, fragment))
 
     read(
         oracle.draft,
@@ -142,8 +157,8 @@ def attention_examples(text: Gold, weights: Weights) -> list[Example]:
     return examples * text.weight
 
 
-def wavering(network: Network, random: np.random.Generator, noise: float) -> Chooser:
-    """A network's choices with some noise, so that it slips on known texts as on new ones."""
+def noisy_chooser(network: Network, random: np.random.Generator, noise: float) -> Chooser:
+    """Adds Gumbel noise to a network's scores, so that it errs on training text as on new text."""
 
     def choose(options: Options, *about: object) -> int:
         return network.choose(options._replace(prior=random.gumbel(0, noise, options.size)))

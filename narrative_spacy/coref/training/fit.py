@@ -53,7 +53,7 @@ class Batch(NamedTuple):
 
 
 def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -> Network:
-    """AdamW, with a rate that falls to nothing."""
+    """A network trained with AdamW, under a learning rate that falls linearly to 0."""
     if len(examples) < LEAST_EXAMPLES:
         raise NarrativeError("too little annotation to train on: it needs several documents")
     random = np.random.default_rng(seed)
@@ -89,7 +89,7 @@ def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -
 def make_batch(
     examples: Sequence[Example], settings: Hyperparameters, random: np.random.Generator
 ) -> Batch:
-    """A feature or a word is dropped from all the options of a choice or from none."""
+    """The examples as arrays. Dropout takes a feature or a word from all options of a choice."""
     sizes = np.array([example.options.size for example in examples])
     count = int(sizes.sum())
     joined = b"".join(example.options.features for example in examples)
@@ -134,4 +134,5 @@ def _input_layer(model: Any, batch: Batch, is_train: bool) -> tuple[NDArray, Cal
 def _dropout(
     random: np.random.Generator, shape: tuple[int, ...], rate: float
 ) -> NDArray[np.float32]:
+    """A mask that is 0 with probability `rate`, and has a mean of 1."""
     return np.divide(random.random(shape, np.float32) >= rate, 1 - rate, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""What is known of a training text, carried over to the mentions of its predicted parse."""
+"""The labels of a training text, and their alignment with the mentions of its predicted parse."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from narrative_spacy.parsing.tree import Tree
 
 Coverage = Literal["everything", "people", "some"]
 """What the labels mark. Only under "everything" is an unmarked mention linked to nothing."""
+_VOTERS = 20
 
 
 @dataclass
@@ -33,20 +34,27 @@ class Gold:
         groups = {mention.head: mention for mention in mentions if mention.kind == GROUP}
         gold: dict[Mention, str] = {}
         for span, entity in sorted(self.spans, key=lambda span: len(span[0])):
-            heads = [word for word in span if word in single and tree.head[word] not in span]
-            heads = heads or [word for word in span if word in single and tree.head[word] == word]
-            if not heads:
+            head = _head_of_span(tree, span, [word for word in span if word in single])
+            if head is None:
                 continue
-            head = next((word for word in heads if tree.dep[word] != "poss"), heads[0])
             joined = head in groups and any(w in span for w in tree.dependents(head, ("conj",)))
             gold.setdefault(groups[head] if joined else single[head], entity)
         return gold
 
 
-def likeliest(gold: dict[Mention, str], entity: Entity) -> str | None:
-    """Who an entity is, by its first names or else its latest mentions."""
+def _head_of_span(tree: Tree, span: range, words: list[int]) -> int | None:
+    """The first of `words` whose governor is outside `span`, if possible not a possessive."""
+    heads = [word for word in words if tree.head[word] not in span]
+    heads = heads or [word for word in words if tree.head[word] == word]
+    return min(heads, key=lambda word: tree.dep[word] == "poss", default=None)
+
+
+def majority_label(gold: dict[Mention, str], entity: Entity) -> str | None:
+    """The commonest label of the names among an entity's first mentions, or else of its latest."""
     named = [
-        mention for mention in entity.mentions[:20] if mention.kind == NAME and mention in gold
+        mention for mention in entity.mentions[:_VOTERS] if mention.kind == NAME and mention in gold
     ]
-    votes = Counter(gold[mention] for mention in named or entity.mentions[-20:] if mention in gold)
+    votes = Counter(
+        gold[mention] for mention in named or entity.mentions[-_VOTERS:] if mention in gold
+    )
     return max(votes, key=votes.__getitem__, default=None)

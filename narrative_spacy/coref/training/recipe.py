@@ -1,4 +1,4 @@
-"""From parsed, labelled texts to weights."""
+"""The schedule and the hyperparameters that train the resolver's networks on labelled texts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,7 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from narrative_spacy.coref.training.datasets import without_paragraphs
-from narrative_spacy.coref.training.examples import Choices, attention_examples, record, wavering
+from narrative_spacy.coref.training.examples import (
+    Choices,
+    attention_examples,
+    noisy_chooser,
+    record,
+)
 from narrative_spacy.coref.training.fit import LEAST_EXAMPLES, Hyperparameters, fit
 from narrative_spacy.coref.training.gold import Gold
 from narrative_spacy.coref.weights import Weights, bundled_weights
@@ -23,7 +28,7 @@ _NOISE = 0.3
 
 
 def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
-    """DAgger (Ross et al. 2011): learn from the right history, then also from one's own.
+    """DAgger (Ross et al. 2011): train on the labelled history, then also on the network's own.
 
     Where the texts hold too few examples of speakers or fragments, the bundled network stays.
     """
@@ -33,19 +38,20 @@ def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
             record(without_paragraphs(text), None, None, choices)
     right_history = len(choices.antecedents)
     weights = _refit(weights, choices, seed, epochs=2)
-    # A first reading of some novels teaches their layout, so that the second slips less.
+    # Train on half of the novels first, so that the last round makes fewer errors in them.
     for novel in (text for text in texts[::2] if text.parts):
         record(novel, weights.antecedents.choose, None, choices)
     weights = _refit(weights, choices, seed, epochs=2)
     del choices.antecedents[right_history:], choices.fragments[:]
     random = np.random.default_rng(seed)
     for text in texts:
-        policy = wavering(weights.antecedents, random, _NOISE * (not text.parts))
+        policy = noisy_chooser(weights.antecedents, random, _NOISE * (not text.parts))
         record(text, policy, weights.speakers, choices)
     return _refit(weights, choices, seed, ANTECEDENTS.epochs)
 
 
 def _refit(weights: Weights, choices: Choices, seed: int, epochs: int) -> Weights:
+    """`weights` with each network trained anew, if `choices` has enough examples for it."""
     networks = {"antecedents": fit(choices.antecedents, replace(ANTECEDENTS, epochs=epochs), seed)}
     for name, settings in (("speakers", SPEAKERS), ("fragments", FRAGMENTS)):
         if len(examples := getattr(choices, name)) >= LEAST_EXAMPLES:
