@@ -29,7 +29,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def joined(events: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
-    """The hits of "first > second", without their documents' passages."""
+    """The hits of "first > second", found by a join in pandas."""
     events = events[~events.negated]
     before, after = (events[events.verb == verb] for verb in (first, second))
     pairs = before.merge(after, on=["document", "chain"])

@@ -15,24 +15,24 @@ if TYPE_CHECKING:
     from narrative_spacy.prediction.script_model import ScriptModel
 
 
-def _names(model: "ScriptModel") -> pa.Array:
+def _event_names(model: "ScriptModel") -> pa.Array:
     return pa.array(map("/".join, model.vocabulary), pa.string())
 
 
-def _sets(model: "ScriptModel", members: np.ndarray) -> pa.Array:
+def _set_names(model: "ScriptModel", members: np.ndarray) -> pa.Array:
     """Padded rows of ids as "eat/nsubj + pay/nsubj", the commonest event first."""
     members = members[:, ::-1]
     present = members != PAD
     offsets = offsets_of(present.sum(axis=1))
     return pc.binary_join(
-        pa.ListArray.from_arrays(offsets, _names(model).take(members[present])), " + "
+        pa.ListArray.from_arrays(offsets, _event_names(model).take(members[present])), " + "
     )
 
 
 def _events(model: "ScriptModel") -> dict:
     vocabulary = model.vocabulary
     return {
-        "event": _names(model),
+        "event": _event_names(model),
         "verb": [verb for verb, _ in vocabulary],
         "dep": [dep for _, dep in vocabulary],
         "count": vocabulary.counts.astype(np.int64),
@@ -41,7 +41,7 @@ def _events(model: "ScriptModel") -> dict:
 
 
 def _skipgrams(model: "ScriptModel") -> dict:
-    pairs, names = model.statistics.pair_arrays(model.settings), _names(model)
+    pairs, names = model.statistics.pair_arrays(model.settings), _event_names(model)
     return {
         "first": names.take(owners(pairs["indptr"])),
         "second": names.take(pairs["indices"]),
@@ -52,7 +52,7 @@ def _skipgrams(model: "ScriptModel") -> dict:
 def _itemsets(model: "ScriptModel") -> dict:
     itemsets = model.itemsets
     return {
-        "events": _sets(model, itemsets.members),
+        "events": _set_names(model, itemsets.members),
         "size": itemsets.sizes,
         "support": itemsets.support.astype(np.int64),
     }
@@ -61,8 +61,8 @@ def _itemsets(model: "ScriptModel") -> dict:
 def _rules(model: "ScriptModel") -> dict:
     rules = model.rules
     return {
-        "antecedent": _sets(model, rules.antecedents),
-        "consequent": _names(model).take(rules.consequents),
+        "antecedent": _set_names(model, rules.antecedents),
+        "consequent": _event_names(model).take(rules.consequents),
         "size": rules.sizes,
         "support": rules.support.astype(np.int64),
         "interest": rules.interest,

@@ -37,6 +37,7 @@ class Words:
         return self.values[self.codes[rows]]
 
     def is_present(self) -> np.ndarray:
+        """A mask of the rows whose value is neither None nor empty."""
         return self.values.astype(bool)[self.codes]
 
     def among(self, wanted: Collection[str]) -> np.ndarray:
@@ -70,7 +71,7 @@ class EventRows:
 
     @cached_property
     def fingerprints(self) -> Words:
-        """Of each document."""
+        """The fingerprint of each document's text."""
         return Words(self._origins["fingerprint"])
 
     @cached_property
@@ -82,7 +83,7 @@ class EventRows:
         return np.cumsum(is_new)
 
     def origins(self, documents: np.ndarray) -> dict[int, Origin]:
-        """These documents by number. A file is read when a passage from it is first asked for."""
+        """The `Origin` of each of these document numbers. No source file is read yet."""
         numbers = np.unique(documents)
         sources = Sources(self._folders, self._texts)
         columns = (column.to_pylist() for column in self._origins.take(numbers).columns)
@@ -103,7 +104,7 @@ def read_events(chains: Paths | EventRows, *, texts: Paths | None = None) -> Eve
 
 
 def _without_copies(table: pa.Table) -> pa.Table:
-    """A document that is there twice, with one id and one text, counts once."""
+    """The table without each document that has the same id and text as an earlier one."""
     firsts = run_starts(table["document"].to_numpy())
     documents = table.select(["doc_id", "fingerprint"]).take(firsts)
     texts = Words(documents["fingerprint"])

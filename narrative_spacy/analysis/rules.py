@@ -12,13 +12,16 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import PAD, Rules
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# The prior count of the order "telling": this many chains, and this share of the best support.
+# The prior count of the order "telling" is this many chains plus this share of the best support.
 PRIOR_SUPPORT, PRIOR_SHARE = 5, 0.005
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """S -> e, with sup(S + e), int(S -> e), and how many times chance that interest is."""
+    """A rule S -> e. `support` is sup(S + e), and `interest` is int(S -> e).
+
+    `lift` is the interest divided by the probability of drawing the events of S by chance.
+    """
 
     antecedent: tuple[EventKey, ...]
     consequent: EventKey
@@ -44,18 +47,18 @@ def search_rules(
     """The rules with each of `about` on either side, each of `given` in S, and `then` as e.
 
     Events are written "verb/dep", or "verb" for any role. `size` is the size of S. The order is
-    "telling" (see `_telling`), "association" (support times ln lift), "support" or "interest".
+    "telling" (see `_telling_key`), "association" (support times ln lift), "support" or "interest".
     """
-    kept = np.ones(len(rules.support), bool) if size is None else rules.sizes == size
-    both = np.column_stack([rules.antecedents, rules.consequents])
-    sides = (about, both), (given, rules.antecedents), ([then] if then else [], both[:, -1:])
-    for names, side in sides:
-        for name in [names] if isinstance(names, str) else names:
-            kept &= np.isin(side, event_ids(name, vocabulary)).any(axis=1)
+    both_sides = np.column_stack([rules.antecedents, rules.consequents])
+    kept = _has_events(both_sides, about, vocabulary)
+    kept &= _has_events(rules.antecedents, given, vocabulary)
+    kept &= _has_events(rules.consequents[:, None], then or (), vocabulary)
+    if size is not None:
+        kept &= rules.sizes == size
     rules = rules.take(kept)
     lift = rules.lifts(vocabulary.probabilities)
     keys = {
-        "telling": lambda: _telling(rules, lift, vocabulary),
+        "telling": lambda: _telling_key(rules, lift, vocabulary),
         "association": lambda: rules.support * np.log(lift),
         "support": lambda: rules.support,
         "interest": lambda: rules.interest,
@@ -74,25 +77,33 @@ def search_rules(
     ]
 
 
-def _telling(rules: Rules, lift: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
-    """(rules,) higher for a rule that is worth reading.
+def _has_events(sets: np.ndarray, names: Iterable[str], vocabulary: Vocabulary) -> np.ndarray:
+    """A mask of the rows of `sets` that have an event for each of the `names`."""
+    kept = np.ones(len(sets), bool)
+    for name in [names] if isinstance(names, str) else names:
+        kept &= np.isin(sets, event_ids(name, vocabulary)).any(axis=1)
+    return kept
+
+
+def _telling_key(rules: Rules, lift: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+    """(rules,) a sort key that is higher for a rule that is more worth reading.
 
     The measure is ln lift for each event of S, with a prior count added to both the support and
     the support that chance would give. After all others come the rules with a light or reporting
-    verb, then those that only turn another round, then those with one verb in two roles.
+    verb, then those with the same events as another rule, then those with one verb in two roles.
     """
     prior = PRIOR_SUPPORT + PRIOR_SHARE * rules.support.max(initial=0)
     strength = np.log((rules.support + prior) / (rules.support / lift + prior)) / rules.sizes
     events = np.sort(np.column_stack([rules.antecedents, rules.consequents]))
     verbs = np.sort(np.where(events == PAD, PAD, vocabulary.same_verb[events, 0]))
-    has_twins = ((verbs[:, 1:] == verbs[:, :-1]) & (verbs[:, 1:] != PAD)).any(axis=1)
+    repeats_verb = ((verbs[:, 1:] == verbs[:, :-1]) & (verbs[:, 1:] != PAD)).any(axis=1)
     light = [event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())]
-    # Of one itemset's rules, the surest leads to its commonest event, which has the lowest id.
+    # Of one itemset's rules, keep the one whose consequent is commonest, and so has the lowest id.
     by_itemset = np.lexsort([rules.consequents, *events.T])
     is_repeat = np.ones(len(rules), bool)
     is_repeat[by_itemset[run_starts(*events[by_itemset].T)]] = False
     is_light = np.isin(events, light).any(axis=1)
-    return -np.argsort(np.lexsort([-strength, is_light, is_repeat, has_twins]))
+    return -np.argsort(np.lexsort([-strength, is_light, is_repeat, repeats_verb]))
 
 
 def event_ids(name: str, vocabulary: Vocabulary) -> list[int]:

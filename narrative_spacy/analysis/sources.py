@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from narrative_spacy.corpus.document_keys import fingerprints
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json
+from narrative_spacy.english.orthography import ABBREVIATED_TITLES
 from narrative_spacy.texts.documents import Document, ReadOptions
 from narrative_spacy.texts.formats import read_file
 from narrative_spacy.texts.inputs import InputFile, find_inputs
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 
 REACH = 240
 """The most characters shown on either side of a verb."""
+# A stop that follows no title or initial and precedes no lower-case letter, or a blank line.
 _SENTENCE_END = re.compile(
-    r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\b[A-HJ-Z])[.!?]+["'”’)]*\s+(?![a-z\s])"""
+    "".join(rf"(?<!\b{title})" for title in ABBREVIATED_TITLES)
+    + r"""(?<!\b[A-HJ-Z])[.!?]+["'”’)]*\s+(?![a-z\s])"""
     r"|\n\s*\n\s*"
 )
 _SPACES = re.compile(r"\s+")
@@ -38,14 +41,14 @@ class VerbToken(NamedTuple):
 
 
 class Excerpt(str):
-    """The sentences around some verbs. `pieces` is the same text, with the verbs at odd places."""
+    """The sentences around some verbs. `pieces` splits that text, with the verbs at odd indices."""
 
     pieces: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """A document of the shards."""
+    """What identifies a document of the shards, and can find its text again."""
 
     doc_id: str
     source: str | None
@@ -53,11 +56,11 @@ class Origin:
     sources: "Sources" = field(repr=False, compare=False)
 
     def excerpt(self, verbs: Sequence[VerbToken]) -> Excerpt | None:
-        """None unless the document's text is found, with these verbs in their places."""
+        """The verbs' sentences, or None if no text is found with the verbs at their offsets."""
         for document in self.sources.documents(self):
             text, shift = document.text, document.offset
             spans = [(verb.start - shift, verb.end - shift) for verb in verbs]
-            # A fingerprint does not notice spaces that were added, which move the verbs.
+            # A fingerprint ignores white space, so an equal text may still have moved verbs.
             found = (fingerprints(text[start:end])[0] for start, end in spans)
             if all(fingerprints(verb.form or "")[0] == next(found) for verb in verbs):
                 return excerpt(text, spans)
@@ -65,7 +68,10 @@ class Origin:
 
 
 class Sources:
-    """Reads each file at most once, and keeps only the documents that `origin` was called for."""
+    """The texts of a corpus's documents, read from their source files when they are needed.
+
+    Each file is read at most once, and only the documents that `origin` was called for are kept.
+    """
 
     def __init__(self, folders: Collection[Path], texts: "Paths | None") -> None:
         self._folders = folders
@@ -80,6 +86,7 @@ class Sources:
     def origin(
         self, doc_id: str, source: str | None, fingerprint: str | None, literal: str | None
     ) -> Origin:
+        """A document's `Origin`. Its literal fingerprint is used if the shards have one."""
         self._wanted.add(literal or fingerprint)
         return Origin(doc_id, source, literal or fingerprint, self)
 
@@ -94,6 +101,7 @@ class Sources:
         return self._found.get(origin.fingerprint, [])
 
     def _files(self, source: str | None) -> Iterator[Path]:
+        """The files that may hold a document from `source`, the likeliest first."""
         if self._texts is not None:
             yield from self._texts
         elif source:
@@ -114,7 +122,7 @@ class Sources:
 
     @cached_property
     def _options(self) -> set[ReadOptions]:
-        """How `extract` read the files. The parts of a split do not say."""
+        """The options with which `extract` read the files, or the defaults if none are recorded."""
         manifests = (ShardFolder(folder).manifest for folder in self._folders)
         used: list[dict] = [
             read_json(path, "settings")["settings"] if path.exists() else {} for path in manifests
@@ -127,16 +135,16 @@ def excerpt(text: str, spans: Sequence[tuple[int, int]]) -> Excerpt:
     """The sentence of each span, on one line. An ellipsis stands for what is left out."""
     pieces, reached = [""], None
     for start, end in spans:
-        opening, is_whole = _opening(text, start)
+        opening, is_whole = _sentence_start(text, start)
         if reached is None:
             pieces[-1] = "… " * (not is_whole) + text[opening:start].lstrip()
-        elif (closing := _closing(text, reached)[0]) >= opening:
+        elif (closing := _sentence_end(text, reached)[0]) >= opening:
             pieces[-1] = text[reached:start]
         else:
             pieces[-1] = f"{text[reached:closing]} … {text[opening:start]}"
         pieces += [text[start:end], ""]
         reached = end
-    closing, is_whole = _closing(text, spans[-1][1])
+    closing, is_whole = _sentence_end(text, spans[-1][1])
     pieces[-1] = text[reached:closing].rstrip() + " …" * (not is_whole)
     pieces = [_SPACES.sub(" ", piece) for piece in pieces]
     whole = Excerpt("".join(pieces))
@@ -144,8 +152,8 @@ def excerpt(text: str, spans: Sequence[tuple[int, int]]) -> Excerpt:
     return whole
 
 
-def _opening(text: str, start: int) -> tuple[int, bool]:
-    """Where the sentence opens, or else the first whole word within reach, and which it is."""
+def _sentence_start(text: str, start: int) -> tuple[int, bool]:
+    """The offset of the sentence's start and True, or of the first word within REACH and False."""
     limit = max(start - REACH, 0)
     ends = [match.end() for match in _SENTENCE_END.finditer(text, limit, start + 1)]
     if ends or limit == 0:
@@ -153,7 +161,8 @@ def _opening(text: str, start: int) -> tuple[int, bool]:
     return max(text.find(" ", limit, start) + 1, limit), False
 
 
-def _closing(text: str, end: int) -> tuple[int, bool]:
+def _sentence_end(text: str, end: int) -> tuple[int, bool]:
+    """The offset of the sentence's end and True, or of the last word within REACH and False."""
     limit = end + REACH
     if match := _SENTENCE_END.search(text, end, limit):
         return match.end(), True

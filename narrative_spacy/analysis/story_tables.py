@@ -36,17 +36,20 @@ def _mentions(rows: pa.Table) -> pa.Table:
 
 
 def _quotes(rows: pa.Table) -> pa.Table:
-    return _named(_outline(rows, "quote"), rows, "speaker", "addressee")
+    return _with_names(_outline(rows, "quote"), rows, "speaker", "addressee")
 
 
 def _sections(rows: pa.Table) -> pa.Table:
-    return _named(_outline(rows, "section"), rows, "narrator")
+    return _with_names(_outline(rows, "section"), rows, "narrator")
 
 
 class StoryTable(NamedTuple):
+    """How to make one table from shard rows."""
+
     make: Callable[[pa.Table], pa.Table]
-    """From the rows of whole documents, in order."""
+    """Takes the rows of whole documents, in order."""
     reads: list[str]
+    """The shard columns that `make` needs."""
 
 
 STORY_TABLES = {
@@ -77,7 +80,8 @@ def _outline(rows: pa.Table, kind: str) -> pa.Table:
     return found.add_column(len(_DOCUMENT), kind, [numbers])
 
 
-def _named(table: pa.Table, rows: pa.Table, *roles: str) -> pa.Table:
+def _with_names(table: pa.Table, rows: pa.Table, *roles: str) -> pa.Table:
+    """`table` with a column of names for each role, from its column of chain numbers."""
     characters = rows.select(_CHAIN).take(_chain_starts(rows))
     for role in roles:
         names = _look_up(table, f"{role}_chain", characters, "chain", "character")
@@ -88,7 +92,7 @@ def _named(table: pa.Table, rows: pa.Table, *roles: str) -> pa.Table:
 def _look_up(
     table: pa.Table, number: str, other: pa.Table, key: str, value: str
 ) -> pa.ChunkedArray:
-    """For each row, the `value` of the row of `other` whose `key` is that row's `number`."""
+    """A left join on the document and `table[number] == other[key]`, giving `other[value]`."""
     wanted, keys = (
         pc.add(pc.shift_left(each["document"], 32), each[column].cast(pa.int64()))
         for each, column in ((table, number), (other, key))

@@ -1,4 +1,4 @@
-"""`table`: what is known of texts or of a model, for pandas, R or a spreadsheet."""
+"""`table`: the annotations of texts or the counts of a model, for pandas, R or a spreadsheet."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -22,7 +22,7 @@ from narrative_spacy.prediction.script_model import ScriptModel
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_READER = "narrative_spacy.table"
+_CALLER = "narrative_spacy.table"
 
 
 def table(source: Any, name: str = "events") -> pa.Table:
@@ -52,12 +52,13 @@ def export_table(source: Any, name: str, output: str | Path) -> int:
 
 
 def _cells(column: pa.ChunkedArray) -> list:
+    """The values of a column for CSV, with each list joined into one string."""
     return (pc.binary_join(column, "; ") if pa.types.is_list(column.type) else column).to_pylist()
 
 
 def _pieces(source: Any, name: str) -> Iterator[pa.Table]:
-    is_one = isinstance(source, str | PathLike) or _is_doc(source)
-    items = [source] if is_one or not isinstance(source, Iterable) else list(source)
+    """The table in pieces, so that a large corpus need not fit in memory."""
+    items = _as_list(source)
     are_paths = all(isinstance(item, str | PathLike) for item in items)
     if isinstance(source, ScriptModel):
         yield model_table(source, name)
@@ -71,16 +72,22 @@ def _pieces(source: Any, name: str) -> Iterator[pa.Table]:
         yield _of_docs(items, name, STORY_TABLES[name])
     else:
         kind = type(source).__name__
-        raise NarrativeError(f"{_READER} needs Docs, paths of shards or a model, not {kind}")
+        raise NarrativeError(f"{_CALLER} needs Docs, paths of shards or a model, not {kind}")
+
+
+def _as_list(source: Any) -> list[Any]:
+    is_one = isinstance(source, str | PathLike) or _is_doc(source)
+    return [source] if is_one or not isinstance(source, Iterable) else list(source)
 
 
 def _is_doc(item: object) -> bool:
-    """Without importing spaCy, which the tables of shards do not need."""
+    """Whether `item` is a `Doc`. It does not import spaCy, which tables of shards do not need."""
     return hasattr(item, "user_data")
 
 
 def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Table]:
-    marker = "mentions" if name == "mentions" else "sections"  # every extracted text has some
+    # Every text has mentions and a section, so a document without any was stored without them.
+    marker = "mentions" if name == "mentions" else "sections"
     for rows in read_tables(paths, kind.reads):
         if name in LIST_COLUMNS:
             documents = rows.filter(rows[marker].is_valid())["document"].unique()
@@ -93,12 +100,12 @@ def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Tabl
 
 
 def _of_docs(docs: list["Doc"], name: str, kind: StoryTable) -> pa.Table:
-    """As for shards, with what only a `Doc` has: its text, and its model's measures."""
+    """The same table as for shards, plus the text of each span or the measures of each event."""
     from narrative_spacy.components.records import story_record
     from narrative_spacy.components.views import MEASURES, event_chains
 
     keys = [DocumentKey(number, str(number), None, None, None) for number in range(len(docs))]
-    found = kind.make(shard_rows(keys, [story_record(doc, _READER) for doc in docs]))
+    found = kind.make(shard_rows(keys, [story_record(doc, _CALLER) for doc in docs]))
     if name == "events":
         events = [event for doc in docs for each in event_chains(doc) for event in each.events]
         for measure in MEASURES:

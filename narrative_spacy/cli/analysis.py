@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,6 +13,10 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import check_file, output_file
 from narrative_spacy.outputs.kinds import DRAWING, PAGE
 from narrative_spacy.outputs.text import counted, printable
+
+if TYPE_CHECKING:
+    from narrative_spacy.analysis.rows import EventRows
+    from narrative_spacy.analysis.scripts.script import Script
 
 Model = Annotated[Path, typer.Argument(metavar="[MODEL]", show_default="the bundled model")]
 Texts = Annotated[
@@ -70,6 +74,7 @@ def rules(
 
 
 def _lift(lift: float) -> str:
+    """The lift as text, with an exponent if it is very large."""
     return f"{lift:.1f}" if lift < 1e5 else f"{lift:.1e}"
 
 
@@ -95,37 +100,59 @@ def scripts(
     texts: Texts = None,
 ) -> None:
     """Induce scripts: the situations that recur, with their roles and their steps in order."""
-    from narrative_spacy.analysis.scripts.induce import induce_scripts, is_model
+    from narrative_spacy.analysis.scripts.induce import induce_scripts
     from narrative_spacy.display.findings import script_lines, script_record
-    from narrative_spacy.display.script_graphs import draw_scripts, scripts_page
 
+    _check_script_outputs(svg, html)
+    source = _script_source(inputs or [defaults.BUNDLED_MODEL], texts)
+    found = induce_scripts(source, about=about or (), top=top, size=size)
+    if svg and found:
+        _write_drawing(svg, found)
+    if html and found:
+        _write_page(html, found, inputs)
+    for line in [json.dumps(list(map(script_record, found)))] if as_json else script_lines(found):
+        typer.echo(line)
+    if not found:
+        typer.echo("no script found: no three such events meet more often than by chance", err=True)
+
+
+def _check_script_outputs(svg: Path | None, html: Path | None) -> None:
     for target, kind in (svg, DRAWING), (html, PAGE):
         if target:
             check_file(target, kind)
     if svg and html and svg.resolve() == html.resolve():
         raise NarrativeError(f"{svg}: --svg and --html need two files")
-    paths = inputs or [defaults.BUNDLED_MODEL]
-    source: Any = next(filter(is_model, paths), None)
-    if source and (len(paths) > 1 or texts):
-        raise NarrativeError(f"{source}: is a model, which takes no other input and no --texts")
-    if source is None:
-        from narrative_spacy.analysis.rows import read_events
 
-        source = read_events(paths, texts=texts)
-    found = induce_scripts(source, about=about or (), top=top, size=size)
-    if svg and found:
-        with output_file(svg, DRAWING) as path:
-            path.write_text(draw_scripts(found), encoding="utf-8")
-    if html and found:
-        title = f"Scripts of {', '.join(map(str, inputs)) if inputs else 'the bundled model'}"
-        with output_file(html, PAGE) as path:
-            path.write_text(scripts_page(found, printable(title)), "utf-8", errors="replace")
-        if any(at.passage is None for s in found for step in s.steps for at in step.instances):
-            typer.echo(NO_TEXT, err=True)
-    for line in [json.dumps(list(map(script_record, found)))] if as_json else script_lines(found):
-        typer.echo(line)
-    if not found:
-        typer.echo("no script found: no three such events meet more often than by chance", err=True)
+
+def _script_source(paths: list[Path], texts: list[str] | None) -> "Path | EventRows":
+    """The folder of the model among `paths`, or else the events of these chain files."""
+    from narrative_spacy.analysis.scripts.induce import is_model
+
+    if model := next(filter(is_model, paths), None):
+        if len(paths) > 1 or texts:
+            raise NarrativeError(f"{model}: is a model, which takes no other input and no --texts")
+        return model
+    from narrative_spacy.analysis.rows import read_events
+
+    return read_events(paths, texts=texts)
+
+
+def _write_drawing(output: Path, found: list["Script"]) -> None:
+    from narrative_spacy.display.script_graphs import draw_scripts
+
+    with output_file(output, DRAWING) as path:
+        path.write_text(draw_scripts(found), encoding="utf-8")
+
+
+def _write_page(output: Path, found: list["Script"], inputs: list[Path] | None) -> None:
+    from narrative_spacy.display.script_graphs import scripts_page
+
+    title = f"Scripts of {', '.join(map(str, inputs)) if inputs else 'the bundled model'}"
+    with output_file(output, PAGE) as path:
+        path.write_text(scripts_page(found, printable(title)), "utf-8", errors="replace")
+    instances = (at for script in found for step in script.steps for at in step.instances)
+    if any(instance.passage is None for instance in instances):
+        typer.echo(NO_TEXT, err=True)
 
 
 def search(
@@ -149,7 +176,7 @@ def search(
     from narrative_spacy.analysis.search import search as find_hits
     from narrative_spacy.display.findings import hit_line, hit_record
 
-    parse_pattern(pattern)  # so that a slip is found before the reading
+    parse_pattern(pattern)  # to refuse a bad pattern before the chains are read
     hits = find_hits(read_events(chains, texts=texts), pattern, within=within)
     shown = hits[: top or None]
     for line in [json.dumps(list(map(hit_record, shown)))] if as_json else map(hit_line, shown):

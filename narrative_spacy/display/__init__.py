@@ -1,1 +1,1 @@
-"""The document view, graphs of scripts, and the terminal."""
+"""The document view, graphs of scripts, and the output in a terminal."""

@@ -1,4 +1,4 @@
-"""Which of a document's chains a view shows in full, and how it words them."""
+"""Which of a document's chains a view shows in full, and the text for their events."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,18 +9,20 @@ from spacy.tokens import Doc
 from narrative_spacy.components import stored, views
 from narrative_spacy.model.queries import Candidate, Evidence
 
-LEADS = 7
+# The number of chains that are shown in full, unless more have a typed gap.
+MAIN_CHAINS = 7
+# A run of fewer events than this is never folded.
 LEAST_FOLDED = 4
 
 Step = views.DocEvent | views.Cloze
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class ChainEntry:
     """A chain with its predictions."""
 
     number: int
-    """In `doc._.event_chains`."""
+    """Its index in `doc._.event_chains`."""
     chain: views.Chain
     clozes: list[views.Cloze]
 
@@ -37,10 +39,10 @@ class Part:
             steps.insert(cloze.position, cloze)
         return steps
 
-    def stretches(self, reach: int) -> list[tuple[bool, list[Step]]]:
-        """The timeline in runs, each with whether it is long and far enough from a gap to fold.
+    def foldable_runs(self, reach: int) -> list[tuple[bool, list[Step]]]:
+        """The timeline as (is_folded, steps) runs. Steps over `reach` from any gap are folded.
 
-        Without a gap, the end of the chain stays in view.
+        In a chain without a gap, the steps within `reach` of its end stay unfolded.
         """
         steps = self.timeline
         gaps = [place for place, step in enumerate(steps) if isinstance(step, views.Cloze)]
@@ -57,45 +59,57 @@ class Part:
         return f"gap {tokens.index(cloze.token) + 1}" if len(tokens) > 1 else "gap"
 
 
-def cast(doc: Doc, *, everything: bool = False) -> tuple[list[Part], list[Part]]:
+def main_and_minor_chains(
+    doc: Doc, *, everything: bool = False
+) -> tuple[list[ChainEntry], list[ChainEntry]]:
     """The chains to show in full, and the rest, each with the most active first.
 
-    Shown in full are those with a typed gap, then up to LEADS in all of those that act or have
-    several events, people before things. Most chains of a long text are things with one event.
+    Shown in full are those with a typed gap and then, up to MAIN_CHAINS in all, those that act or
+    have several events, people before things. Most chains of a long text are things with one event.
     """
     clozes = defaultdict(list)
     for cloze in views.cloze_predictions(doc) if stored.has(doc, "predictions") else ():
-        clozes[_identity(cloze.chain)].append(cloze)
+        clozes[_first_mention(cloze.chain)].append(cloze)
     chains = enumerate(views.event_chains(doc))
-    parts = [Part(number, chain, clozes[_identity(chain)]) for number, chain in chains]
-    parts.sort(key=_prominence, reverse=True)
-    gapped = sum(bool(part.gaps) for part in parts)
-    active = sum(any(_prominence(part)[:2]) for part in parts)
-    shown = len(parts) if everything else max(gapped, min(active or len(parts), LEADS))
-    return parts[:shown], parts[shown:]
+    entries = [ChainEntry(number, chain, clozes[_first_mention(chain)]) for number, chain in chains]
+    entries.sort(key=_prominence, reverse=True)
+    count = len(entries) if everything else _main_count(entries)
+    return entries[:count], entries[count:]
 
 
-def _identity(chain: views.Chain) -> tuple[int, int]:
+def _main_count(entries: list[ChainEntry]) -> int:
+    with_gaps = sum(bool(entry.gaps) for entry in entries)
+    active = sum(bool(entry.gaps) or _activity(entry) > 1 for entry in entries)
+    return max(with_gaps, min(active or len(entries), MAIN_CHAINS))
+
+
+def _first_mention(chain: views.Chain) -> tuple[int, int]:
+    """The tokens of the first mention, which identify a chain in its document."""
     return chain.mentions[0].start, chain.mentions[0].end
 
 
-def _prominence(part: Part) -> tuple[bool, bool, bool, int]:
-    """Characters act, where things are acted on, so an event as the subject counts twice."""
-    events = part.chain.events
-    activity = len(events) + sum(event.dep == "nsubj" for event in events)
-    return bool(part.gaps), activity > 1, bool(part.chain.person), activity
+def _prominence(entry: ChainEntry) -> tuple[bool, bool, bool, int]:
+    """A sort key that is highest for a typed gap, then for active people, then for things."""
+    activity = _activity(entry)
+    return bool(entry.gaps), activity > 1, bool(entry.chain.person), activity
+
+
+def _activity(entry: ChainEntry) -> int:
+    """The number of events. Those as the subject count twice, since things are mostly objects."""
+    events = entry.chain.events
+    return len(events) + sum(event.dep == "nsubj" for event in events)
 
 
 def verb_phrase(event: views.DocEvent) -> str:
-    """Such as "not give up"."""
+    """The verb with its negation and its particle: "not give up"."""
     return " ".join(filter(None, ["not" if event.negated else None, event.verb, event.particle]))
 
 
 def score(candidate: Candidate) -> str:
-    """One ranker gives small probabilities and the others sums of logarithms."""
+    """The score as text, with more decimals if it is small, as probabilities are."""
     return f"{candidate.score:.{4 if abs(candidate.score) < 1 else 2}f}"
 
 
 def antecedent(evidence: Evidence) -> str:
-    """Such as "order/nsubj + eat/nsubj". The words around a typed gap are no event."""
+    """The evidence's events, "order/nsubj + eat/nsubj", or "the words" if it is the reader's."""
     return " + ".join(map("/".join, evidence.events)) or "the words"

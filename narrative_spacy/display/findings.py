@@ -7,45 +7,47 @@ from typing import TYPE_CHECKING, Any
 from narrative_spacy.outputs.text import aligned, counted, printable
 
 if TYPE_CHECKING:
-    from narrative_spacy.analysis.scripts.script import Script
+    from narrative_spacy.analysis.scripts.script import Script, ScriptRole, Step
     from narrative_spacy.analysis.search import Hit
 
-WORDS_SHOWN = 3
+WORDS_SHOWN = 3  # a role's other words, and a step's other wordings
 
 
 def script_lines(scripts: Sequence["Script"]) -> Iterator[str]:
-    """A line for a model's script. One from shards has its roles, and a line for each step."""
+    """One line for a script from a model. One from shards gets its roles and a line a step."""
     for rank, script in enumerate(scripts, 1):
         if not script.episodes:
             yield printable(f"{rank:>2}. {script.score:.2f}  {script}")
             continue
         heading = f"{rank:>2}. {script.name} ({counted(script.episodes, 'episode')})"
         yield "\n" * (rank > 1) + printable(heading)
-        roles = []
-        for role in script.roles:
-            words = ", ".join([word for word in role.words if word != role.name][:WORDS_SHOWN])
-            roles.append(f"{role.name} ({words})" if words else role.name)
-        yield printable(f"    roles: {', '.join(roles)}")
-        yield aligned(
-            [
-                [
-                    f"{step.episodes:>8,}",
-                    step.label + " (any time)" * (step.stage is None),
-                    ", ".join(step.other_wordings[:WORDS_SHOWN]),
-                ]
-                for step in script.steps
-            ]
-        )
+        yield printable(f"    roles: {', '.join(map(_role_text, script.roles))}")
+        yield aligned(list(map(_step_cells, script.steps)))
+
+
+def _role_text(role: "ScriptRole") -> str:
+    words = ", ".join([word for word in role.words if word != role.name][:WORDS_SHOWN])
+    return f"{role.name} ({words})" if words else role.name
+
+
+def _step_cells(step: "Step") -> list[str]:
+    label = f"{step.label} (any time)" if step.stage is None else step.label
+    return [f"{step.episodes:>8,}", label, ", ".join(step.other_wordings[:WORDS_SHOWN])]
 
 
 def script_record(script: "Script") -> dict[str, Any]:
+    """What `scripts --json` prints for a script."""
     steps = [
-        _picked(step, "label event stage episodes")
+        _attributes(step, "label event stage episodes")
         | {"roles": dict(step.roles), "wordings": dict(step.wordings)}
-        | {"instances": [_picked(at, "doc_id source start end wording") for at in step.instances]}
+        | {
+            "instances": [
+                _attributes(at, "doc_id source start end wording") for at in step.instances
+            ]
+        }
         for step in script.steps
     ]
-    return _picked(script, "name score episodes events stages unordered") | {
+    return _attributes(script, "name score episodes events stages unordered") | {
         "roles": list(map(asdict, script.roles)),
         "steps": steps,
         "edges": list(map(asdict, script.edges)),
@@ -61,8 +63,10 @@ def hit_line(hit: "Hit") -> str:
 
 
 def hit_record(hit: "Hit") -> dict[str, Any]:
-    return _picked(hit, "doc_id source character events starts ends passage")
+    """What `search --json` prints for a hit."""
+    return _attributes(hit, "doc_id source character events starts ends passage")
 
 
-def _picked(item: object, names: str) -> dict[str, Any]:
+def _attributes(item: object, names: str) -> dict[str, Any]:
+    """The attributes of `item` with these names, which are separated by spaces."""
     return {name: getattr(item, name) for name in names.split()}

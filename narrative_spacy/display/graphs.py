@@ -1,4 +1,4 @@
-"""Any Matplotlib figure as SVG that is the same every time."""
+"""Matplotlib figures as SVG, with the same bytes on every run."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,14 +21,14 @@ _STYLE = {
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Draw and save inside this, so that the user's own Matplotlib settings change nothing."""
+    """A context with our style in place of the user's Matplotlib settings. Draw and save in it."""
     defaults = {key: value for key, value in rcParamsDefault.items() if key != "backend"}
     with rc_context(defaults | _STYLE):  # type: ignore[arg-type]
         yield
 
 
 def svg(figure: Figure) -> str:
-    """The figure as an <svg> element, the same bytes every time."""
+    """The figure as an <svg> element, without the date and other metadata that would vary."""
     stream = StringIO()
     figure.savefig(
         stream, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])

@@ -1,4 +1,4 @@
-"""Pages from the templates beside this file, which escape every value."""
+"""HTML and SVG from the Jinja templates beside this file. Every value is escaped."""
 
 from functools import cache
 from typing import Any
@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from narrative_spacy.outputs.text import counted
 
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+# Okabe and Ito's colours, which can be told apart with the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#c7b800")
 
 
@@ -19,6 +19,7 @@ class Html(str):
 
 
 def fill(template: str, **values: Any) -> Html:
+    """The template of this name, rendered with `values`."""
     return Html(_environment().get_template(template).render(values))
 
 

@@ -10,63 +10,72 @@ from rich.text import Text
 from spacy.tokens import Doc
 
 from narrative_spacy.components.views import Cloze, DocEvent
-from narrative_spacy.display.cast import Part, antecedent, cast, score, verb_phrase
+from narrative_spacy.display.cast import (
+    ChainEntry,
+    antecedent,
+    main_and_minor_chains,
+    score,
+    verb_phrase,
+)
 from narrative_spacy.model.queries import Candidate
 from narrative_spacy.outputs.text import counted, printable
 
-NEARBY = 12
-NAMED = 10
-REASONS = 3
+NEARBY = 12  # events that are printed on each side of a gap
+NAMED = 10  # chains that are named among those left out
+REASONS = 3  # pieces of evidence for each candidate
 
 
 def print_document(doc: Doc, *, everything: bool = False) -> None:
     """Print the main chains with their predictions, or with `everything` all of them."""
-    leads, rest = cast(doc, everything=everything)
+    main, rest = main_and_minor_chains(doc, everything=everything)
     console = Console(markup=False, emoji=False, highlight=False)
-    if not leads:
+    if not main:
         print("No events found.")
     elif sys.stdout.isatty():
-        for part in leads:
-            _print_part(console, part, everything)
+        for entry in main:
+            _print_entry(console, entry, everything)
         if rest:
-            names = ", ".join(part.chain.name for part in rest[:NAMED])
-            note = (
-                f"Left out: {counted(len(rest), 'chain')} ({names}{', ...' * (len(rest) > NAMED)})."
-            )
-            console.print(printable(f"{note} --all shows everything."), style="dim")
+            console.print(printable(_left_out(rest)), style="dim")
     else:
-        print("\n".join(map(printable, _lines(leads, rest))))
+        print("\n".join(map(printable, _lines(main, rest))))
 
 
-def _lines(leads: list[Part], rest: list[Part]) -> Iterator[str]:
-    """Every line opens with its chain's name, so that grep's matches make sense alone."""
-    for part in leads:
-        yield _chain_line(part)
-        for cloze in part.clozes:
+def _left_out(rest: list[ChainEntry]) -> str:
+    names = [entry.chain.name for entry in rest[:NAMED]]
+    if len(rest) > NAMED:
+        names.append("...")
+    return f"Left out: {counted(len(rest), 'chain')} ({', '.join(names)}). --all shows everything."
+
+
+def _lines(main: list[ChainEntry], rest: list[ChainEntry]) -> Iterator[str]:
+    """The output for a file or a pipe. Each line starts with its chain's name, for grep."""
+    for entry in main:
+        yield _chain_line(entry)
+        for cloze in entry.clozes:
             for rank, candidate in enumerate(cloze.candidates, 1):
                 event, reasons = f"{candidate.verb}/{candidate.dep}", _reasons(candidate)
-                start = f"{part.chain.name}: {part.question(cloze)} {rank:>2}. {event:<18}"
+                start = f"{entry.chain.name}: {entry.question(cloze)} {rank:>2}. {event:<18}"
                 yield f"{start} {score(candidate):>7}{reasons and '  from '}{reasons}"
         yield ""
     yield from map(_chain_line, rest)
-    if unasked := sum(bool(part.clozes) for part in rest):
+    if unasked := sum(bool(entry.clozes) for entry in rest):
         yield f"Left out: the predictions of {counted(unasked, 'minor chain')}. --all shows them."
 
 
-def _chain_line(part: Part) -> str:
-    steps = [step for step in part.timeline if step.token is not None]
-    return f"{part.chain.name}: {', '.join(map(_step, steps))}"
+def _chain_line(entry: ChainEntry) -> str:
+    steps = [step for step in entry.timeline if step.token is not None]
+    return f"{entry.chain.name}: {', '.join(map(_step, steps))}"
 
 
-def _print_part(console: Console, part: Part, everything: bool) -> None:
-    chain = part.chain
+def _print_entry(console: Console, entry: ChainEntry, everything: bool) -> None:
+    chain = entry.chain
     sizes = f"{counted(len(chain.events), 'event')}, {counted(len(chain.mentions), 'mention')}"
     console.print(Text.assemble((printable(chain.name), "bold cyan"), (f"  {sizes}", "dim")))
-    console.print(Text(" > ", style="dim").join(_timeline(part, everything)))
-    for cloze in part.clozes:
+    console.print(Text(" > ", style="dim").join(_timeline(entry, everything)))
+    for cloze in entry.clozes:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
         table.add_column("", justify="right", style="dim")
-        table.add_column(part.question(cloze), style="bold", overflow="fold")
+        table.add_column(entry.question(cloze), style="bold", overflow="fold")
         table.add_column("score", justify="right")
         table.add_column("evidence", overflow="fold")
         for rank, candidate in enumerate(cloze.candidates, 1):
@@ -77,8 +86,8 @@ def _print_part(console: Console, part: Part, everything: bool) -> None:
     console.print()
 
 
-def _timeline(part: Part, everything: bool) -> Iterator[Text]:
-    for far, steps in part.stretches(len(part.timeline) if everything else NEARBY):
+def _timeline(entry: ChainEntry, everything: bool) -> Iterator[Text]:
+    for far, steps in entry.foldable_runs(len(entry.timeline) if everything else NEARBY):
         if far:
             yield Text(f"({counted(len(steps), 'event')})")
             continue

@@ -14,7 +14,6 @@ EXTRACTION_VERSION = 3
 `extract` then no longer adds to the folders that earlier versions made.
 """
 _VERSION_SETTING = "extraction version"
-digest = file_digest
 
 
 def input_identity(file: InputFile) -> list[str]:

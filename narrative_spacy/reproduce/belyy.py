@@ -25,7 +25,7 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "UOP, no threshold": ("pmi", {"prune_support": False, "prune_interest": False}),
 }
 RANKERS = dict(zip(findings.MODELS, ("unigram", "pmi", "bigram", "arm"), strict=True))
-SHORT = 4
+SHORT = 4  # the most events in a short context
 SOURCE = "Belyy and Van Durme"
 
 
@@ -47,14 +47,15 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
             for name, outcome in ablation.items()
         },
         "by_length": {
-            name: {**row, "paper": _reported(name)} for name, row in by_length(models).items()
+            name: {**row, "paper": _paper_figures(name)} for name, row in by_length(models).items()
         },
         "rankers": {name: {**o.figures(), "curve": o.curve()} for name, o in models.items()},
         "findings": _findings(ablation, models),
     }
 
 
-def _reported(bucket: str) -> dict[str, dict[str, float]]:
+def _paper_figures(bucket: str) -> dict[str, dict[str, float]]:
+    """The paper's figures for each model at this length of context."""
     reported = zip(findings.MODELS, *findings.BY_LENGTH[bucket], strict=True)
     return {name: {"mrr": mrr, "recall@50": hits} for name, mrr, hits in reported}
 

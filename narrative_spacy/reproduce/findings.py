@@ -48,7 +48,7 @@ BY_LENGTH = {
 
 OURS = "Beyond the papers"  # the source of a claim that neither makes
 
-# What no single small corpus can show.
+# The papers' results that need their own corpora. The report lists them.
 OUT_OF_REACH = (
     "Jans et al.'s Reuters figures, and their finding that more text beats plainer narrative, "
     "need RCV1's 806,791 articles, which are licensed.",
@@ -71,14 +71,7 @@ def finding(
 
     `other_metrics` lists each metric that would alone give another verdict.
     """
-    by_metric = {
-        metric: [
-            {"of": name, "metric": metric, **(one.metrics[metric] - other.metrics[metric]).figure()}
-            for name, (one, other) in pairs.items()
-            if one and other
-        ]
-        for metric in METRICS
-    }
+    by_metric = {metric: _differences(pairs, metric) for metric in METRICS}
     differences = [difference for metric in metrics for difference in by_metric[metric]]
     return {
         "source": source,
@@ -91,6 +84,15 @@ def finding(
             if verdict(own) != verdict(differences)
         ],
     }
+
+
+def _differences(pairs: Mapping[str, Pair], metric: str) -> list[dict[str, Any]]:
+    """The first outcome minus the second, with its interval, for each pair that has both."""
+    return [
+        {"of": name, "metric": metric, **(first.metrics[metric] - second.metrics[metric]).figure()}
+        for name, (first, second) in pairs.items()
+        if first and second
+    ]
 
 
 def beats(
@@ -117,7 +119,10 @@ def equivalence(source: str, claim: str, name: str, first: Outcome, second: Outc
 
 
 def verdict(differences: Iterable[Mapping[str, Any]]) -> str:
-    """A claim holds if every interval shows a gain, and fails if any shows a loss."""
+    """HOLDS if every interval shows a gain, FAILS if any shows a loss, PARTLY if some show a gain.
+
+    It is UNSETTLED if every interval holds zero, and UNTESTED if an interval is missing.
+    """
     signs = set()
     for difference in differences:
         low, high = difference["low"], difference["high"]
@@ -129,4 +134,6 @@ def verdict(differences: Iterable[Mapping[str, Any]]) -> str:
         return UNTESTED
     if -1 in signs:
         return FAILS
-    return HOLDS if signs == {1} else PARTLY if 1 in signs else UNSETTLED
+    if 1 not in signs:
+        return UNSETTLED
+    return HOLDS if signs == {1} else PARTLY

@@ -1,4 +1,4 @@
-"""Jans et al. 2012, section 4: chain selection by bigram counting by ranking function."""
+"""Jans et al. 2012, section 4: each combination of chain selection, skip and ranker."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -21,7 +21,7 @@ SMOOTHINGS: dict[str, dict[str, Any]] = {
     **{f"floor {x:g}": {"smoothing": "floor", "floor": x} for x in (1e-3, 1e-6)},
     **{f"unigram {x:g}": {"smoothing": "unigram", "strength": x} for x in (1e2, 1e3, 1e4, 1e5)},
 }
-BEST = ("all", 2, "bigram")
+BEST = ("all", 2, "bigram")  # the paper's best combination
 SOURCE = "Jans et al."
 
 Combination = tuple[str, int, str]
@@ -43,10 +43,7 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
         **{name: grid["all", 2, name] for name in RANKERS},
         **{name: trial.run(model, name) for name in others},
     }
-    lemmas = None
-    if parts.has_forms:
-        model = ScriptModel.train(parts.train, rankers=[])
-        lemmas = parts.test.trial(model).run(model, "bigram", **SMOOTHINGS[chosen["bigram"]])
+    lemmas = _bigram_on_lemmas(parts, chosen["bigram"]) if parts.has_forms else None
     return {
         "events": "surface forms" if parts.has_forms else "verbs as the files give them",
         "tests": len(trial.tests),
@@ -58,6 +55,11 @@ def run(parts: Parts, *, learned: bool) -> dict[str, Any]:
         "bigram_on_lemmas": lemmas and lemmas.figures(),
         "findings": _findings(grid, rankers, lemmas),
     }
+
+
+def _bigram_on_lemmas(parts: Parts, smoothing: str) -> Outcome:
+    model = ScriptModel.train(parts.train, rankers=[])
+    return parts.test.trial(model).run(model, "bigram", **SMOOTHINGS[smoothing])
 
 
 def _tune(parts: Parts, pool: ThreadPoolExecutor) -> dict[str, dict[str, float]]:
@@ -77,7 +79,7 @@ def _tune(parts: Parts, pool: ThreadPoolExecutor) -> dict[str, dict[str, float]]
 def _combinations(
     parts: Parts, smoothing: dict[str, str], pool: ThreadPoolExecutor
 ) -> dict[Combination, Outcome]:
-    """Nine tables of counts, each of which serves three rankers."""
+    """The results of each combination on the test set. Its three rankers share their counts."""
     runs = {}
     for selection in SELECTIONS:
         model = ScriptModel.train(parts.train, rankers=[], surface=True, selection=selection)
@@ -91,6 +93,7 @@ def _combinations(
 
 
 def _row(combination: Combination, outcome: Outcome) -> dict[str, Any]:
+    """One combination's figures for the report, beside the paper's if it gives any."""
     reported = zip(findings.JANS_CORPORA, findings.JANS.get(combination, ()), strict=False)
     return {
         **dict(zip(("selection", "skip", "ranker"), combination, strict=True)),

@@ -1,4 +1,4 @@
-"""The chains of an experiment, and each ranker's outcome on them."""
+"""The training, development and test chains of an experiment, and a ranker's results on them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,12 +22,14 @@ from narrative_spacy.model.settings import Selection
 from narrative_spacy.prediction.script_model import ScriptModel
 
 METRICS = ("recall@50", "mrr", "average_rank")
+HELD_OUT_SHARE = 0.1
+# The values of N in a plot of Recall@N.
 CURVE = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One ranker's results."""
+    """One ranker's results on some tests, with the bootstrap resamples for their intervals."""
 
     results: Results
     ranker: str
@@ -49,6 +51,7 @@ class Outcome:
         return Outcome(self.results.take(kept), self.ranker, self.resamples)
 
     def figures(self) -> dict[str, Figure]:
+        """The value and the interval of each metric."""
         return {name: estimate.figure() for name, estimate in self.metrics.items()}
 
     def curve(self) -> list[dict[str, float | None]]:
@@ -71,13 +74,13 @@ def by_length(outcomes: dict[str, Outcome]) -> dict[str, dict[str, Any]]:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The cloze tests of one part, as one vocabulary's ids."""
+    """The cloze tests of the development or test chains, with the event ids of one model."""
 
     tests: ClozeTests
     resamples: Resamples
 
     def run(self, model: ScriptModel, ranker: str, **settings: Any) -> Outcome:
-        """Rank under `settings`, from counts that `model` makes once."""
+        """The ranker's results under `settings`. The model caches its counts between runs."""
         results = evaluate(model.with_settings(**settings), self.tests, [ranker], baseline=False)
         return Outcome(results, ranker, self.resamples)
 
@@ -99,18 +102,22 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
+    """The training, development and test chains."""
+
     train: Chains
     dev: HeldOut
     test: HeldOut
     left_out: int = 0
-    """Development and test documents that were training documents too."""
+    """The number of development and test documents that were training documents too."""
 
     @property
     def has_forms(self) -> bool:
         """Whether the events carry the verb as written, which Nachos files do not."""
-        return any(kind[2:3] not in ((), (None,), kind[:1]) for kind in self.train.types)
+        # An event type is (verb, dep), and then perhaps its form and other words.
+        return any(len(kind) > 2 and kind[2] not in (None, kind[0]) for kind in self.train.types)
 
     def sizes(self) -> dict[str, dict[str, int]]:
+        """The number of documents, chains and events in each part."""
         return {
             name: {"documents": len(c.doc_ids), "chains": len(c), "events": len(c.events)}
             for name, c in zip(PARTS, (self.train, self.dev.chains, self.test.chains), strict=True)
@@ -119,11 +126,8 @@ class Parts:
 
 def read_parts(files: dict[str, list[Path]], *, words: bool, sample: int, seed: int) -> Parts:
     """Read the `files` of each part. One without any gets a tenth of the training documents."""
-    shares = {name: 0.0 if files[name] else 0.1 for name in ("dev", "test")}
     with TemporaryDirectory() as folder:
-        if any(shares.values()):
-            split_chains(files["train"], folder, dev=shares["dev"], test=shares["test"], seed=seed)
-            files = files | {name: [Path(folder, name)] for name in PARTS if shares.get(name, True)}
+        files = _with_missing_parts(files, folder, seed)
         chains = {name: read_chains(files[name], words=words) for name in PARTS}
     for name, part in chains.items():
         if not len(part):
@@ -136,3 +140,15 @@ def read_parts(files: dict[str, list[Path]], *, words: bool, sample: int, seed: 
             raise NarrativeError(f"{files[name][0]}: every document is in the training chains too")
     dev, test = (HeldOut(chains[name], sample, seed) for name in ("dev", "test"))
     return Parts(chains["train"], dev, test, left_out)
+
+
+def _with_missing_parts(
+    files: dict[str, list[Path]], folder: str, seed: int
+) -> dict[str, list[Path]]:
+    """`files`, with a missing dev or test part split from the training chains into `folder`."""
+    missing = [name for name in ("dev", "test") if not files[name]]
+    if not missing:
+        return files
+    dev, test = (HELD_OUT_SHARE if name in missing else 0.0 for name in ("dev", "test"))
+    split_chains(files["train"], folder, dev=dev, test=test, seed=seed)
+    return files | {name: [Path(folder, name)] for name in ("train", *missing)}

@@ -10,13 +10,13 @@ from typing import Any
 from narrative_spacy.corpus.chain_files import Paths, chain_files, input_of
 from narrative_spacy.corpus.shard_folder import extractions_of
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.jobs.identity import digest
+from narrative_spacy.outputs.edits import file_digest
 from narrative_spacy.outputs.files import check_file, output_file
 from narrative_spacy.outputs.kinds import PAGE, REPORT
 
 FORMAT = 1
 EXPERIMENTS = ("jans", "belyy", "learned")
-SAMPLE = 100_000
+SAMPLE = 100_000  # the most tests that a model gets
 HTML, JSON = "report.html", "report.json"
 
 
@@ -39,19 +39,17 @@ def write_report(
     """
     output = Path(output)
     files = {"train": chain_files(chains), "dev": chain_files(dev), "test": chain_files(test)}
-    _check(files, only, output)
+    _check_arguments(files, only, output)
     made_from = {
         "corpus": corpus or ", ".join(dict.fromkeys(map(_short_name, files["train"]))),
         "extractions": extractions_of(file for paths in files.values() for file in paths),
         "version": metadata.version("narrative-spacy"),
-        "chains": {name: digest(paths) for name, paths in files.items()},
-        "code": digest(sorted(Path(__file__).parents[1].rglob("*.py"))),
+        "chains": {name: file_digest(paths) for name, paths in files.items()},
+        "code": file_digest(sorted(Path(__file__).parents[1].rglob("*.py"))),
         "options": {"only": sorted(set(only)), "title": title, "sample": sample, "seed": seed},
     }
-    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
-        old = json.loads((output / JSON).read_bytes())
-        if old["made_from"] == made_from and (output / HTML).is_file():
-            return old, False
+    if existing := _existing_report(output, made_from):
+        return existing, False
 
     check_file(output / JSON, REPORT)
     check_file(output / HTML, PAGE)
@@ -66,13 +64,22 @@ def write_report(
     return report, True
 
 
+def _existing_report(output: Path, made_from: dict[str, Any]) -> dict[str, Any] | None:
+    """The report in `output`, if it is whole and has the same code, chains and options."""
+    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+        report = json.loads((output / JSON).read_bytes())
+        if report["made_from"] == made_from and (output / HTML).is_file():
+            return report
+    return None
+
+
 def _short_name(file: Path) -> str:
-    """Enough to tell "lang/chains" from "news/chains", without the user's whole path."""
+    """The last two parts of the input's path, such as "lang/chains", to keep the rest private."""
     source = input_of(file).absolute()
     return f"{source.parent.name}/{source.name}"
 
 
-def _check(files: dict[str, list[Path]], only: Collection[str], output: Path) -> None:
+def _check_arguments(files: dict[str, list[Path]], only: Collection[str], output: Path) -> None:
     if not set(only) <= set(EXPERIMENTS) or set(only) <= {"learned"}:
         raise NarrativeError(
             f"only must name jans or belyy, and may add learned, not {', '.join(only)!r}"

@@ -1,6 +1,6 @@
 """The tables of a grid's report, as text cells that HTML and Markdown share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from narrative_spacy.outputs.text import printable
@@ -11,6 +11,9 @@ PAPERS = {"jans": "Jans et al. 2012", "belyy": "Belyy and Van Durme 2020"}
 SKIPS = ("regular", "1-skip", "2-skip")
 
 Data = dict[str, Any]
+"""A report, or a part of one, as it is in report.json."""
+Combinations = dict[tuple[str, int, str], Data]
+"""Jans et al.'s rows by selection, skip and ranker."""
 
 
 class Table(NamedTuple):
@@ -27,12 +30,13 @@ def findings(report: Data) -> list[Data]:
 
 
 def difference(figure: Data) -> str:
-    """Such as "long vs all: +0.004 (-0.001 to +0.009)"."""
+    """A paired difference as text: "long vs all: +0.004 (-0.001 to +0.009)"."""
     metric = "" if figure["metric"] == "recall@50" else f", {NAMES[figure['metric']]}"
     return f"{figure['of']}{metric}: {_with_interval(figure, '+.3f')}"
 
 
 def cell(figures: Data, metric: str) -> str:
+    """A metric's value with its interval: "0.512 (0.498 to 0.527)"."""
     return _with_interval(figures[metric], ",.0f" if metric == "average_rank" else ".3f")
 
 
@@ -44,10 +48,12 @@ def _with_interval(figure: Data, style: str) -> str:
 
 
 def dissent(other: Data) -> str:
-    """Such as "In MRR: does not hold (bigram vs unigram -0.003)"."""
+    """Another metric's verdict as text: "But in MRR: does not hold (bigram vs unigram -0.003)"."""
     style = "+,.0f" if other["metric"] == "average_rank" else "+.3f"
-    leads = ", ".join(f"{each['of']} {each['value']:{style}}" for each in other["differences"])
-    return f"But in {NAMES[other['metric']]}: {other['verdict']} ({leads})"
+    differences = ", ".join(
+        f"{each['of']} {each['value']:{style}}" for each in other["differences"]
+    )
+    return f"But in {NAMES[other['metric']]}: {other['verdict']} ({differences})"
 
 
 def corpus_name(report: Data) -> str:
@@ -55,7 +61,7 @@ def corpus_name(report: Data) -> str:
 
 
 def corpus_line(report: Data) -> str:
-    """What a citation needs: the corpus and its size, the pipeline, the version and the seed."""
+    """One line with the corpus and its size, the pipeline, the version and the seed."""
     made_from, parts = report["made_from"], report["corpus"].items()
     sizes = [f"{name} {part['documents']:,} ({part['events']:,} events)" for name, part in parts]
     if left_out := report["training_documents_left_out"]:
@@ -72,16 +78,30 @@ def corpus_line(report: Data) -> str:
     )
 
 
-def jans_tables(study: Data) -> Iterator[Table]:
+def jans_tables(study: Data) -> list[Table]:
     rows = {(row["selection"], row["skip"], row["ranker"]): row for row in study["combinations"]}
-    selections, skips, rankers = (list(dict.fromkeys(part)) for part in zip(*rows, strict=True))
+    return [
+        _paper_choices(study, rows),
+        _every_ranker(study),
+        _every_combination(rows),
+        _smoothing(study),
+    ]
+
+
+def _choices(rows: Combinations) -> list[list]:
+    """The selections, the skips and the rankers, each in the order of the report."""
+    return [list(dict.fromkeys(values)) for values in zip(*rows, strict=True)]
+
+
+def _paper_choices(study: Data, rows: Combinations) -> Table:
+    selections, skips, rankers = _choices(rows)
     compared = {
         **{f"{name} chains": ("1, 2", rows[name, 2, "bigram"]) for name in selections},
         **{SKIPS[skip]: ("3, 4", rows["all", skip, "bigram"]) for skip in skips},
         **{name: ("5, 6", rows["all", 2, name]) for name in rankers},
     }
     corpora = list(rows["all", 2, "bigram"]["paper"])
-    yield Table(
+    return Table(
         "Tables 1 to 6",
         "Each row changes one choice of the paper's best model: all chains, 2-skip, bigram. "
         f"{study['tests']:,} tests on {study['events']}. The paper's columns give Recall@50 and "
@@ -95,15 +115,22 @@ def jans_tables(study: Data) -> Iterator[Table]:
             for name, (tables, row) in compared.items()
         ],
     )
+
+
+def _every_ranker(study: Data) -> Table:
     lemmas = study["bigram_on_lemmas"]
-    everyone = study["rankers"] | ({"bigram, on lemmas": lemmas} if lemmas else {})
-    yield Table(
+    rankers = study["rankers"] | ({"bigram, on lemmas": lemmas} if lemmas else {})
+    return Table(
         "Every ranker",
         "All chains, on the same tests. The pair rankers count 2-skip bigrams.",
         ["Ranker", *NAMES.values()],
-        [[name, *(cell(row, metric) for metric in NAMES)] for name, row in everyone.items()],
+        [[name, *(cell(row, metric) for metric in NAMES)] for name, row in rankers.items()],
     )
-    yield Table(
+
+
+def _every_combination(rows: Combinations) -> Table:
+    selections, skips, rankers = _choices(rows)
+    return Table(
         "The 27 combinations",
         "Recall@50 on the same tests.",
         ["Chains, bigrams", *rankers],
@@ -113,22 +140,29 @@ def jans_tables(study: Data) -> Iterator[Table]:
             for skip in skips
         ],
     )
+
+
+def _smoothing(study: Data) -> Table:
     chosen, tried = study["smoothing"]["chosen"], study["smoothing"]["dev_recall@50"]
-    yield Table(
+    return Table(
         "Smoothing",
         "Recall@50 on the development set. The paper names no smoothing, so each ranker uses its "
         "best: a floor under the count of an unseen pair, or a prior of that strength towards the "
         "unigram.",
-        ["Smoothing", *rankers],
+        ["Smoothing", *chosen],
         [
-            [name, *(f"{tried[r][name]:.3f}{' (chosen)' * (chosen[r] == name)}" for r in rankers)]
+            [name, *(f"{tried[r][name]:.3f}{' (chosen)' * (chosen[r] == name)}" for r in chosen)]
             for name in tried["bigram"]
         ],
     )
 
 
-def belyy_tables(study: Data) -> Iterator[Table]:
-    yield Table(
+def belyy_tables(study: Data) -> list[Table]:
+    return [_ablation(study), _by_length(study, "recall@50", 2), _by_length(study, "mrr", 3)]
+
+
+def _ablation(study: Data) -> Table:
+    return Table(
         "Table 2: ablation",
         "Each document's longest chain, as lemmas, under the novel protocol: "
         "{training_chains:,} training chains, a vocabulary of {vocabulary:,}, and {rules:,} rules "
@@ -139,21 +173,23 @@ def belyy_tables(study: Data) -> Iterator[Table]:
             for name, row in study["ablation"].items()
         ],
     )
-    for metric, digits in ("recall@50", 2), ("mrr", 3):
-        yield Table(
-            f"Table 3: {NAMES[metric]} by the length of the context",
-            "On the test set. The paper's figures are for UNI, UOP, BG and ARM.",
-            ["Length", "Tests", *study["rankers"], "Paper"],
-            [
-                [length, f"{row['tests']:,}"]
-                + [
-                    cell(figures, metric) if length == "all" else f"{figures[metric]['value']:.3f}"
-                    for figures in row["rankers"].values()
-                ]
-                + [" / ".join(f"{each[metric]:.{digits}f}" for each in row["paper"].values())]
-                for length, row in study["by_length"].items()
-            ],
-        )
+
+
+def _by_length(study: Data, metric: str, paper_digits: int) -> Table:
+    return Table(
+        f"Table 3: {NAMES[metric]} by the length of the context",
+        "On the test set. The paper's figures are for UNI, UOP, BG and ARM.",
+        ["Length", "Tests", *study["rankers"], "Paper"],
+        [
+            [length, f"{row['tests']:,}"]
+            + [
+                cell(figures, metric) if length == "all" else f"{figures[metric]['value']:.3f}"
+                for figures in row["rankers"].values()
+            ]
+            + [" / ".join(f"{each[metric]:.{paper_digits}f}" for each in row["paper"].values())]
+            for length, row in study["by_length"].items()
+        ],
+    )
 
 
 TABLES = {"jans": jans_tables, "belyy": belyy_tables}
@@ -175,11 +211,15 @@ def markdown(report: Data) -> str:
         if name in report["skipped"]:
             blocks += [f"### {paper}", f"Not run: {report['skipped'][name]}."]
         for table in TABLES[name](report[name]) if name in report else ():
-            blocks += [f"### {paper}. {table.title}", table.note, _pipes(table.header, table.rows)]
+            blocks += [
+                f"### {paper}. {table.title}",
+                table.note,
+                _pipe_table(table.header, table.rows),
+            ]
     return "\n\n".join(blocks)
 
 
-def _pipes(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def _pipe_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     lines = [header, ["-" * width for width in widths], *rows]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
