@@ -78,6 +78,17 @@ def best_cover_cost(costs, context, uncovered_cost):
     return min(cost + best_cover_cost(costs, context - s, uncovered_cost) for s, cost in options)
 
 
+def smoothed(settings, count, total, prior, events):
+    """A conditional probability, from a pair's count and the total of its condition."""
+    if settings.smoothing == "floor":
+        return (count or settings.floor) / max(total, 1)
+    if settings.smoothing == "unigram":
+        return (count + settings.strength * prior) / (total + settings.strength)
+    least = settings.min_support if settings.prune_support else 1
+    share = settings.min_interest if settings.prune_interest else 0
+    return count / total if count >= least and count / total >= share else 1 / (events + 1)
+
+
 def pair_score(corpus, ranker, settings, context, position):
     """{candidate: score} for pmi, ordered-pmi or bigram."""
     frequency = Counter(event for events in corpus for event in events)
@@ -88,16 +99,8 @@ def pair_score(corpus, ranker, settings, context, position):
     def conditional(b, a, count):
         """P(b | a) from count(a, b)."""
         total = sum(count(a, x) for x in frequency) if by_chain else frequency[a]
-        if settings.smoothing == "floor":
-            return (count(a, b) or settings.floor) / max(total, 1)
-        if settings.smoothing == "unigram":
-            prior = frequency[b] / tokens * (1 if by_chain else counts.total() / tokens)
-            return (count(a, b) + settings.strength * prior) / (total + settings.strength)
-        least = settings.min_support if settings.prune_support else 1
-        share = settings.min_interest if settings.prune_interest else 0
-        if count(a, b) >= least and count(a, b) / total >= share:
-            return count(a, b) / total
-        return 1 / (len(frequency) + 1)
+        prior = frequency[b] / tokens * (1 if by_chain else counts.total() / tokens)
+        return smoothed(settings, count(a, b), total, prior, len(frequency))
 
     def forward(a, b):
         return counts[a, b]

@@ -64,7 +64,10 @@ def test_a_model_with_every_ranker(folder, saved_again, tmp_path):
         model = ScriptModel.load(tmp_path / "model")
     assert model.rankers == list(expected(folder, "predictions"))
     for ranker, rows in expected(folder, "predictions").items():
-        found = [[c.verb, c.dep, c.score] for c in model.predict(MEAL, ranker=ranker, top=3)]
+        plain = model.predict(
+            MEAL, ranker=ranker, top=3, repeats=True, stop_verbs=(), specificity=0
+        )
+        found = [[c.verb, c.dep, c.score] for c in plain]
         assert found == [[verb, dep, pytest.approx(score, 1e-4)] for verb, dep, score in rows]
     assert model.surprise(MEAL) == pytest.approx(expected(folder, "surprise"), 1e-4)
 

@@ -82,7 +82,7 @@ def governor(tree: Tree, verb: int) -> str | None:
 def is_semi_auxiliary(tree: Tree, verb: int) -> bool:
     """Whether `verb` acts as an auxiliary: "had to go", "used to go", "was going to go"."""
     return tree.lower[verb] in SEMI_AUXILIARIES and any(
-        tree.children[clause][:1] == [verb + 1] and tree.tag[verb + 1] == "TO"
+        verb + 1 in tree.children[clause][:1] and tree.tag[verb + 1] == "TO"
         for clause in tree.dependents(verb, ("xcomp",))
     )
 
