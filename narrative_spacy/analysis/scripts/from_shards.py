@@ -43,7 +43,7 @@ VerbCounts = Counter[tuple[str, str | None]]
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateScript:
     """A possible script: its clauses, the step of each clause, and a mask of its titles."""
 
     told: EpisodeClauses
@@ -73,7 +73,7 @@ def _parse_event(name: str, rows: EventRows) -> EventKey:
     return verb, dep
 
 
-def _candidate_scripts(documents: list[Episode]) -> Iterator[Candidate]:
+def _candidate_scripts(documents: list[Episode]) -> Iterator[CandidateScript]:
     """First the routines that whole documents tell, then the scenes within all the others."""
     used: set[int] = set()
     for episodes in cluster_documents(documents):
@@ -89,19 +89,21 @@ def _candidate_scripts(documents: list[Episode]) -> Iterator[Candidate]:
         yield _candidate(EpisodeClauses(episodes, is_routine=False))
 
 
-def _candidate(told: EpisodeClauses) -> Candidate:
+def _candidate(told: EpisodeClauses) -> CandidateScript:
     titles = find_titles(told)
-    return Candidate(told, find_steps(told, titles), titles)
+    return CandidateScript(told, find_steps(told, titles), titles)
 
 
-def _fills_its_documents(candidate: Candidate) -> bool:
+def _fills_its_documents(candidate: CandidateScript) -> bool:
     """Whether the average document tells enough steps, in enough of its clauses, for a routine."""
     told, steps = candidate.told, candidate.steps
     mean_steps = distinct_counts(steps, told.episodes).sum() / told.size
     return mean_steps >= LEAST_STEPS and (steps != NONE).mean() >= ROUTINE_CLAUSES
 
 
-def _trimmed(candidate: Candidate, events: list[EventKey], size: int) -> Candidate | None:
+def _trimmed(
+    candidate: CandidateScript, events: list[EventKey], size: int
+) -> CandidateScript | None:
     """The candidate cut to `size` steps, or None if it has too few or lacks one of `events`."""
     told, steps = candidate.told, candidate.steps
     wanted = np.zeros(steps.max() + 1, bool)
@@ -122,7 +124,7 @@ def _has_event(clause: Clause, event: EventKey) -> bool:
     return clause.verb == verb and any(dep in ("", argument.dep) for argument in clause.arguments)
 
 
-def _score(candidate: Candidate, verbs: VerbCounts) -> float:
+def _score(candidate: CandidateScript, verbs: VerbCounts) -> float:
     """Mean evidence of an episode × square root of the episodes × share of steps that are ordered.
 
     A step's evidence is ln(1 + the lift of its verbs over the corpus). An episode's is the
@@ -140,7 +142,7 @@ def _score(candidate: Candidate, verbs: VerbCounts) -> float:
     return float(by_episode.mean() * np.sqrt(len(by_episode)) * ordered_share)
 
 
-def _precedence(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
+def _precedence(candidate: CandidateScript) -> tuple[np.ndarray, np.ndarray]:
     """(steps, steps) how many episodes tell one before another, and each step's median position."""
     told, steps = candidate.told, candidate.steps
     is_step = steps != NONE
@@ -150,7 +152,7 @@ def _precedence(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _script(
-    candidate: Candidate, score: float, rows: EventRows, origins: dict[int, Origin]
+    candidate: CandidateScript, score: float, rows: EventRows, origins: dict[int, Origin]
 ) -> Script:
     told, is_step = candidate.told, candidate.steps != NONE
     roles, role_of = find_roles(told, candidate.steps)
@@ -177,7 +179,7 @@ def _script(
     return Script(_name(candidate), score, tuple(roles), ordered, edges, count)
 
 
-def _name(candidate: Candidate) -> str:
+def _name(candidate: CandidateScript) -> str:
     clauses = candidate.told.clauses
     if candidate.titles.any():
         return name_from_titles(list(compress(clauses, candidate.titles)))
