@@ -109,6 +109,13 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
+def test_no_two_word_lists_share_a_name():
+    english = (tree for module, tree in TREES.items() if module.startswith("english."))
+    assigned = (node for tree in english for node in tree.body if isinstance(node, ast.Assign))
+    names = Counter(ast.unparse(node.targets[0]) for node in assigned)
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
+
+
 def test_completion_and_help_show_the_public_names():
     assert [name for name in dir(narrative_spacy) if name[0] != "_"] == sorted(
         narrative_spacy.__all__

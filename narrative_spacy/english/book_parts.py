@@ -1,15 +1,11 @@
-"""The words in the headings of books. Each string is a choice within a regular expression."""
+"""The words in the headings of books. A plain string is a choice within a regular expression."""
 
-DIVISIONS = "chapter|chap|book|part|volume|vol|stave|section|letter|canto"
+from narrative_spacy.english import word_set
+
+DIVISIONS = word_set("chapter chap book part volume vol stave section letter canto")
 """The parts of a book that have a number."""
 ABBREVIATED_DIVISIONS = {"chap": "chapter", "vol": "volume"}
 UNNUMBERED_DIVISIONS = "prologue|epilogue|conclusion|postscript"
-NUMBER_WORDS = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|fifth"
-    "|(?:four|six|seven|nin|ten|eleven)th|eighth|twelfth|(?:thir|four|fif|six|seven|eigh|nine)"
-    "teen(?:th)?|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)|last"
-)
-"""Cardinals and ordinals, as in "Chapter Twenty" and "Book the Last"."""
 ENTRY_NOUNS = (
     "journal|diary|letters?|telegram|memorandum|note|notebook|report|narrative|log|statement"
     "|testimony|confession|memoirs?|cutting|extracts?|account|story|manuscript|e-?mail"

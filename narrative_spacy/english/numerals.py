@@ -4,15 +4,15 @@ import re
 from itertools import pairwise
 
 from narrative_spacy.english import word_set
+from narrative_spacy.english.book_parts import DIVISIONS
 
-DIVISIONS = word_set("chapter chap book part volume vol stave section letter canto act scene")
-"""The numbered parts of a book."""
-PASSAGE_NOUNS = DIVISIONS | word_set("""
+BOOK_OR_PLAY_DIVISIONS = DIVISIONS | word_set("act scene")
+PASSAGE_NOUNS = BOOK_OR_PLAY_DIVISIONS | word_set("""
     ch episode heading page paragraph passage range scope sec from to until start end only where
 """)
 DOCUMENT_NOUNS = word_set("doc document file novel story tale text work")
 """As the name of a column, these and `PASSAGE_NOUNS` say where its row applies."""
-NUMBERED_NOUNS = DIVISIONS | word_set("""
+NUMBERED_NOUNS = BOOK_OR_PLAY_DIVISIONS | word_set("""
     annex appendix article category class division figure grade group level phase plate schedule
     series stage table tier title type war
 """)

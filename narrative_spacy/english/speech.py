@@ -7,7 +7,7 @@ NEVER_OPENS_TAG = word_set("i you and but as who")
 """Where there are no marks, a clause that opens with one of these is still part of the speech."""
 ENDS_TAG = word_set("and but when then so")
 """After a quotation, the search for its speech tag stops at one of these."""
-ABBREVIATED_TITLES = word_set("mr mrs dr").union(SHORT_TITLES) - word_set("madam mister doctor")
+TITLES_IN_TAGS = word_set("mr mrs dr").union(SHORT_TITLES) - word_set("madam mister doctor")
 """A full stop after one of these does not end the tag."""
 TAKES_HEARER = word_set("ask tell answer beg warn assure order urge address interrupt")
 """Verbs of speaking whose object is the hearer."""

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from narrative_spacy.english import book_parts
-from narrative_spacy.english.book_parts import DIVISIONS, ENTRY_NOUNS, NUMBER_WORDS
+from narrative_spacy.english.book_parts import DIVISIONS, ENTRY_NOUNS
 from narrative_spacy.english.function_words import LOWER_CASE_IN_TITLES
+from narrative_spacy.english.numerals import NUMBER_WORDS
 from narrative_spacy.english.quotation import FOREIGN_MARKS
 
 HEADING_MARK = "\u2029"
@@ -24,18 +25,20 @@ _LONGEST_TITLE = 80
 _LONGEST_WRAPPED_LINE = 120
 
 NUMERAL = r"(?:(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})|\d{1,3})"
-_NUMBER = rf"(?:{NUMERAL}|(?:{NUMBER_WORDS})(?:[- ](?:{NUMBER_WORDS}))?)(?![\w'’])"
+_DIVISION = "|".join(sorted(DIVISIONS, reverse=True))
+_NUMBER_WORD = "|".join(sorted([*NUMBER_WORDS, "last"], reverse=True))
+_NUMBER = rf"(?:{NUMERAL}|(?:{_NUMBER_WORD})(?:[- ](?:{_NUMBER_WORD}))?)(?![\w'’])"
 # "Chapter 3: The Storm" and "Book the First".
 _DIVISION_THEN_NUMBER = re.compile(
-    rf"(?P<kind>{DIVISIONS})\.? (?:the )?(?P<number>{_NUMBER})(?P<rest>.*)", re.IGNORECASE
+    rf"(?P<kind>{_DIVISION})\.? (?:the )?(?P<number>{_NUMBER})(?P<rest>.*)", re.IGNORECASE
 )
 # "The Third Book".
 _NUMBER_THEN_DIVISION = re.compile(
-    rf"(?:the )?(?P<number>{_NUMBER}) (?P<kind>{DIVISIONS})(?P<rest>\.?)", re.IGNORECASE
+    rf"(?:the )?(?P<number>{_NUMBER}) (?P<kind>{_DIVISION})(?P<rest>\.?)", re.IGNORECASE
 )
 # "IV. The Storm" and "Seven".
 _NUMBER_ALONE = re.compile(
-    rf"(?P<number>{NUMERAL}|(?i:{NUMBER_WORDS})(?=$))(?P<rest>|[.:—–\-\s].*)"
+    rf"(?P<number>{NUMERAL}|(?i:{_NUMBER_WORD})(?=$))(?P<rest>|[.:—–\-\s].*)"
 )
 _NUMBER_ONE = re.compile(r"I|0?1|one|first", re.IGNORECASE)
 _UNNUMBERED_DIVISION = re.compile(rf"(?:the )?(?:{book_parts.UNNUMBERED_DIVISIONS})", re.IGNORECASE)
@@ -49,7 +52,7 @@ _ENTRY = re.compile(
 _BEFORE_SIGNATURE = re.compile(rf"\b(?:{book_parts.BEFORE_SIGNATURE})\b", re.IGNORECASE)
 _BLOCK = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 _LINE = re.compile(r"\S[^\n]*")
-_DIVISION_LINE = re.compile(rf"\n[^\S\n]*(?:#|(?:{DIVISIONS})\b)", re.IGNORECASE)
+_DIVISION_LINE = re.compile(rf"\n[^\S\n]*(?:#|(?:{_DIVISION})\b)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} +\S")
 _MARKED_END = re.compile(rf"{HEADING_MARK}(?:\n\n|\Z)")

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from unicodedata import normalize
 
 from narrative_spacy.coref.cast.cast_table import NUMBER_PREFIX, PLACE_PREFIX
-from narrative_spacy.english.numerals import DIVISIONS, NUMBER_WORDS, numeral_value
+from narrative_spacy.english.numerals import BOOK_OR_PLAY_DIVISIONS, NUMBER_WORDS, numeral_value
 
 _Words = tuple[str | int, ...]
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
@@ -46,7 +46,7 @@ class SectionIndex:
 
         If the headings have no numbers, the sections with a heading are counted from 1.
         """
-        for divisions in (_CHAPTERS, ("",), DIVISIONS):
+        for divisions in (_CHAPTERS, ("",), BOOK_OR_PLAY_DIVISIONS):
             numbers = [_number_of(title, divisions) for title in self._titles]
             if number in numbers or len(numbers) - numbers.count(None) > 1:
                 return {place for place, own in enumerate(numbers) if own == number}
@@ -66,14 +66,14 @@ def _words(title: str) -> _Words:
     "CHAPTER XXI.", "Chapter Twenty-One" and "The Twenty-First Chapter" give ("chapter", 21).
     """
     words = _WORD.findall(re.sub("['’_]", "", normalize("NFKC", title).casefold()))
-    division = words[:1] if words and words[0] in DIVISIONS else []
+    division = words[:1] if words and words[0] in BOOK_OR_PLAY_DIVISIONS else []
     rest = words[len(division) :]
     rest = rest[1:] if rest[:1] == ["the"] else rest
     number, length = _leading_number(rest)
     after = rest[length:]
     if not length:
         return tuple(words)
-    if not division and after and after[0] in DIVISIONS:
+    if not division and after and after[0] in BOOK_OR_PLAY_DIVISIONS:
         return (after[0], number, *after[1:])
     is_number = division or not after or rest[0] not in NUMBER_WORDS  # not "The Two Brothers"
     return (*division, number, *after) if is_number else tuple(words)

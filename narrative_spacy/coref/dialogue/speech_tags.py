@@ -9,7 +9,7 @@ from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.mentions import NAME, Mention
 from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.quotation import STOPS
-from narrative_spacy.english.speech import ABBREVIATED_TITLES, ENDS_TAG, TAKES_HEARER, UTTERANCES
+from narrative_spacy.english.speech import ENDS_TAG, TAKES_HEARER, TITLES_IN_TAGS, UTTERANCES
 from narrative_spacy.english.verbs import SPEECH_VERBS
 from narrative_spacy.parsing.tree import Tree
 
@@ -104,7 +104,7 @@ def _is_possessor(tree: Tree, mention: Mention) -> bool:
 
 def _ends_sentence(tree: Tree, word: int) -> bool:
     """Whether `word` ends a sentence, as the stop in "Mlle. Blanche" does not."""
-    return tree.text[word] in STOPS and tree.lower[word - 1] not in ABBREVIATED_TITLES
+    return tree.text[word] in STOPS and tree.lower[word - 1] not in TITLES_IN_TAGS
 
 
 def _subject_of(tree: Tree, verb: int, start: int, end: int) -> int:
