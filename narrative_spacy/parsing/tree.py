@@ -84,7 +84,9 @@ class Tree:
         for word, mended in words.mended.items():
             text[word], lower[word] = mended, mended.lower()
             lemma[word] = mended if words.is_blanked_name[word] else plain(lemma[word])
-        heads = _word_heads(table[:, _HEAD].astype(np.int64), words.index)
+        token_head = np.arange(len(table)) + table[:, _HEAD].astype(np.int64)
+        _check_no_cycle(token_head, reader)
+        heads = _word_heads(token_head, words.index)
         head = heads.tolist()
         return cls(
             index=words.index.tolist(),
@@ -104,12 +106,24 @@ class Tree:
         )
 
 
-def _word_heads(offsets: NDArray[np.int64], index: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The head word of each word, from each token's offset to its head and each word's token."""
-    own, token_head = np.arange(len(index)), np.arange(len(offsets)) + offsets
-    if len(index) == len(offsets):
+def _check_no_cycle(token_head: NDArray[np.intp], reader: str) -> None:
+    """Raise unless every token leads to a root. The rules would follow a cycle for ever."""
+    ancestor = token_head
+    for _ in range(len(token_head).bit_length()):
+        ancestor = ancestor[ancestor]
+    if (token_head[ancestor] != ancestor).any():
+        raise NarrativeError(
+            f"{reader}: the parse has a cycle, as spaCy can leave when it parses a Doc twice; "
+            "run the pipeline on doc.text"
+        )
+
+
+def _word_heads(token_head: NDArray[np.intp], index: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The head word of each word, from the head of each token and the token of each word."""
+    own = np.arange(len(index))
+    if len(index) == len(token_head):
         return token_head
-    word_of = np.full(len(offsets), -1)
+    word_of = np.full(len(token_head), -1)
     word_of[index] = own
     parent = token_head[index]
     # Without tidying, a parser can make whitespace a word's head: take that token's own head.

@@ -5,9 +5,11 @@ import shutil
 import numpy as np
 import pytest
 import spacy
+from spacy.tokens import Doc
 from spacy.vectors import Vectors
 
 from narrative_spacy.components.views import as_json
+from narrative_spacy.errors import NarrativeError
 
 TEXT = "Nina's cosy favourite café closed, so she didn’t pay. The realisation hurt her."
 GAPS = [
@@ -105,3 +107,11 @@ def test_a_gap_that_cannot_be_parsed_again_is_reported(nlp, stock):
     parsed = stock(GAPS[0], disable=nlp.pipe_names[1:])
     with pytest.warns(UserWarning, match="cannot fill a ___"):
         nlp(parsed, disable=["narrative_parser"])
+
+
+def test_a_parse_with_a_cycle_is_refused(nlp):
+    words = ["ran", "hid"]
+    tags = {"tags": ["VBD"] * 2, "pos": ["VERB"] * 2, "lemmas": words}
+    doc = Doc(nlp.vocab, words, heads=[1, 0], deps=["conj"] * 2, **tags)
+    with pytest.raises(NarrativeError, match="event_tagger: the parse has a cycle"):
+        nlp.get_pipe("event_tagger")(doc)
