@@ -69,12 +69,13 @@ def _edited_body(xml: bytes, styles: dict[str, Element]) -> bytes:
     root = ElementTree.fromstring(xml)
     w = _namespace(root)
     for paragraph in root.iter(f"{w}p"):
-        style = styles.get(_value(paragraph, "{*}pPr/{*}pStyle") or "")
+        style = _with_bases(styles, _value(paragraph, "{*}pPr/{*}pStyle"))
         for run in paragraph.iter(f"{w}r"):
-            run_style = styles.get(_value(run, "{*}rPr/{*}rStyle") or "")
-            if _first_value([run, run_style, style], "{*}rPr/{*}vanish") not in (None, *_OFF):
+            run_style = _with_bases(styles, _value(run, "{*}rPr/{*}rStyle"))
+            if _first_value([run, *run_style, *style], "{*}rPr/{*}vanish") not in (None, *_OFF):
                 run.tag = f"{w}del"
-        if _first_value([paragraph, style], "{*}pPr/{*}outlineLvl") not in (None, _BODY_TEXT_LEVEL):
+        level = _first_value([paragraph, *style], "{*}pPr/{*}outlineLvl")
+        if level not in (None, _BODY_TEXT_LEVEL):
             # mammoth knows a heading only by its style's name, and reads the first style given.
             paragraph.findall(f"{w}pPr")[0].insert(0, Element(f"{w}pStyle", {f"{w}val": "Heading"}))
     for old, new in _READ_AS.items():
@@ -83,9 +84,18 @@ def _edited_body(xml: bytes, styles: dict[str, Element]) -> bytes:
     return ElementTree.tostring(root, "utf-8")
 
 
-def _first_value(owners: list[Element | None], path: str) -> str | None:
+def _with_bases(styles: dict[str, Element], style_id: str | None) -> list[Element]:
+    """Return a style, followed by those that it is based on."""
+    found: list[Element] = []
+    while style_id and style_id in styles and styles[style_id] not in found:
+        found.append(styles[style_id])
+        style_id = _value(found[-1], "{*}basedOn")
+    return found
+
+
+def _first_value(owners: list[Element], path: str) -> str | None:
     """Return a property from the first owner that sets it: direct formatting overrides styles."""
-    values = (_value(owner, path) for owner in owners if owner is not None)
+    values = (_value(owner, path) for owner in owners)
     return next((value for value in values if value is not None), None)
 
 

@@ -4,6 +4,8 @@ WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 STYLES = f"""<w:styles {WORD}>
 <w:style w:type="character" w:styleId="Secret"><w:name w:val="Secret"/><w:rPr><w:vanish/></w:rPr>
 </w:style>
+<w:style w:type="character" w:styleId="Aside"><w:name w:val="Aside"/><w:basedOn w:val="Secret"/>
+</w:style>
 <w:style w:type="paragraph" w:styleId="Heading2"><w:name w:val="heading 2"/></w:style>
 <w:style w:type="paragraph" w:styleId="Own"><w:name w:val="Chapter Title"/>
 <w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>
@@ -53,6 +55,7 @@ def test_a_file_with_changes_a_field_and_hidden_text(text_of, sample):
     [
         run("ran ") + run("far ", "<w:vanish/>"),
         run("ran ") + run("far ", '<w:rStyle w:val="Secret"/>'),
+        run("ran ") + run("far ", '<w:rStyle w:val="Aside"/>'),
         run("ran ", '<w:rStyle w:val="Secret"/><w:vanish w:val="0"/>'),
         run("ran ") + "<w:del><w:r><w:delText>far </w:delText></w:r></w:del>",
         run("ran ") + '<w:r><w:footnoteReference w:id="1"/></w:r>',
