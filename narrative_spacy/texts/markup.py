@@ -26,8 +26,8 @@ _BLOCKS = (
     "address, article, aside, blockquote, caption, center, dd, details, div, dt, figcaption,"
     f"figure, footer, header, hr, li, main, p, pre, section, summary, td, th, {_HEADINGS}"
 )
-_NOTE_MARK = re.compile(r"\[?(?:\d{1,3}|[*†‡]+)\]?")
-_BEFORE_NOTE_MARK = re.compile(r"(?:[^\W\d]{3}|[.,;:!?\"'”’])\Z")
+_NOTE_MARK = re.compile(r"\[?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+)\]?")
+_BEFORE_NOTE_MARK = re.compile(r"(?:[^\W\d]{3}|[.,;:!?\"'”’\]])\Z")
 """A word or punctuation, but not the "m" or the "10" that an exponent follows."""
 
 # Placeholders that survive the collapsing of white space.

@@ -34,6 +34,8 @@ def test_html_gives_what_a_reader_sees(html, text):
         '<a role="doc-noteref">a</a>',
         '<a href="#n">[1]</a>',
         "<sup>12</sup>",
+        "<sup>1,2</sup>",
+        "<sup>[3]</sup><sup>[4]</sup>",
         '<span epub:type="pagebreak">12</span>',
         '<span epub:type="pagebreak" title="12"/>',
         '<span epub:type="z:other footnote">Ed. died.</span>',
