@@ -150,6 +150,7 @@ def test_a_number_typed_into_a_new_draft_is_a_chapter(nlp, with_cast, tmp_path):
     [
         *[(name, "section") for name in ("chapter", "Chapters", "Chapter No.", "only in chapter")],
         *[(name, "section") for name in ("sections", "sectoin", "section_title", "part", "from")],
+        *[(name, "section") for name in ("chapter range", "chapter_from", "Section start")],
         *[(name, "doc_id") for name in ("document", "Doc", "docid", "story_id", "File name")],
     ],
 )

@@ -28,7 +28,8 @@ NUMBER_PREFIX = "no. "
 _GENDER_WORDS = {"m": "he", "male": "he", "f": "she", "female": "she"}
 _UNUSED_SHOWN = 10
 _COLUMN_AFFIXES = re.compile(
-    r"^(?:(?:only|in|from|to|until|start|end)_?)+(?=[a-z]{3})|_?(?:id|no|num|number|name|title)?s?$"
+    r"^(?:(?:only|in|from|to|until|start|end)_?)+(?=[a-z]{3})"
+    r"|_?(?:id|no|num|number|name|title|range|from|to|until|start|end)?s?$"
 )
 """What can stand around the noun in a column's name: "only_in_chapters", "book_id"."""
 
