@@ -44,6 +44,8 @@ class _TarHeader(tarfile.TarInfo):
             archive.is_damaged |= isinstance(error, tarfile.InvalidHeaderError)  # type: ignore[attr-defined]
             archive.has_ended |= isinstance(error, tarfile.EOFHeaderError)  # type: ignore[attr-defined]
             raise
+        # Zeros pad an archive to a whole record. Anywhere else they stand for a lost member.
+        archive.is_damaged |= archive.has_ended and header.offset % tarfile.RECORDSIZE > 0
         archive.has_ended = False
         return header
 
@@ -52,7 +54,7 @@ class _TarArchive(tarfile.TarFile):
     tarinfo = _TarHeader
     ignore_zeros = True  # so that reading goes on at the next sound header
     is_damaged = False
-    """Whether a header was unreadable."""
+    """Whether a header was unreadable, or overwritten with zeros."""
     has_ended = False
     """Whether the end-of-archive block has come since the last member."""
 

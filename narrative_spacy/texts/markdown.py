@@ -8,6 +8,8 @@ from narrative_spacy.texts.markup import html_text
 _LITERAL_UNDERSCORE, _LITERAL_BRACKET = "\ufdd1", "\ufdd2"
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,100}?(?:---|\.\.\.)[ \t]*\n")
 _NO_BREAK_SPACE_IN_HEADING = re.compile(r"^(#{1,6})\u00a0", re.MULTILINE)
+_TILDES = re.compile(r"^~{3,}[ \t]*$", re.MULTILINE)
+"""In a story they are a scene break, and open no block of code."""
 _FOOTNOTE = re.compile(
     r"^\[\^[\w-]+\]:.*(?:\n+(?: {4}|\t).*)*"  # a note, with its indented lines
     r"|\[\^[\w-]+\]",
@@ -29,7 +31,7 @@ def markdown_text(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
     source = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", markdown))
-    source = _NO_BREAK_SPACE_IN_HEADING.sub(r"\1 ", source)
+    source = _NO_BREAK_SPACE_IN_HEADING.sub(r"\1 ", _TILDES.sub("***", source))
     source = _protect_unclosed_tags(_UNDERSCORES.sub(_protect_gap, source))
     # In a story, an indented paragraph is not code, and a line end may end a paragraph.
     parser = MarkdownIt(options_update={"breaks": True})

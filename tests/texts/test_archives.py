@@ -94,3 +94,9 @@ def test_a_cut_zip_archive_is_named(read, zipped):
 def test_archives_nest_only_so_deep(read, zipped):
     data = zipped({"b.zip": zipped({"c.zip": zipped({"a.txt": "Hi."})})})
     assert read("a.zip", data) == ["None: lies inside 2 other archives; unpack it"]
+
+
+def test_a_member_that_is_all_zeros_is_a_failure(read):
+    data = tar(STORIES)
+    *texts, failure = read("a.tar", data[:1024] + bytes(1024) + data[2048:])
+    assert (len(texts), "damaged" in failure) == (2, True)

@@ -96,3 +96,8 @@ def test_headings_that_need_no_mark_leave_the_text_plain(text_of):
 
 def test_a_page_without_words_is_a_failure(read):
     assert read("a.html", "<script>load()</script>") == ["None: holds no text"]
+
+
+def test_a_line_of_tildes_is_a_scene_break(read):
+    [(_, text)] = read("a.md", b"Tom ran.\n\n~~~\n\n*Ann* wept.\n")
+    assert text.split() == ["Tom", "ran.", "Ann", "wept."]
