@@ -4,6 +4,9 @@ That parser reads ___ as punctuation, and so cannot tell who has a role in the g
 parsed once more by the same components, as `narrative_parser` would have parsed it.
 """
 
+from typing import Any
+
+from spacy.attrs import LEMMA, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -26,7 +29,7 @@ _BATCH_WORDS = 2000
 def tree_with_gaps(nlp: Language, doc: Doc, reader: str) -> Tree:
     """`tree_of(doc)`, after `nlp` has parsed `doc` again if it has a gap that was not parsed."""
     tree = tree_of(doc, reader)
-    if not has_unparsed_gap(tree):
+    if not has_unparsed_gap(tree) or _has_merged_descriptions(tree):
         return tree
     factories = nlp.pipe_factories
     if not any(factories[name] in DEPENDENCY_PARSERS for name in nlp.pipe_names):
@@ -37,7 +40,12 @@ def tree_with_gaps(nlp: Language, doc: Doc, reader: str) -> Tree:
         batches = by_length(pieces, _BATCH_WORDS)
         return [table for batch in batches for table in run_components(nlp, batch, others)]
 
+    before: Any = doc.to_array([TAG, LEMMA])
     parse_tidied([doc], nlp, Dictionary(nlp), annotate, entities=False)
+    # A component of the user's may have changed lemmas. They stay wherever the tag is the same.
+    for token, (tag, lemma) in zip(doc, before.tolist(), strict=True):
+        if token.tag == tag and token.text != "_":
+            token.lemma = lemma
     return tree_of(doc, reader)
 
 
@@ -47,6 +55,11 @@ def has_unparsed_gap(tree: Tree) -> bool:
         (tree.lemma[gap] != GAP or tree.pos[gap] == "PUNCT") and not _is_paragraph(tree, gap)
         for gap in tree.gaps
     )
+
+
+def _has_merged_descriptions(tree: Tree) -> bool:
+    """Whether a token is a phrase such as "the old king". No parser can read one, unlike a name."""
+    return any(" " in word and word.split()[-1].islower() for word in tree.text)
 
 
 def _is_paragraph(tree: Tree, word: int) -> bool:

@@ -115,3 +115,21 @@ def test_a_parse_with_a_cycle_is_refused(nlp):
     doc = Doc(nlp.vocab, words, heads=[1, 0], deps=["conj"] * 2, **tags)
     with pytest.raises(NarrativeError, match="event_tagger: the parse has a cycle"):
         nlp.get_pipe("event_tagger")(doc)
+
+
+def test_a_gap_keeps_the_lemmas_of_the_users_own_component(nlp, stock):
+    doc = stock("Tom gave Ida a ring. She ___ him.", disable=nlp.pipe_names[1:])
+    doc[1].lemma_ = "donate"
+    for name in nlp.pipe_names[1:]:
+        stock.get_pipe(name)(doc)
+    assert doc._.event_chains[0].events[0].verb == "donate"
+
+
+def test_a_gap_among_merged_phrases_is_reported(stock):
+    stock.add_pipe("merge_noun_chunks", after="ner")
+    try:
+        with pytest.warns(UserWarning, match="cannot fill a ___"):
+            doc = stock("The old king gave the young man a ring. The young man ___ the old king.")
+    finally:
+        stock.remove_pipe("merge_noun_chunks")
+    assert {event.verb for chain in doc._.event_chains for event in chain.events} == {"give"}
