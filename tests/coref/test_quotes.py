@@ -166,3 +166,10 @@ def test_the_pairs_are_the_cheapest_of_all(words):
                     yield cost + rest, [pair] * bool(pair) + pairs
 
         assert quote_pairs.pair_marks(tree, marks) == min(every_reading(0), key=itemgetter(0))[1]
+
+
+@pytest.mark.parametrize(
+    "text", ['It lies at 46" N and 56" W.', "Use File » Save, or Edit » Copy."]
+)
+def test_a_mark_for_inches_or_a_menu_is_no_quotation(text):
+    assert quoted(f'{text} "I am 46" he said.') == ["I am"]

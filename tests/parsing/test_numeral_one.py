@@ -30,7 +30,15 @@ def test_a_numeral_does_not_join_the_narrator(nlp):
 
 @pytest.mark.parametrize(
     "text",
-    ["With Charles I went to town.", "After the War I sold it.", "In class I fell asleep."],
+    [
+        "With Charles I went to town.",
+        "After the War I sold it.",
+        "In class I fell asleep.",
+        "In Class I slept.",
+        "I had two aunts. Mary I loved.",
+        "King Charles I came. I told Charles I would stay.",
+    ],
 )
 def test_the_pronoun_after_a_noun_stays_one(nlp, text):
-    assert nlp(text)._.sections[0].narrator.name == "I"
+    mentions = nlp(text)._.sections[0].narrator.mentions
+    assert (mentions[-1].text, mentions[-1].start_char) == ("I", text.rindex("I "))

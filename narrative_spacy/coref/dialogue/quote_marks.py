@@ -75,22 +75,23 @@ class _Occurrence(NamedTuple):
     """1 with a space before it only, -1 with a space after it only, and otherwise 0."""
 
 
-class _SingleKind(NamedTuple):
-    """How far a single mark can be trusted not to be an apostrophe."""
+class _MarkKind(NamedTuple):
+    """How far a mark can be trusted not to be an apostrophe or another symbol."""
 
     using_cost: float
     ignoring_cost: float
     reach: int
 
 
-_CERTAIN = _SingleKind(0.0, STRAY_COST, _UNLIMITED)  # ‘Go   home,’
-_NESTED = _SingleKind(0.0, 1.8, _PAGES)  # the same, in a text whose speech has double marks
-_LIKELY_OPENING = _SingleKind(0.0, 1.2, _PAGES)  # said ‘Go   said, ‘and
-_MID_CLAUSE_OPENING = _SingleKind(0.5, 0.0, _PASSAGE)  # wouldn't 'jell   the 'sizes
-_CLIPPED_START = _SingleKind(1.5, 0.0, _PASSAGE)  # 'tis   ’Liza
-_LIKELY_CLOSING = _SingleKind(0.0, 1.0, _UNLIMITED)  # home’, and   boys’ he said
-_MID_CLAUSE_CLOSING = _SingleKind(0.0, 1.0, _PHRASE)  # mighty' air
-_CLIPPED_END = _SingleKind(1.5, 0.0, _PHRASE)  # boys' mother   goin',
+_CERTAIN = _MarkKind(0.0, STRAY_COST, _UNLIMITED)  # ‘Go   home,’
+_NESTED = _MarkKind(0.0, 1.8, _PAGES)  # the same, in a text whose speech has double marks
+_LIKELY_OPENING = _MarkKind(0.0, 1.2, _PAGES)  # said ‘Go   said, ‘and
+_MID_CLAUSE_OPENING = _MarkKind(0.5, 0.0, _PASSAGE)  # wouldn't 'jell   the 'sizes
+_CLIPPED_START = _MarkKind(1.5, 0.0, _PASSAGE)  # 'tis   ’Liza
+_LIKELY_CLOSING = _MarkKind(0.0, 1.0, _UNLIMITED)  # home’, and   boys’ he said
+_MID_CLAUSE_CLOSING = _MarkKind(0.0, 1.0, _PHRASE)  # mighty' air
+_CLIPPED_END = _MarkKind(1.5, 0.0, _PHRASE)  # boys' mother   goin',
+_SYMBOL = _MarkKind(0.0, 1.0, _UNLIMITED)  # 46" N   File » Save
 
 
 def find_marks(tree: Tree) -> list[list[Mark]]:
@@ -101,7 +102,10 @@ def find_marks(tree: Tree) -> list[list[Mark]]:
     families: dict[str, list[Mark]] = defaultdict(list)
     for each in occurrences:
         family, lean = _FAMILY[each.form], _lean(tree, each, directions[each.form])
-        kind = _single_kind(tree, each, lean, nested) if family == "single" else _CERTAIN
+        if family == "single":
+            kind = _single_kind(tree, each, lean, nested)
+        else:
+            kind = _SYMBOL if _may_be_symbol(each) else _CERTAIN
         is_at_break = not (_is_word(each.before) and each.after)
         families[family].append(
             Mark(
@@ -191,7 +195,14 @@ def _lean(tree: Tree, mark: _Occurrence, direction: int) -> float:
     return _CONTEXT_WEIGHT * votes
 
 
-def _single_kind(tree: Tree, mark: _Occurrence, lean: float, nested: bool) -> _SingleKind:
+def _may_be_symbol(mark: _Occurrence) -> bool:
+    """Whether a mark may mean inches or seconds after a number, or be an arrow between words."""
+    if mark.form in "«»‹›":
+        return not mark.spacing and _is_word(mark.before) and _is_word(mark.after)
+    return mark.spacing <= 0 and mark.before[-1:].isdigit() and _is_word(mark.after)
+
+
+def _single_kind(tree: Tree, mark: _Occurrence, lean: float, nested: bool) -> _MarkKind:
     """Classify a single mark by the words beside it. `nested` is `_singles_are_nested`."""
     if lean <= 0:
         return _single_closing_kind(tree, mark)
@@ -203,7 +214,7 @@ def _single_kind(tree: Tree, mark: _Occurrence, lean: float, nested: bool) -> _S
     return kind
 
 
-def _single_opening_kind(tree: Tree, mark: _Occurrence) -> _SingleKind:
+def _single_opening_kind(tree: Tree, mark: _Occurrence) -> _MarkKind:
     stem = mark.after.lower().replace("’", "'").partition("'")[0]
     if mark.form == "’" or stem in CLIPPED_AT_START or stem[:1].isdigit():
         return _CLIPPED_START
@@ -213,7 +224,7 @@ def _single_opening_kind(tree: Tree, mark: _Occurrence) -> _SingleKind:
     return _CERTAIN if has_capital or _follows_tag(tree, mark) else _LIKELY_OPENING
 
 
-def _single_closing_kind(tree: Tree, mark: _Occurrence) -> _SingleKind:
+def _single_closing_kind(tree: Tree, mark: _Occurrence) -> _MarkKind:
     before = mark.before.lower()
     if not _is_word(before) or not mark.after:
         return _CERTAIN
