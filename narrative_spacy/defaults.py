@@ -1,10 +1,10 @@
-"""The default pipeline, and where its weights lie."""
+"""The default settings, and the paths of the bundled weights."""
 
 from pathlib import Path
 
 PARSER = "en_core_web_md"
-COREF = "builtin"
-ROUNDS = 12  # the most that the learned ranker trains
+COREF = "auto"
+ROUNDS = 12  # the most rounds of training for the learned ranker
 SPECIFICITY = 0.3
 WINDOW = 100  # events written on each side of a gap, or tests grow with a chain's length squared
 BUNDLED = Path(__file__).parent / "bundled"

@@ -7,7 +7,7 @@ vars:
   corpus: "../data/samples/stories.jsonl"
   out: "../data"
   parser: "en_core_web_md"
-  coref: "builtin"
+  coref: "auto"
   protocol: "all"
   options: ""  # more options for `extract`
   books: "../data/lang/books"
@@ -17,6 +17,7 @@ vars:
   wordnet: "/usr/share/wordnet"
   gap: "../data/gap-development.tsv"
   novels: "../data/pdnc.jsonl"
+  tne: "../data/tne.jsonl"
   coreferee_parser: "en_core_web_trf"
   stories: "../data/stories"  # the corpora that docs/model-card.md names
   reader_novels: "../data/novels"
@@ -157,7 +158,17 @@ commands:
         python -m narrative_spacy train-coref "${vars.litbank}" "${vars.gum}"
         labels/tales.jsonl "${vars.gap}" "${vars.novels}"
         --texts "${vars.out}/lang/tales.jsonl" --texts "${vars.stories}/gutenberg.jsonl.gz"
-        -o "${vars.out}/coref.npz" --attention
+        -o "${vars.out}/coref.npz"
+
+  - name: train-encoder
+    help: "The bundled adapters and ranker of the transformer encoder. It resumes from its checkpoint."
+    script:
+      - >-
+        python -m scripts.coref_encoder.train --litbank "${vars.litbank}" --gum "${vars.gum}"
+        --gap "${vars.gap}" --tne "${vars.tne}" --novels "${vars.novels}"
+        --texts "${vars.out}/lang/tales.jsonl" --texts "${vars.stories}/gutenberg.jsonl.gz"
+        --texts "${vars.stories}/wikinews.jsonl.gz" --checkpoint "${vars.out}/encoder.pt"
+        -o ../narrative_spacy/bundled/coref-transformer.npz
 
   - name: train-coreferee
     help: "Weights for coreferee, from LitBank's training files as vars.coreferee_parser parses them"

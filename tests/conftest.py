@@ -39,3 +39,9 @@ def nlp():
 @pytest.fixture(scope="session")
 def trf_nlp():
     return narrative_spacy.load(parser="en_core_web_trf", coref="coreferee")
+
+
+@pytest.fixture(scope="session")
+def transformer_nlp():
+    """The transformer resolver after the default parser."""
+    return narrative_spacy.load(coref="transformer", model=None)

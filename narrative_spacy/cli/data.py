@@ -42,14 +42,11 @@ def train_coref(
     texts: Annotated[
         list[Path] | None, typer.Option(help="JSON Lines with the texts of labels that have none.")
     ] = None,
-    attention: Annotated[
-        bool, typer.Option("--attention", help="Also learn to read en_core_web_trf's attention.")
-    ] = False,
     seed: int = 0,
 ) -> None:
     """Train the built-in coreference resolver."""
     from narrative_spacy.coref.training.datasets import parse_labelled, read_labels
-    from narrative_spacy.coref.training.recipe import train, train_attention
+    from narrative_spacy.coref.training.recipe import train
     from narrative_spacy.outputs.files import check_file, output_file
     from narrative_spacy.outputs.kinds import RESOLVER_WEIGHTS
 
@@ -59,9 +56,6 @@ def train_coref(
         text for name in parser or [defaults.PARSER] for text in parse_labelled(documents, name)
     ]
     weights = train(parsed, seed)
-    if attention:  # whole novels would take the transformer hours
-        short = [document for document in documents if not getattr(document, "parts", None)]
-        weights = train_attention(weights, parse_labelled(short, "en_core_web_trf"), seed)
     with output_file(output, RESOLVER_WEIGHTS) as path:
         path.write_bytes(weights.to_bytes())
     typer.echo(f"Trained on {len(documents)} documents. Wrote {output}")

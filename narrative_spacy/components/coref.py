@@ -13,20 +13,23 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.components.base import Batched
+from narrative_spacy.components.parser import parser_of
 from narrative_spacy.components.stored import write_clusters
 from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
 from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.encoder.loading import load_encoder
+from narrative_spacy.coref.encoder.weights import ENCODER_FILE
 from narrative_spacy.coref.outline import outline
-from narrative_spacy.coref.registry import RESOLVERS
+from narrative_spacy.coref.registry import RESOLVERS, is_backbone
 from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.attention import WAITING
 from narrative_spacy.parsing.host import tree_with_gaps
 
-_CAST = "cast.json"
-"""The name of the cast inside the archive of saved weights."""
+_CAST, _ENCODER = "cast.json", "encoder.npz"
+"""The names of the cast and of the encoder's weights inside the archive of saved weights."""
+_ENCODERS = ("auto", "transformer", None)
 
 
 class CorefComponent(Batched):
@@ -65,6 +68,10 @@ class CorefComponent(Batched):
             self._weights = self._read(self._source)
         return self._weights
 
+    def open_encoder(self) -> Any:
+        """The encoder, or None if this resolver uses none. The first call loads it."""
+        return None
+
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         self.open()
         for doc in docs:
@@ -87,10 +94,18 @@ class CorefComponent(Batched):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         content = BytesIO(self.open().to_bytes())
-        if self.cast:
-            with ZipFile(content, "a") as archive:
-                archive.writestr(ZipInfo(_CAST), json.dumps(self.cast))
+        with ZipFile(content, "a") as archive:
+            for name, member in self._attachments().items():
+                archive.writestr(ZipInfo(name), member)
         return content.getvalue()
+
+    def _attachments(self) -> dict[str, bytes]:
+        """The files that are saved inside the archive of weights."""
+        return {_CAST: json.dumps(self.cast).encode()} if self.cast else {}
+
+    def _restore_attachments(self, archive: ZipFile) -> None:
+        rows = json.loads(archive.read(_CAST)) if _CAST in archive.namelist() else []
+        self.cast = [CastRow(*row) for row in rows]
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "CorefComponent":
         return self._restore(content, self.name)
@@ -98,8 +113,7 @@ class CorefComponent(Batched):
     def _restore(self, content: bytes, source: str) -> "CorefComponent":
         self._weights = self._decode(content, source)
         with ZipFile(BytesIO(content)) as archive:
-            rows = json.loads(archive.read(_CAST)) if _CAST in archive.namelist() else []
-        self.cast = [CastRow(*row) for row in rows]
+            self._restore_attachments(archive)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -114,9 +128,45 @@ class CorefComponent(Batched):
 
 
 class NarrativeCoref(CorefComponent):
-    """The built-in resolver. `weights` is a file from `train-coref`."""
+    """The built-in resolver. `weights` is a file from `train-coref`.
+
+    `encoder` is "transformer" or None. With "auto", it is "transformer" after en_core_web_trf.
+    """
 
     file = "weights.npz"
+
+    def __init__(self, nlp: Language, name: str, *, encoder: str | None, **files: Any) -> None:
+        super().__init__(nlp, name, **files)
+        if encoder not in _ENCODERS:
+            raise NarrativeError(f"encoder must be one of {_ENCODERS}, not {encoder!r}")
+        self._encoder_name = encoder
+        self._encoder_weights: bytes | None = None
+        self._encoder: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process loads the encoder again, from its own copy of the parser."""
+        return self.__dict__ | {"_encoder": None}
+
+    def open_encoder(self) -> Any:
+        if self._encoder_name and self._encoder is None:
+            parser, settings = parser_of(self.nlp)
+            if self._encoder_name == "transformer" or is_backbone(parser.meta):
+                self._encoder_weights = self._encoder_weights or ENCODER_FILE.read_bytes()
+                self._encoder = load_encoder(parser, self._encoder_weights, settings)
+            else:
+                self._encoder_name = None
+        return self._encoder
+
+    def _attachments(self) -> dict[str, bytes]:
+        self.open_encoder()
+        own = {_ENCODER: self._encoder_weights} if self._encoder_weights else {}
+        return super()._attachments() | own
+
+    def _restore_attachments(self, archive: ZipFile) -> None:
+        """A pipeline that was saved without an encoder's weights gets the bundled ones."""
+        super()._restore_attachments(archive)
+        self._encoder_weights = archive.read(_ENCODER) if _ENCODER in archive.namelist() else None
+        self._encoder = None
 
     def _read(self, source: str | None) -> Weights:
         return Weights.load(Path(source or RESOLVERS["builtin"].weights))
@@ -125,7 +175,8 @@ class NarrativeCoref(CorefComponent):
         return Weights.from_bytes(content, source)
 
     def _link(self, doc: Doc, draft: Draft) -> None:
-        resolve(draft, self.open(), WAITING.pop(doc, None))
+        encoder = self.open_encoder()
+        resolve(draft, self.open(), encoder.antecedents(draft.dialogue) if encoder else None)
 
 
 class NarrativeCoreferee(CorefComponent):
@@ -137,8 +188,7 @@ class NarrativeCoreferee(CorefComponent):
         from narrative_spacy.coref.coreferee.linker import Linker
         from narrative_spacy.coref.coreferee.stock import choose_weights
 
-        wrapped = (getattr(pipe, "parser_meta", None) for _, pipe in self.nlp.components)
-        return Linker(choose_weights(source, lambda: next(filter(None, wrapped), self.nlp.meta)))
+        return Linker(choose_weights(source, lambda: parser_of(self.nlp)[0].meta))
 
     def _decode(self, content: bytes, source: str) -> Any:
         from narrative_spacy.coref.coreferee.linker import Linker

@@ -24,7 +24,6 @@ def make_language_callback() -> Callable[[Language], Language]:
     default_config={
         "pipeline": defaults.PARSER,
         "entities": False,
-        "attention": True,
         "precision": "auto",
         "gpu": None,
         "fast_paths": True,
@@ -36,11 +35,12 @@ def make_parser(
     name: str,
     pipeline: str,
     entities: bool,
-    attention: bool,
     precision: str,
     gpu: bool | None,
     fast_paths: bool,
+    attention: bool | None = None,
 ) -> Any:
+    """`attention` has no effect. It is in the config of each pipeline that release 0.2.0 saved."""
     from narrative_spacy.components.parser import NarrativeParser
 
     return NarrativeParser(
@@ -48,7 +48,6 @@ def make_parser(
         name,
         pipeline=pipeline,
         entities=entities,
-        attention=attention,
         precision=precision,
         gpu=gpu,
         fast_paths=fast_paths,
@@ -57,14 +56,16 @@ def make_parser(
 
 @Language.factory(
     "narrative_coref",
-    default_config={"weights": None, "cast": None},
+    default_config={"weights": None, "cast": None, "encoder": "auto"},
     requires=["token.dep", "token.lemma"],
     assigns=["doc.spans"],
 )
-def make_coref(nlp: Language, name: str, weights: str | None, cast: str | None) -> Any:
+def make_coref(
+    nlp: Language, name: str, weights: str | None, cast: str | None, encoder: str | None
+) -> Any:
     from narrative_spacy.components.coref import NarrativeCoref
 
-    return NarrativeCoref(nlp, name, weights=weights, cast=cast)
+    return NarrativeCoref(nlp, name, weights=weights, cast=cast, encoder=encoder)
 
 
 @Language.factory(

@@ -22,7 +22,7 @@ class NarrativeParser(Batched, Archived):
 
     def __init__(self, nlp: Language, name: str, *, pipeline: str, **settings: Any) -> None:
         self.name = name
-        self._host_vocab, self._source, self._settings = nlp.vocab, pipeline, settings
+        self._host_vocab, self._source, self.settings = nlp.vocab, pipeline, settings
         self._parser: Parser | None = None
 
     def open(self, *, share_vocab: bool = False) -> Parser:
@@ -32,12 +32,7 @@ class NarrativeParser(Batched, Archived):
         return self._parser
 
     def _load(self, folder: Path, *, share_vocab: bool) -> Parser:
-        return Parser(folder, self._host_vocab if share_vocab else None, **self._settings)
-
-    @property
-    def parser_meta(self) -> dict[str, Any]:
-        """The wrapped pipeline's `meta`."""
-        return self.open().pipeline.meta
+        return Parser(folder, self._host_vocab if share_vocab else None, **self.settings)
 
     @property
     def precision(self) -> str:
@@ -60,3 +55,14 @@ class NarrativeParser(Batched, Archived):
         # Releases 0.1.0 and 0.2.0 saved the parser's vectors only in the outer vocabulary.
         self._parser = self._load(Path(path), share_vocab=not Path(path, "vocab").exists())
         return self
+
+
+def parser_of(nlp: Language) -> tuple[Language, dict[str, Any]]:
+    """The pipeline that parses for `nlp`, and the settings of the `narrative_parser` around it.
+
+    Without that component, they are `nlp` itself and no settings.
+    """
+    for _, component in nlp.components:
+        if isinstance(component, NarrativeParser):
+            return component.open().pipeline, component.settings
+    return nlp, {}

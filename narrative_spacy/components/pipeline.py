@@ -13,6 +13,7 @@ from narrative_spacy import defaults
 from narrative_spacy.components.stored import is_resolved
 from narrative_spacy.coref.registry import FACTORIES, find_resolver
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.language import NarrativeEnglish
 
 
@@ -30,12 +31,13 @@ def load(
 ) -> Language:
     """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
 
-    `parser` is an installed English spaCy pipeline or its folder, `coref` is "builtin" or
-    "coreferee", and `model` is a script model's folder, or None to stop at the chains. `cast` is
+    `parser` is an installed English spaCy pipeline or its folder. `coref` is "builtin",
+    "transformer" or "coreferee"; "auto" is "transformer" after en_core_web_trf, and otherwise
+    "builtin". `model` is a script model's folder, or None to stop at the chains. `cast` is
     a cast file, which says who is who. `precision`, `gpu` and `fast_paths` are settings of
     `narrative_parser`. Further keywords are settings of `script_model`, such as `ranker` and `top`.
     """
-    resolver = find_resolver(coref)
+    resolver = find_resolver(coref, pipeline_folder(str(parser)))
     if not isinstance(model, str | PathLike | None):
         raise NarrativeError(f"model must be a folder, not a {type(model).__name__}: save it first")
     nlp = NarrativeEnglish.from_config(
@@ -47,14 +49,14 @@ def load(
     parser_settings = {
         "pipeline": str(parser),
         "entities": resolver.needs_entities,
-        "attention": resolver.reads_attention,
         "precision": precision,
         "gpu": gpu,
         "fast_paths": fast_paths,
     }
     nlp.add_pipe("narrative_parser", config=parser_settings)
     files = {"weights": coref_weights, "cast": cast}
-    nlp.add_pipe(resolver.factory, config={key: file and str(file) for key, file in files.items()})
+    paths = {key: file and str(file) for key, file in files.items()}
+    nlp.add_pipe(resolver.factory, config={**paths, **resolver.settings})
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:
@@ -66,6 +68,7 @@ def load(
         if hasattr(component, "open"):
             component.open()
     components[0].open(share_vocab=True)  # which gives the `Doc`s the parser's word vectors
+    components[1].open_encoder()  # which shares the parser's transformer
     return nlp
 
 

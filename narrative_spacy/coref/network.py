@@ -129,8 +129,6 @@ class Options(NamedTuple):
     """The same number of lexicon rows for each option."""
     margin: float = 0.0
     """The lead in log odds that an option needs over the first."""
-    inputs: NDArray[np.float32] | None = None
-    """Numbers for each option, which take the place of the words' vectors."""
     prior: NDArray | None = None
     """Scores to which the network's are added."""
 
@@ -158,7 +156,7 @@ class Network:
         self.offsets = np.arange(0, len(self.embeddings), VALUES)[:, None]
 
     def scores(self, options: Options) -> NDArray[np.float32]:
-        """The log odds of each option."""
+        """The network's output for each option."""
         if too_high := options.features.translate(None, delete=_VALID_BYTES):
             raise ValueError(f"a feature must be below {VALUES}, not {too_high[0]}")
         values = np.frombuffer(options.features, np.uint8).reshape(options.size, -1)
@@ -166,20 +164,22 @@ class Network:
         if options.words:
             vectors = word_vectors().take(options.words, axis=0)
             layer += vectors.reshape(options.size, -1).dot(self.projection)
-        elif options.inputs is not None:
-            layer += options.inputs.dot(self.projection)
         layer = np.maximum(layer, 0, out=layer).dot(self.hidden)
         layer += self.bias
         return np.maximum(layer, 0, out=layer).dot(self.output)
 
-    def choose(self, options: Options, *about: object) -> int:
-        """The index of the best option. `about` is unused: only training's choosers need it."""
+    def log_odds(self, options: Options) -> NDArray[np.float32]:
+        """The `scores` with the options' prior and margin added."""
         scores = self.scores(options)
         if options.prior is not None:
             scores += options.prior
         if options.margin:
             scores[0] += options.margin
-        return int(scores.argmax())
+        return scores
+
+    def choose(self, options: Options, *about: object) -> int:
+        """The index of the best option. `about` is unused: only other choosers need it."""
+        return int(self.log_odds(options).argmax())
 
 
 def softmax(scores: NDArray[np.float32], starts: NDArray[np.intp]) -> NDArray[np.float32]:

@@ -1,32 +1,55 @@
 """The resolvers by name. Nothing heavy is imported here."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from narrative_spacy.defaults import BUNDLED
 from narrative_spacy.errors import NarrativeError
 
+BACKBONE, BACKBONE_VERSION = "en_core_web_trf", "3.8"
+"""The pipeline whose transformer the encoder was trained on."""
+
 
 class Resolver(NamedTuple):
+    name: str
     factory: str
     """The name of its spaCy component."""
     weights: Path
     """The path of its bundled weights."""
-    needs_entities: bool
-    reads_attention: bool
-    gigabytes: int
+    settings: Mapping[str, Any]
+    """The settings of its component."""
+    needs_entities: bool = False
+    gigabytes: int = 0
     """The memory that it adds to a worker."""
 
 
+_WEIGHTS = BUNDLED / "coref.npz"
 RESOLVERS = {
-    "builtin": Resolver("narrative_coref", BUNDLED / "coref.npz", False, True, 0),
-    "coreferee": Resolver("narrative_coreferee", BUNDLED / "coreferee", True, False, 1),
+    resolver.name: resolver
+    for resolver in (
+        Resolver("builtin", "narrative_coref", _WEIGHTS, {"encoder": None}),
+        Resolver("transformer", "narrative_coref", _WEIGHTS, {"encoder": "transformer"}, False, 2),
+        Resolver("coreferee", "narrative_coreferee", BUNDLED / "coreferee", {}, True, 1),
+    )
 }
-NAMES = " or ".join(RESOLVERS)
-FACTORIES = tuple(resolver.factory for resolver in RESOLVERS.values())
+NAMES = f"{', '.join(RESOLVERS)} or auto"
+FACTORIES = tuple(dict.fromkeys(resolver.factory for resolver in RESOLVERS.values()))
 
 
-def find_resolver(name: str) -> Resolver:
+def find_resolver(name: str, parser: Path) -> Resolver:
+    """The resolver `name`. "auto" is "transformer" if the folder `parser` holds `BACKBONE`."""
+    if name == "auto":
+        meta = parser / "meta.json"
+        is_transformer = meta.is_file() and is_backbone(json.loads(meta.read_bytes()))
+        name = "transformer" if is_transformer else "builtin"
     if name not in RESOLVERS:
         raise NarrativeError(f"coref must be {NAMES}, not {name!r}")
     return RESOLVERS[name]
+
+
+def is_backbone(meta: Mapping[str, Any]) -> bool:
+    """Whether a pipeline's `meta` gives the name and the version of `BACKBONE`."""
+    is_version = meta.get("version", "").startswith(f"{BACKBONE_VERSION}.")
+    return is_version and f"{meta.get('lang')}_{meta.get('name')}" == BACKBONE

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from narrative_spacy.coref.builtin import features, reranking
+from narrative_spacy.coref.builtin import features
 from narrative_spacy.coref.cast import fragments
 from narrative_spacy.coref.dialogue import scene
 from narrative_spacy.coref.network import VALUES, Network
@@ -24,7 +24,6 @@ FEATURES = {
     "antecedents": features.FEATURES,
     "speakers": scene.FEATURES,
     "fragments": fragments.FEATURES,
-    "attention": reranking.FEATURES,
 }
 _ARRAYS = [array.name for array in fields(Network)]
 _FORMAT_1 = {
@@ -40,22 +39,20 @@ class Weights:
     antecedents: Network
     speakers: Network
     fragments: Network
-    attention: Network | None = None
 
     def to_bytes(self) -> bytes:
         values: dict[str, Any] = {}
         for name, read in FEATURES.items():
-            if network := getattr(self, name):
-                values[f"{name}.features"] = list(read)
-                values |= {f"{name}.{array}": getattr(network, array) for array in _ARRAYS}
+            network = getattr(self, name)
+            values[f"{name}.features"] = list(read)
+            values |= {f"{name}.{array}": getattr(network, array) for array in _ARRAYS}
         return FORMAT.to_bytes(values)
 
     @classmethod
     def from_bytes(cls, content: bytes, source: str) -> "Weights":
         """`source` names the content in an error."""
         with FORMAT.open(content, source) as stored:
-            names = (n for n in FEATURES if n != "attention" or f"{n}.output" in stored)
-            return cls(**{name: _network(stored, name) for name in names})
+            return cls(**{name: _network(stored, name) for name in FEATURES})
 
     @classmethod
     def load(cls, path: Path) -> "Weights":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from narrative_spacy import defaults
 from narrative_spacy.coref.cast.cast_table import read_cast
-from narrative_spacy.coref.registry import find_resolver
+from narrative_spacy.coref.registry import Resolver, find_resolver
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.identity import pipeline_identity
 from narrative_spacy.jobs.local_engine import LocalEngine
@@ -65,7 +65,8 @@ def extract(
 
 
 def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu: bool) -> Pipeline:
-    memory = _gigabytes(parser, coref) << 30
+    resolver = find_resolver(coref, pipeline_folder(parser))
+    coref, memory = resolver.name, _gigabytes(parser, resolver) << 30
     identity = pipeline_identity(parser, coref, weights)
     # A Ray worker starts in another folder, so it needs absolute paths.
     if pipeline_folder(parser) == Path(parser):
@@ -76,11 +77,11 @@ def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu:
     return Pipeline(partial(_load, settings, gpu, identity, precision), identity, memory, precision)
 
 
-def _gigabytes(parser: str, coref: str) -> int:
+def _gigabytes(parser: str, resolver: Resolver) -> int:
     """Return an estimate of the memory that a loaded pipeline needs."""
     transformer = _TRANSFORMER_GIGABYTES if "trf" in parser else 0
     vectors = _LARGE_VECTORS_GIGABYTES if "_lg" in parser else 0
-    return _BASE_GIGABYTES + transformer + max(find_resolver(coref).gigabytes, vectors)
+    return _BASE_GIGABYTES + transformer + max(resolver.gigabytes, vectors)
 
 
 def _load(

@@ -156,9 +156,10 @@ class Worker:
 
 
 def precision_of(nlp: "Language") -> str:
-    """Return the precision that the pipeline's parser really runs in, which is never "auto"."""
+    """Return the precision that the pipeline's transformer really runs in, or else "float32"."""
     parser: Any = nlp.get_pipe("narrative_parser")
-    return parser.precision
+    encoders = (pipe.open_encoder() for _, pipe in nlp.pipeline if hasattr(pipe, "open_encoder"))
+    return next(filter(None, encoders), parser).precision
 
 
 def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted | str]:

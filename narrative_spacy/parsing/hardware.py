@@ -66,7 +66,7 @@ class Hardware:
     def running(self, pipeline: Language) -> Iterator[None]:
         """The context in which to run the tuned `pipeline`."""
         # The small networks gain nothing from more threads, and parallel workers lose by them.
-        with self.device(), self._autocast() if self.transformer else _blas().limit(limits=1):
+        with self.device(), self.autocast() if self.transformer else _blas().limit(limits=1):
             if self._vectors_on_gpu is None:
                 yield
                 return
@@ -77,7 +77,8 @@ class Hardware:
             finally:
                 vectors.data = in_memory
 
-    def _autocast(self) -> AbstractContextManager[Any]:
+    def autocast(self) -> AbstractContextManager[Any]:
+        """The context in which to run a PyTorch network."""
         import torch
 
         if os.getpid() != self._pid:

@@ -1,6 +1,5 @@
 """Load a spaCy pipeline, and parse texts of any length and layout with it."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -16,13 +15,6 @@ from spacy.vocab import Vocab
 from thinc.api import Config
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.attention import (
-    WAITING,
-    Attention,
-    HeadReader,
-    has_known_heads,
-    joined,
-)
 from narrative_spacy.parsing.broken_words import Dictionary
 from narrative_spacy.parsing.fast.paths import FastPaths, is_stock
 from narrative_spacy.parsing.hardware import Hardware
@@ -61,7 +53,6 @@ class Parser:
         entities: bool,
         precision: str,
         gpu: bool | None,
-        attention: bool = True,
         fast_paths: bool = True,
     ) -> None:
         config = load_config(folder / "config.cfg", interpolate=False)
@@ -74,9 +65,6 @@ class Parser:
         with self.hardware.device():
             self.pipeline = self._load(folder, config, vocab, factories)
         self._dictionary = Dictionary(self.pipeline)
-
-        is_read = attention and has_known_heads(self.pipeline) and not self._has_other_components
-        self._heads = HeadReader(self.pipeline) if is_read else None
         is_fast = fast_paths and is_stock(self.pipeline)
         self.hardware.tune(self.pipeline, fast_paths=is_fast)
         self.fast_paths = FastPaths(self.pipeline, gpu=self.hardware.gpu) if is_fast else None
@@ -110,34 +98,22 @@ class Parser:
     def parse(self, docs: Sequence[Doc]) -> None:
         """Annotate `docs` in place."""
         docs = [doc for doc in docs if not _has_merged_phrases(doc)]
-        attention_queue: deque[Attention] = deque()
-        annotate = partial(self._annotate, attention_queue=attention_queue)
         with self.hardware.running(self.pipeline):
-            words = parse_tidied(
-                docs, self.pipeline, self._dictionary, annotate, entities=self._entities
+            parse_tidied(
+                docs, self.pipeline, self._dictionary, self._annotate, entities=self._entities
             )
-        for doc, kept in zip(docs, words, strict=True):
-            own, left = [], len(kept.index)
-            while attention_queue and left:
-                own.append(attention_queue.popleft())
-                left -= own[-1].length
-            if own:
-                WAITING[doc] = joined(own)
 
-    def _annotate(self, pieces: list[Doc], attention_queue: deque[Attention]) -> Tables:
-        """The table of each piece. Its attention, if that is read, joins `attention_queue`."""
+    def _annotate(self, pieces: list[Doc]) -> Tables:
+        """The table of each piece."""
         run = self.fast_paths or partial(run_components, self.pipeline)
-        tables, attention = {}, {}
+        tables = {}
         # Pieces of about one length need little padding.
         for batch in by_length(sorted(pieces, key=len), self.hardware.batch_words):
             for piece, table in zip(batch, run(batch), strict=True):
                 tables[piece] = table
-                if self._heads:
-                    attention[piece] = self._heads(piece)
                 # The networks' outputs are most of a piece's memory.
                 piece.tensor = np.zeros((0,), np.float32)
                 piece.user_data.clear()
-        attention_queue.extend(attention[piece] for piece in pieces if attention)
         return [tables[piece] for piece in pieces]
 
 

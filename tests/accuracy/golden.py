@@ -21,7 +21,13 @@ from tests.accuracy.gold import read_passages
 FOLDER = Path(__file__).parent
 GOLDEN = FOLDER / f"extraction-{EXTRACTION_VERSION}.jsonl"
 FILES = ["note.rtf", "page.html", "story.md", "story.pdf", "two-volumes.txt"]
-WEIGHTS = ["coref.npz", "coref-lexicon.npz", "coreferee/coreferee.npz", "realis.npz"]
+WEIGHTS = [
+    "coref.npz",
+    "coref-transformer.npz",
+    "coref-lexicon.npz",
+    "coreferee/coreferee.npz",
+    "realis.npz",
+]
 
 
 def extraction():

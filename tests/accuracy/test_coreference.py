@@ -14,14 +14,20 @@ from tests.accuracy.gold import read_passages
 PASSAGES = read_passages()
 FLOORS = {
     "builtin": {"tale": 0.86, "novel": 0.82, "news": 0.83, "everyday": 0.97, "speakers": 0.8},
+    "transformer": {"tale": 0.89, "novel": 0.86, "news": 0.9, "everyday": 0.95, "speakers": 0.8},
     "coreferee": {"tale": 0.68, "novel": 0.73, "news": 0.76, "everyday": 0.91, "speakers": 0.65},
 }
 
 
-@pytest.fixture(scope="module", params=FLOORS)
+@pytest.fixture(
+    scope="module",
+    params=["builtin", "coreferee", pytest.param("transformer", marks=pytest.mark.trf)],
+)
 def resolved(request, nlp):
     """A resolver's floors, and each passage with its `Doc`."""
-    if request.param != "builtin":
+    if request.param == "transformer":
+        nlp = request.getfixturevalue("transformer_nlp")
+    elif request.param == "coreferee":
         nlp = narrative_spacy.load(coref=request.param, model=None)
     docs = nlp.pipe(passage.text for passage in PASSAGES)
     return FLOORS[request.param], list(zip(PASSAGES, docs, strict=True))

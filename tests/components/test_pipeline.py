@@ -6,6 +6,7 @@ from spacy.tokens import Doc, DocBin
 
 import narrative_spacy
 from narrative_spacy import NarrativeError
+from narrative_spacy.components.parser import parser_of
 from narrative_spacy.components.views import as_json
 
 TEXT = "Nina went to a restaurant. She ordered soup and ___ it.\n\nThe cook did not give up."
@@ -52,7 +53,7 @@ def test_model_labelled_passages(pipeline, root):
         for case, doc in zip(cases, docs, strict=True)
         if {word: events_of(doc, word) for word in case["expect"]} != case["expect"]
     ]
-    assert set(misses) <= KNOWN_MISSES[pipeline.get_pipe("narrative_parser").parser_meta["name"]]
+    assert set(misses) <= KNOWN_MISSES[parser_of(pipeline)[0].meta["name"]]
 
 
 def test_other_roles_particles_and_negation(pipeline):

@@ -1,60 +1,32 @@
 """The built-in resolver: it reads mentions in order and picks an entity for each."""
 
-from collections.abc import Callable
-
-from narrative_spacy.coref.builtin.candidates import find_candidates
-from narrative_spacy.coref.builtin.features import AntecedentOptions
-from narrative_spacy.coref.builtin.memory import Memory, Trace
-from narrative_spacy.coref.builtin.obvious import is_obvious
+from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
+from narrative_spacy.coref.builtin.joint_ranker import JointRanker
 from narrative_spacy.coref.builtin.profiles import Profile, make_profiles
-from narrative_spacy.coref.builtin.reranking import Reranker
 from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.encoder.antecedents import Antecedents
 from narrative_spacy.coref.mentions import NAME, THEY, WE, Mention
-from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.english.dependencies import SUBJECTS
-from narrative_spacy.parsing.attention import Attention
-
-Chooser = Callable[[Options, list[Trace], Mention], int]
-"""Returns the index of the best option, where 0 is a new entity."""
 
 
-def resolve(draft: Draft, weights: Weights, attention: Attention | None = None) -> None:
-    """Link all that `draft` leaves open, with the transformer's `attention` where there is some."""
-    network = weights.attention
-    if attention and network and attention.length == len(draft.tree) and len(attention.words):
-        second_look = Reranker(attention, weights.antecedents).options
-
-        def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
-            return network.choose(second_look(options, candidates, mention))
-
-        read(draft, choose, weights.speakers.choose)
+def resolve(draft: Draft, weights: Weights, antecedents: Antecedents | None = None) -> None:
+    """Link all that `draft` leaves open, with an encoder's `antecedents` if there are any."""
+    if antecedents is None:
+        read(draft, FeatureRanker(draft, weights.antecedents.choose), weights.speakers.choose)
     else:
-        read(draft, weights.antecedents.choose, weights.speakers.choose)
+        ranker = JointRanker(draft, weights, antecedents)
+        read(draft, ranker, ranker.part)
+        ranker.join_leftovers()
     draft.close(weights.fragments.choose)
 
 
-def read(
-    draft: Draft, choose: Chooser, choose_part: PartChooser, *, always_ask: bool = False
-) -> None:
-    """Link each third-person mention to the antecedent that `choose` picks, in reading order.
-
-    Obvious cases are linked without calling `choose`, unless `always_ask` is set.
-    """
-    entities, dialogue = draft.entities, draft.dialogue
-    memory, unread = Memory(entities), make_profiles(dialogue)
-    options_for = AntecedentOptions(draft.tree, memory, draft.census)
-
-    def antecedent(profile: Profile) -> Trace | None:
-        candidates = find_candidates(memory, profile)
-        if not candidates:
-            return None
-        if not always_ask and is_obvious(memory, profile, candidates):
-            return candidates[0]
-        choice = choose(options_for(profile, candidates), candidates, profile.mention)
-        return candidates[choice - 1] if choice else None
+def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
+    """Link each third-person mention to the entity that `ranker` picks, in reading order."""
+    entities, dialogue, memory = draft.entities, draft.dialogue, ranker.memory
+    unread = make_profiles(dialogue)
 
     def link(mention: Mention) -> None:
         profile = unread.pop(mention, None)
@@ -66,8 +38,8 @@ def read(
         trace = memory.traces.get(own)
         is_in_cast_file = own.character and mention.kind == NAME
         if trace is None and not is_in_cast_file:
-            chosen = antecedent(profile)
-            trace = chosen if chosen and entities.merge(chosen.entity, own) else None
+            chosen = ranker.antecedent(profile)
+            trace = memory.traces.get(chosen) if chosen and entities.merge(chosen, own) else None
         memory.add(profile, trace)
 
     for mention in draft.mentions(choose_part):

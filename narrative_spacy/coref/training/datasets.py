@@ -17,7 +17,6 @@ from narrative_spacy.coref.proper_names import find_names
 from narrative_spacy.coref.training.corpora import Annotated, read_folder
 from narrative_spacy.coref.training.gold import Coverage, Gold
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.attention import WAITING
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.language import NarrativeEnglish, narrative_english
 from narrative_spacy.parsing.parser import Parser
@@ -109,8 +108,7 @@ def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> It
             doc = Doc(nlp.vocab, each.words, each.spaces, sent_starts=[*each.sent_starts])
         loaded.parse([doc])
         tree = tree_of(doc)
-        text = gold_text(each, tree, doc.to_array("IDX")[tree.index].tolist())
-        yield replace(text, attention=WAITING.pop(doc, None))
+        yield gold_text(each, tree, doc.to_array("IDX")[tree.index].tolist())
 
 
 def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) -> Gold:

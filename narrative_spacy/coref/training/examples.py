@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from narrative_spacy.coref.builtin.feature_ranker import Chooser, FeatureRanker
 from narrative_spacy.coref.builtin.memory import Trace
-from narrative_spacy.coref.builtin.reranking import Reranker
-from narrative_spacy.coref.builtin.resolver import Chooser, read
+from narrative_spacy.coref.builtin.resolver import read
 from narrative_spacy.coref.cast.nouns import descriptions
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.entities import Entity
@@ -16,7 +16,7 @@ from narrative_spacy.coref.network import Network, Options
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.fit import Example
 from narrative_spacy.coref.training.gold import Gold, majority_label
-from narrative_spacy.coref.weights import FEATURES, Weights
+from narrative_spacy.coref.weights import FEATURES
 
 
 @dataclass
@@ -41,10 +41,10 @@ class Oracle:
             if described in gold and sizes[gold.get(description, "")] < 2:
                 gold[description] = gold[described]
         for turn in self.draft.dialogue.turns:
-            if turn.tag and (parts := self._parts(turn)) and turn.tag.speaks:
+            if turn.tag and (parts := self.parts(turn)) and turn.tag.speaks:
                 gold.setdefault(turn.tag.speaker, parts[0])
 
-    def _parts(self, turn: Turn) -> tuple[str, list[str]] | None:
+    def parts(self, turn: Turn) -> tuple[str, list[str]] | None:
         """The labelled speaker and addressees of a turn."""
         starts = (quote.start + step for quote in turn.quotes for step in (0, 1))
         return next(filter(None, map(self.text.parts.get, starts)), None)
@@ -72,7 +72,7 @@ class Oracle:
         clues = [mention for mention in turn.mentions if mention.kind == (YOU if hearer else FIRST)]
         clues += [turn.vocative] if hearer and turn.vocative else []
         wanted = [entity for entity in [majority_label(self.gold, Entity(clues))] if entity]
-        if parts := self._parts(turn):
+        if parts := self.parts(turn):
             wanted = (wanted or parts[1]) if hearer else [parts[0]]
         if not wanted:
             return None
@@ -132,29 +132,10 @@ def record(
     def choose_host(options: Options, candidates: list[Entity], fragment: Entity) -> int:
         return note("fragments", options, oracle.host(candidates, fragment))
 
-    read(
-        oracle.draft,
-        choose,
-        choose_part,
-        always_ask=text.coverage != "some" or not text.parts,
-    )
+    always_ask = text.coverage != "some" or not text.parts
+    read(oracle.draft, FeatureRanker(oracle.draft, choose, always_ask=always_ask), choose_part)
     if antecedents:
         oracle.draft.close(choose_host)
-
-
-def attention_examples(text: Gold, weights: Weights) -> list[Example]:
-    """The choices of antecedent in a text that the transformer has parsed, for a second look."""
-    assert text.attention
-    oracle, reranker = Oracle(text), Reranker(text.attention, weights.antecedents)
-    examples = []
-
-    def choose(options: Options, candidates: list[Trace], mention: Mention) -> int:
-        if right := oracle.antecedent(candidates, mention):
-            examples.append(Example(reranker.options(options, candidates, mention), right))
-        return weights.antecedents.choose(options)
-
-    read(oracle.draft, choose, weights.speakers.choose, always_ask=True)
-    return examples * text.weight
 
 
 def noisy_chooser(network: Network, random: np.random.Generator, noise: float) -> Chooser:

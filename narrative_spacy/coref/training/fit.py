@@ -49,7 +49,6 @@ class Batch(NamedTuple):
     right: NDArray[np.bool_]
     starts: NDArray[np.intp]
     """The first option of each choice."""
-    priors: NDArray[np.float32] | float
 
 
 def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -> Network:
@@ -79,7 +78,7 @@ def fit(examples: Sequence[Example], settings: Hyperparameters, seed: int = 0) -
             order = np.array_split(random.permutation(len(examples)), batches)
         batch = make_batch([examples[row] for row in order[step % batches]], settings, random)
         scores, backprop = model.begin_update(batch)
-        backprop(choice_gradient(scores + batch.priors, batch.right, batch.starts))
+        backprop(choice_gradient(scores, batch.right, batch.starts))
         optimizer.learn_rate = settings.rate * (1 - step / steps)
         model.finish_update(optimizer)
     weights = hidden.get_param("W").T, hidden.get_param("b"), output.get_param("W")[0]
@@ -102,14 +101,10 @@ def make_batch(
     )
     rows = np.array([row for example in examples for row in example.options.words], np.intp)
     vectors = word_vectors()[rows.reshape(count, -1)]
-    priors: Any = 0.0
-    if examples[0].options.inputs is not None:
-        given: Any = [(example.options.inputs, example.options.prior) for example in examples]
-        vectors, priors = (np.concatenate(part)[..., None] for part in zip(*given, strict=True))
     shape = (len(sizes), vectors.shape[1], 1)
     vectors *= _dropout(random, shape, settings.word_dropout).repeat(sizes, axis=0)
     right = np.array([is_right for example in examples for is_right in example.right])
-    return Batch(features, vectors.reshape(count, -1), right, np.cumsum(sizes) - sizes, priors)
+    return Batch(features, vectors.reshape(count, -1), right, np.cumsum(sizes) - sizes)
 
 
 def choice_gradient(scores: NDArray, right: NDArray[np.bool_], starts: NDArray[np.intp]) -> NDArray:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import GROUP, NAME, Mention
-from narrative_spacy.parsing.attention import Attention
 from narrative_spacy.parsing.tree import Tree
 
 Coverage = Literal["everything", "people", "some"]
@@ -25,7 +24,6 @@ class Gold:
     """The speaker and the addressees of the quotation that begins at each word."""
     weight: int = 1
     """How many times its examples are shown."""
-    attention: Attention | None = None
 
     def entities(self, mentions: list[Mention]) -> dict[Mention, str]:
         """The entity of each mention that heads a span. The shortest span owns a head."""

@@ -1,17 +1,12 @@
 """The schedule and the hyperparameters that train the resolver's networks on labelled texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from narrative_spacy.coref.training.datasets import without_paragraphs
-from narrative_spacy.coref.training.examples import (
-    Choices,
-    attention_examples,
-    noisy_chooser,
-    record,
-)
+from narrative_spacy.coref.training.examples import Choices, noisy_chooser, record
 from narrative_spacy.coref.training.fit import LEAST_EXAMPLES, Hyperparameters, fit
 from narrative_spacy.coref.training.gold import Gold
 from narrative_spacy.coref.weights import Weights, bundled_weights
@@ -23,7 +18,6 @@ SPEAKERS = Hyperparameters(width=64, second_width=24, epochs=8, feature_dropout=
 FRAGMENTS = Hyperparameters(
     width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.3, decay=1
 )
-ATTENTION = Hyperparameters(width=64, second_width=16, epochs=4, word_dropout=0.1, decay=0.3)
 _NOISE = 0.3
 
 
@@ -57,9 +51,3 @@ def _refit(weights: Weights, choices: Choices, seed: int, epochs: int) -> Weight
         if len(examples := getattr(choices, name)) >= LEAST_EXAMPLES:
             networks[name] = fit(examples, settings, seed)
     return replace(weights, **networks)
-
-
-def train_attention(weights: Weights, texts: Iterable[Gold], seed: int = 0) -> Weights:
-    """`weights` with a network for the second look, from texts that en_core_web_trf has parsed."""
-    examples = [e for text in texts if text.attention for e in attention_examples(text, weights)]
-    return replace(weights, attention=fit(examples, ATTENTION, seed))

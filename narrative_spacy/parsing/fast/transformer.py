@@ -5,12 +5,14 @@ weights and the results stay as they are. This uses private names of thinc and P
 methods of curated-transformers' modules.
 """
 
+from copy import copy
 from types import SimpleNamespace
 from typing import Any
 
 import torch
 from spacy.language import Language
 from torch import Tensor
+from torch.nn import Module
 from torch.nn.functional import scaled_dot_product_attention
 
 from narrative_spacy.errors import NarrativeError
@@ -18,9 +20,15 @@ from narrative_spacy.parsing.fast.int8 import quantize
 
 
 def tune_transformer(pipeline: Language, precision: str, *, fast_paths: bool) -> str:
-    """Set up `pipeline` for `precision`, which may be "auto", and return the one that it runs in.
+    """`tune_encoder` for the transformer of `pipeline`. Only the fast paths need to find it."""
+    encoder = curated_encoders(pipeline)[0] if fast_paths else None
+    return tune_encoder(encoder, precision, fast_paths=fast_paths)
 
-    Without `fast_paths` the pipeline is left as it is, and so cannot run in int8.
+
+def tune_encoder(encoder: Any, precision: str, *, fast_paths: bool) -> str:
+    """Set up `encoder` for `precision`, which may be "auto", and return the one that it runs in.
+
+    Without `fast_paths` the encoder is left as it is, and so cannot run in int8.
     """
     instructions = torch.backends.cpu.get_cpu_capability()
     has_int8_kernels = instructions in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
@@ -36,7 +44,6 @@ def tune_transformer(pipeline: Language, precision: str, *, fast_paths: bool) ->
             "int8 needs en_core_web_trf 3.8 unmodified, fast_paths, and an x86 processor with AVX2"
         )
     if fast_paths:
-        [encoder] = curated_encoders(pipeline)
         _pack_spans(encoder)
         if precision == "int8":
             quantize(encoder)
@@ -48,6 +55,15 @@ def curated_encoders(pipeline: Language) -> list[Any]:
     transformer: Any = pipeline.get_pipe("transformer")
     shims = (shim for layer in transformer.model.walk() for shim in layer.shims)
     return [shim._model.curated_encoder for shim in shims]
+
+
+def untuned_copy(module: Module) -> Any:
+    """A copy of `module` that shares its weights, and has none of `tune_encoder`'s changes."""
+    copied = copy(module)
+    copied.__dict__.pop("forward", None)
+    copied._parameters = dict(module._parameters)
+    copied._modules = {name: untuned_copy(child) for name, child in module.named_children()}
+    return copied
 
 
 def _pack_spans(encoder: Any) -> None:

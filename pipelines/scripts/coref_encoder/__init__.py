@@ -1,0 +1,1 @@
+"""Training the transformer encoder of the resolver: its adapters and its ranker."""
