@@ -51,8 +51,8 @@ def test_a_blank_pipeline_loads_only_the_factories():
 
 
 LAYERS = """
-    errors defaults outputs english texts parsing coref extraction corpus model rankers prediction
-    evaluation components jobs analysis display reproduce cli __main__
+    errors defaults outputs networks english texts parsing coref extraction corpus model rankers
+    prediction evaluation components jobs analysis display reproduce cli __main__
 """.split()
 PACKAGE = Path(narrative_spacy.__file__).parent
 TREES = {

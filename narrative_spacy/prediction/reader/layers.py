@@ -7,6 +7,7 @@ and shapes that PyTorch gives them.
 import numpy as np
 
 from narrative_spacy.model.statistics import Arrays
+from narrative_spacy.networks.layers import Layers, normalised, softmax
 
 OUTSIDE = -1
 LSTM_GAIN = 3  # brings an LSTM's output to the size of an embedding
@@ -56,11 +57,11 @@ class Lstm:
         return hidden[np.argsort(order)]
 
 
-class Layers:
-    """The embeddings, the left LSTM and the kinds of layer that both heads use."""
+class ReaderLayers(Layers):
+    """The embeddings and the left LSTM, which both heads use."""
 
     def __init__(self, weights: Arrays) -> None:
-        self.weights = weights
+        super().__init__(weights)
         self.left = Lstm(weights, "left")
 
     def embed(self, words: np.ndarray) -> np.ndarray:
@@ -68,16 +69,8 @@ class Layers:
         embedded[words == OUTSIDE] = 0
         return embedded
 
-    def linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
-    def block(self, name: str, state: np.ndarray) -> np.ndarray:
-        """A residual feed-forward block with a gated ReLU."""
-        both, width = self.linear(f"{name}.up", normalised(state)), state.shape[1]
-        return state + self.linear(f"{name}.down", np.maximum(both[:, :width], 0) * both[:, width:])
-
-
-class GapLayers(Layers):
+class GapLayers(ReaderLayers):
     """The head that guesses a typed gap's verb and its tag. It is `GapHead` in training."""
 
     def __init__(self, weights: Arrays) -> None:
@@ -109,7 +102,7 @@ class GapLayers(Layers):
         return self.linear("heard", (softmax(scores) @ keys).reshape(count, -1))
 
 
-class NextLayers(Layers):
+class NextLayers(ReaderLayers):
     """The head that guesses a subject's next verb. It is `NextHead` in training."""
 
     def __call__(self, words: np.ndarray, texts: np.ndarray, subjects: np.ndarray) -> np.ndarray:
@@ -120,14 +113,3 @@ class NextLayers(Layers):
         read = [LSTM_GAIN * self.left(words[:, -LEFT_STEPS:]), normalised(np.array(sums)) / 2]
         joined = np.hstack([np.hstack(read)[texts], table[subjects]])
         return self.linear("answer", normalised(self.block("first", self.linear("join", joined))))
-
-
-def normalised(rows: np.ndarray) -> np.ndarray:
-    """Layer normalisation, without weights."""
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    return centred / np.sqrt((centred**2).mean(axis=1, keepdims=True) + 1e-5)
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
