@@ -1,6 +1,7 @@
 """The steps that both resolvers share, before and after they read the mentions in order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_frequent_epithets
 from narrative_spacy.coref.cast.cast_file import apply_cast
@@ -15,6 +16,7 @@ from narrative_spacy.coref.cast.nouns import (
     link_repeated_noun,
     repeated_nouns,
 )
+from narrative_spacy.coref.choices import Choices
 from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entities, Entity
@@ -38,6 +40,7 @@ class Draft:
         self, tree: Tree, headings: Sequence[tuple[range, str]] = (), cast: Cast | None = None
     ) -> None:
         self.tree, self.entities = tree, Entities(find_mentions(tree))
+        self.choices = Choices()
         heading_words = [words for words, _ in headings]
         self.dialogue = Dialogue(tree, self.entities, heading_words)
         self.census = Census(tree, self.entities.mentions)
@@ -98,7 +101,7 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
     repeats = dict(repeated_nouns(entities))
     groups = {mention.head: mention for mention in entities.mentions if mention.kind == GROUP}
     places = {mention: place for place, mention in enumerate(entities.mentions)}
-    for mention in draft.mentions(weights.speakers.choose):
+    for mention in draft.mentions(partial(draft.choices.part, weights.speakers)):
         if mention in repeats:
             link_repeated_noun(entities, mention, repeats[mention])
         elif mention.kind <= THEY:
@@ -111,7 +114,7 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
                 earlier = entities.mentions[max(0, place - _REACH) : place]
                 _link_nearest(tree, entities, mention, earlier)
         entities.of[mention].met = True
-    draft.close(weights.fragments.choose)
+    draft.close(partial(draft.choices.host, weights.fragments))
 
 
 def _group_of(tree: Tree, groups: dict[int, Mention], member: Mention) -> Mention:

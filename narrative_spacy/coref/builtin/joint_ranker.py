@@ -5,7 +5,7 @@ because the encoder is nearly always right there.
 """
 
 from collections import defaultdict
-from math import log
+from math import exp, log
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from narrative_spacy.coref.builtin.candidates import find_candidates
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.builtin.obvious import is_obvious
 from narrative_spacy.coref.builtin.profiles import Profile
+from narrative_spacy.coref.choices import Choice
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.encoder.antecedents import Antecedents
 from narrative_spacy.coref.encoder.markables import HEARER, SPEAKER, Markable
@@ -44,11 +45,14 @@ class JointRanker(FeatureRanker):
     def __init__(self, draft: Draft, weights: Weights, antecedents: Antecedents) -> None:
         super().__init__(draft, weights.antecedents.choose)
         self._entities, self._weights, self._antecedents = draft.entities, weights, antecedents
+        self._choices = draft.choices
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The best entity that agrees with a mention, among those that either source proposes."""
         mention, own = profile.mention, self._entities.of[profile.mention]
         by_features = self._by_features(profile)
+        if not self._antecedents:
+            return self._record(mention, by_features)
         by_encoder = self._by_encoder(mention)
         by_encoder[None] += by_encoder.pop(own, 0)
         self._add_distant(by_encoder, by_features, mention)
@@ -64,7 +68,16 @@ class JointRanker(FeatureRanker):
             return of_encoder + weight * of_features - (penalty if entity is None else 0)
 
         options = dict.fromkeys([*by_encoder, *by_features])
-        return max((each for each in options if not each or self._may_join(own, each)), key=score)
+        allowed = (each for each in options if not each or self._may_join(own, each))
+        return self._record(mention, {each: exp(score(each)) for each in allowed})
+
+    def _record(self, mention: Mention, odds: Probabilities) -> Entity | None:
+        """The entity with the highest odds, which is recorded with its share of all."""
+        best = max(odds, key=odds.__getitem__)
+        trace = self.memory.traces.get(best) if best else None
+        antecedent = trace.last.mention if trace else best
+        self._choices.antecedents[mention] = Choice(odds[best] / sum(odds.values()), antecedent)
+        return best
 
     def part(self, options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
         """The number of the best option for a turn's speaker or hearer, where 0 is nobody known.
@@ -78,7 +91,8 @@ class JointRanker(FeatureRanker):
         shares = np.mean([[each[entity] for entity in entities] for each in found], axis=0)
         shares += self._antecedents[of_turn].earlier / len(entities)
         prior = _PART_WEIGHT * np.log(shares + _PART_FLOOR)
-        return self._weights.speakers.choose(options._replace(prior=prior))
+        options = options._replace(prior=prior)
+        return self._choices.part(self._weights.speakers, options, candidates, turn, hearer)
 
     def join_leftovers(self) -> None:
         """Join each entity to the one in which the encoder finds its first mention's antecedent.
@@ -95,6 +109,7 @@ class JointRanker(FeatureRanker):
             best = max(others, key=found.__getitem__, default=None)
             if best and found[best] > _LEAST_TO_JOIN and self._may_join(own, best):
                 entities.merge(best, own)
+                self._choices.antecedents[mention] = Choice(found[best], best)
             seen.add(entities.of[mention])
 
     def _may_join(self, one: Entity, other: Entity) -> bool:

@@ -1,5 +1,7 @@
 """The built-in resolver: it reads mentions in order and picks an entity for each."""
 
+from functools import partial
+
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.builtin.joint_ranker import JointRanker
 from narrative_spacy.coref.builtin.profiles import Profile, make_profiles
@@ -14,13 +16,13 @@ from narrative_spacy.english.dependencies import SUBJECTS
 
 def resolve(draft: Draft, weights: Weights, antecedents: Antecedents | None = None) -> None:
     """Link all that `draft` leaves open, with an encoder's `antecedents` if there are any."""
+    ranker = JointRanker(draft, weights, antecedents or {})
     if antecedents is None:
-        read(draft, FeatureRanker(draft, weights.antecedents.choose), weights.speakers.choose)
+        read(draft, ranker, partial(draft.choices.part, weights.speakers))
     else:
-        ranker = JointRanker(draft, weights, antecedents)
         read(draft, ranker, ranker.part)
         ranker.join_leftovers()
-    draft.close(weights.fragments.choose)
+    draft.close(partial(draft.choices.host, weights.fragments))
 
 
 def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
