@@ -1,6 +1,8 @@
-"""The spelling rules of regular English inflection, from a lemma to its forms and back."""
+"""The spelling rules of English inflection, from a lemma to its forms and back."""
 
 import re
+
+from narrative_spacy.english.participles import PAST_PARTICIPLES, VERB_PREFIXES
 
 VERB_TAGS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 """The Penn Treebank's tags of pay, paid, paying, (has) paid, (they) pay and pays."""
@@ -30,6 +32,14 @@ def third_person(verb: str) -> str:
     if verb == "have":
         return "has"
     return f"{verb}es" if _TAKES_ES.search(verb) else _Y_AFTER_CONSONANT.sub("ie", verb) + "s"
+
+
+def past_participle(verb: str) -> str:
+    """The form that follows "is" in the passive: "paid", "eaten", "overtaken", "admitted"."""
+    for prefix in ("", verb[: verb.rfind("-") + 1], *VERB_PREFIXES):
+        if verb.startswith(prefix) and (form := PAST_PARTICIPLES.get(verb[len(prefix) :])):
+            return prefix + form
+    return regular_forms(verb)[PAST_PARTICIPLE]
 
 
 def gerund_lemma(form: str) -> str | None:

@@ -1,0 +1,37 @@
+"""An event in plain words, as said of its character: "greets" and "is greeted"."""
+
+from narrative_spacy.english.inflection import past_participle, third_person
+
+OBJECT_PRONOUNS = {"he": "him", "she": "her", "it": "it"}
+
+
+def event_wording(
+    verb: str,
+    dep: str,
+    *,
+    particle: str | None = None,
+    negated: bool | None = None,
+    object: str | None = None,
+    gender: str | None = None,
+) -> str:
+    """The event in the present tense. `gender` is the character's, as in `chain.gender`.
+
+    nsubj gives "pays bill", dobj "is paid", dative "is paid money", and prep_for "someone pays
+    for her". Any other role, as from another tool's chains, is shown as it is: "pay/iobj".
+    """
+    active = f"does not {verb}" if negated else third_person(verb)
+    passive = f"{'is not' if negated else 'is'} {past_participle(verb)}"
+    if verb == "be":
+        active = "is not" if negated else "is"
+    if dep == "nsubj":
+        words = [active, particle, object]
+    elif dep == "dobj":
+        words = [passive, particle]
+    elif dep == "dative":
+        words = [passive, particle, object or "something"]
+    elif dep.startswith("prep_"):
+        pronoun = OBJECT_PRONOUNS.get(gender or "", "them")
+        words = ["someone", active, particle, object, *dep.split("_")[1:], pronoun]
+    else:
+        words = ["not" if negated else None, f"{verb}/{dep}", particle]
+    return " ".join(filter(None, words))
