@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 import narrative_spacy
 from benchmarks.report import row, seconds
 from narrative_spacy import defaults
-from narrative_spacy.components.stored import read_clusters
+from narrative_spacy.corpus.stored import read_clusters
 
 
 def overlaps(doc: Doc, heads: list[list[int]]) -> NDArray:

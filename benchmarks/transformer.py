@@ -19,7 +19,7 @@ import narrative_spacy
 from benchmarks.corpora import read_texts, sample
 from benchmarks.release_worker import read_predictions
 from benchmarks.report import row, seconds
-from narrative_spacy.components import stored
+from narrative_spacy.corpus import stored
 
 PARSER = "en_core_web_trf"
 

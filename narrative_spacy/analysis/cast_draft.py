@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored
 from narrative_spacy.coref.cast.cast_table import PLACE_PREFIX, CastRow, spelling
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import Outline
 from narrative_spacy.coref.rules import Draft
+from narrative_spacy.corpus import stored
 from narrative_spacy.english.pronouns import I_FORMS
 from narrative_spacy.extraction.characters import Character, Uses, describe, uses_of
 from narrative_spacy.extraction.participants import Participant, Participants

@@ -101,8 +101,8 @@ def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Tabl
 
 def _of_docs(docs: list["Doc"], name: str, kind: StoryTable) -> pa.Table:
     """The same table as for shards, plus the text of each span or the measures of each event."""
-    from narrative_spacy.components.records import story_record
     from narrative_spacy.components.views import MEASURES, event_chains
+    from narrative_spacy.corpus.doc_records import story_record
 
     keys = [DocumentKey(number, str(number), None, None, None) for number in range(len(docs))]
     found = kind.make(shard_rows(keys, [story_record(doc, _CALLER) for doc in docs]))

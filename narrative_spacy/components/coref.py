@@ -14,7 +14,6 @@ from spacy.tokens import Doc
 
 from narrative_spacy.components.base import Batched
 from narrative_spacy.components.parser import parser_of
-from narrative_spacy.components.stored import write_clusters
 from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
 from narrative_spacy.coref.cast.narrators import headings_of
@@ -24,6 +23,7 @@ from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import RESOLVERS, is_backbone
 from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import Weights
+from narrative_spacy.corpus.stored import write_clusters
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.host import tree_with_gaps
 

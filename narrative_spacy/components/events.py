@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored
 from narrative_spacy.components.base import Batched
-from narrative_spacy.components.stored import read_clusters
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import FACTORIES
 from narrative_spacy.coref.rules import Draft
+from narrative_spacy.corpus import stored
+from narrative_spacy.corpus.stored import read_clusters
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction.chains import story
 from narrative_spacy.extraction.events import predicates

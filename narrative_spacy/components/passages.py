@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from narrative_spacy.components.records import STORED_FIELDS
+from narrative_spacy.corpus.doc_records import STORED_FIELDS
 from narrative_spacy.corpus.schema import Event
 from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.extraction.chains import ChainData

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy import defaults
-from narrative_spacy.components.stored import is_resolved
 from narrative_spacy.coref.registry import FACTORIES, find_resolver
+from narrative_spacy.corpus.stored import is_resolved
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.language import NarrativeEnglish

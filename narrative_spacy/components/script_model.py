@@ -11,12 +11,12 @@ from spacy.training import Example
 from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
-from narrative_spacy.components import stored
 from narrative_spacy.components.base import Archived, Batched
 from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.predictions import predictions
-from narrative_spacy.components.records import chain_events
+from narrative_spacy.corpus import stored
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.doc_records import chain_events
 from narrative_spacy.corpus.document_keys import fingerprint, fingerprints
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.host import has_unparsed_gap

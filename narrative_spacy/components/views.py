@@ -8,8 +8,8 @@ from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span, Token
 
-from narrative_spacy.components import stored
-from narrative_spacy.components.records import (
+from narrative_spacy.corpus import stored
+from narrative_spacy.corpus.doc_records import (
     STORED_FIELDS,
     innermost,
     stored_events,

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored, views
+from narrative_spacy.components import views
+from narrative_spacy.corpus import stored
 from narrative_spacy.model.queries import Candidate, Evidence
 
 # The number of chains that are shown in full, unless more have a typed gap.

@@ -9,7 +9,7 @@ from zlib import crc32
 from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored
+from narrative_spacy.corpus import stored
 from narrative_spacy.display.cast import (
     ChainEntry,
     Step,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from spacy.attrs import IDX
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored
-from narrative_spacy.components.records import innermost
 from narrative_spacy.components.views import Cloze
+from narrative_spacy.corpus import stored
+from narrative_spacy.corpus.doc_records import innermost
 from narrative_spacy.display.cast import ChainEntry, Step
 
 _BLANK_LINE = re.compile(r"\n\s*\n")

@@ -203,7 +203,7 @@ def _events(nlp: "Language", batch: list[Document]) -> Iterator[Extracted]:
     from spacy.tokens import Doc, DocBin
 
     from narrative_spacy.components.pipeline import finish
-    from narrative_spacy.components.records import story_record
+    from narrative_spacy.corpus.doc_records import story_record
 
     def restore(document: Document) -> Doc | str:
         if document.docbin is None:

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import spacy
 
-from narrative_spacy.components.stored import read_clusters
 from narrative_spacy.coref.registry import RESOLVERS
 from narrative_spacy.coref.weights import bundled_weights
+from narrative_spacy.corpus.stored import read_clusters
 from narrative_spacy.errors import NarrativeError
 
 TEXT = "The old king found a ring. He sold it."

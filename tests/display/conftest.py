@@ -1,7 +1,7 @@
 import pytest
 import spacy
 
-from narrative_spacy.components import stored
+from narrative_spacy.corpus import stored
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 import narrative_spacy
 from narrative_spacy import NarrativeError
-from narrative_spacy.components.stored import read_clusters
+from narrative_spacy.corpus.stored import read_clusters
 
 NAME = "narrative_coreferee"
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from spacy.attrs import IDX, LENGTH, LOWER
 from spacy.tokens import Doc
 
-from narrative_spacy.components import stored
+from narrative_spacy.corpus import stored
 from narrative_spacy.corpus.schema import (
     CharacterRecord,
     Event,
