@@ -4,13 +4,11 @@ The passages are model-written. Equal numbers mark mentions of one entity, and d
 mark different entities. Most tests replace the networks, so that retraining does not affect them.
 """
 
-from dataclasses import replace
-from types import SimpleNamespace
-
 import pytest
 
 from narrative_spacy.coref import mentions, rules
 from narrative_spacy.coref.builtin import candidates, features, obvious, profiles, resolver
+from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.cast import fragments, name_forms, names, nouns, traits
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import bundled_weights
@@ -25,11 +23,9 @@ def built_in(choose_antecedent, choose_host=lambda *_: 0):
     """The built-in resolver, with these choosers in place of two of its networks."""
 
     def clusters(tree):
-        networks = {
-            "antecedents": SimpleNamespace(choose=choose_antecedent),
-            "fragments": SimpleNamespace(choose=choose_host),
-        }
-        resolver.resolve(draft := Draft(tree), replace(bundled_weights(), **networks))
+        ranker = FeatureRanker(draft := Draft(tree), choose_antecedent)
+        resolver.read(draft, ranker, bundled_weights().speakers.choose)
+        draft.close(choose_host)
         return heads(draft)
 
     return clusters
