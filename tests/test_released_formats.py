@@ -46,7 +46,14 @@ def test_shards(folder):
     assert only(read_chains(folder / "shards").to_lists(), chains) == chains
     stored = pq.read_table(folder / "shards")
     found = pa.concat_tables(read_tables(folder / "shards"))
-    assert found.select(stored.column_names).to_pylist() == stored.to_pylist()
+    assert only(found.to_pylist(), stored.to_pylist()) == stored.to_pylist()
+
+
+@pytest.mark.parametrize("name", ["events", "mentions", "quotes"])
+def test_the_confidence_of_old_shards_and_docs_is_unknown(name):
+    [doc] = DocBin().from_disk(FORMAT_2 / "docs.spacy").get_docs(spacy.blank("en").vocab)
+    for source in (FORMAT_2 / "shards", FORMAT_2 / "chains.jsonl", doc):
+        assert set(narrative_spacy.table(source, name)["confidence"].to_pylist()) == {None}
 
 
 @pytest.mark.parametrize("name", ["chains.txt", "chains.jsonl"])

@@ -58,6 +58,8 @@ class EventRows:
         self.numbers: dict[str, np.ndarray] = {
             name: table[name].cast(pa.int32()).fill_null(ABSENT).to_numpy() for name in _NUMBERS
         }
+        self.confidences: np.ndarray = table["confidence"].to_numpy()
+        """NaN where it is unknown."""
         firsts = run_starts(self.numbers["document"])
         self._origins = table.select(_ORIGIN).take(firsts)
         self.numbers["document"] = np.searchsorted(firsts, np.arange(len(table)), "right") - 1
@@ -98,7 +100,7 @@ def read_events(chains: Paths | EventRows, *, texts: Paths | None = None) -> Eve
     if isinstance(chains, EventRows):
         return chains
     files = chain_files(chains)
-    needed = [*_ORIGIN, *_WORDS, *_NUMBERS]
+    needed = [*_ORIGIN, *_WORDS, *_NUMBERS, "confidence"]
     table = pa.concat_tables(part.select(needed) for part in read_tables(files, needed))
     return EventRows(_without_copies(table), list(dict.fromkeys(map(input_of, files))), texts)
 

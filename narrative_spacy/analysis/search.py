@@ -18,6 +18,7 @@ from narrative_spacy.analysis.patterns import (
 from narrative_spacy.analysis.rows import ABSENT, EventRows, read_events
 from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
 from narrative_spacy.corpus.chain_files import Paths
+from narrative_spacy.corpus.confident import are_confident, check_min_confidence
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.english.stop_verbs import STOP_VERBS
@@ -53,17 +54,21 @@ class Hit(NamedTuple):
         return self.origin.excerpt(verbs) if verbs else None
 
 
-def search(chains: Paths | EventRows, pattern: str, *, within: int | None = None) -> list[Hit]:
+def search(
+    chains: Paths | EventRows, pattern: str, *, within: int | None = None, min_confidence: float = 0
+) -> list[Hit]:
     """Every match of `pattern` in one character's chain, such as "steal > catch/dobj".
 
     `within` limits each gap to so many of the character's verbs. Hits come in the order of the
-    corpus, and of those that end in one event, only the one that starts last is kept.
+    corpus, and of those that end in one event, only the one that starts last is kept. An event
+    whose confidence is below `min_confidence` matches nothing, but still counts in a gap.
     """
     terms = parse_pattern(pattern, within)
+    check_min_confidence(min_confidence)
     rows = read_events(chains)
     _warn_of_unknown_words(rows, terms)
     _warn_of_missing_columns(rows, terms)
-    return _hits(rows, find_matches(_candidates(rows, terms)))
+    return _hits(rows, find_matches(_candidates(rows, terms, min_confidence)))
 
 
 def _fits(rows: EventRows, alternative: Alternative) -> np.ndarray:
@@ -111,13 +116,15 @@ def _warn_of_missing_columns(rows: EventRows, terms: list[Term]) -> None:
             logger.warning("some chains lack %s, so any event is %s; extract again", column, mark)
 
 
-def _candidates(rows: EventRows, terms: list[Term]) -> list[Candidates]:
+def _candidates(rows: EventRows, terms: list[Term], min_confidence: float) -> list[Candidates]:
     """The events that fit each term, leaving out the chains that lack one for any term."""
     chain_starts = run_starts(rows.numbers["document"], rows.numbers["chain"])
     fitting = {}  # a long pattern often repeats a term
     is_complete = np.ones(len(chain_starts), bool)
+    is_sure = are_confident(rows.confidences, min_confidence) if min_confidence else True
     for alternatives in {term.alternatives for term in terms}:
-        found = np.flatnonzero(reduce(np.logical_or, (_fits(rows, a) for a in alternatives)))
+        fits = reduce(np.logical_or, (_fits(rows, a) for a in alternatives))
+        found = np.flatnonzero(fits & is_sure)
         chains = np.searchsorted(chain_starts, found, side="right") - 1
         is_complete &= np.bincount(chains, minlength=len(chain_starts)) > 0
         fitting[alternatives] = found, chains

@@ -166,6 +166,9 @@ def search(
             show_default="any distance",
         ),
     ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Only events this likely to be in the right chain.")
+    ] = 0,
     top: Annotated[int, typer.Option(min=0, help="How many hits to show; 0 for all.")] = 0,
     as_json: Json = False,
     texts: Texts = None,
@@ -177,7 +180,8 @@ def search(
     from narrative_spacy.display.findings import hit_line, hit_record
 
     parse_pattern(pattern)  # to refuse a bad pattern before the chains are read
-    hits = find_hits(read_events(chains, texts=texts), pattern, within=within)
+    events = read_events(chains, texts=texts)
+    hits = find_hits(events, pattern, within=within, min_confidence=min_confidence)
     shown = hits[: top or None]
     for line in [json.dumps(list(map(hit_record, shown)))] if as_json else map(hit_line, shown):
         typer.echo(line)

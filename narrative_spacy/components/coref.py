@@ -89,7 +89,8 @@ class CorefComponent(Batched):
         draft = Draft(tree, headings_of(doc, tree), cast)
         self._link(doc, draft)
         clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
-        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast))
+        confidences = dict.fromkeys(draft.corrected, 1.0)
+        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast, confidences))
         return draft.aliases_found
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

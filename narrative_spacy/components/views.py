@@ -12,6 +12,7 @@ from narrative_spacy.corpus import stored
 from narrative_spacy.corpus.doc_records import (
     STORED_FIELDS,
     innermost,
+    mention_confidences,
     stored_events,
     token_offsets,
 )
@@ -91,6 +92,11 @@ class Chain:
         return [Span(doc, start, end) for start, end in extents]
 
     @cached_property
+    def confidences(self) -> list[float | None]:
+        """For each of `mentions`, the probability that it belongs to this chain."""
+        return list(mention_confidences(self._views.stored_chains[self._number]))
+
+    @cached_property
     def events(self) -> list[DocEvent]:
         views = self._views
         events = stored_events(views.stored_chains[self._number], views.offsets, DocEvent)
@@ -113,6 +119,8 @@ class Quote:
     span: Span
     speaker: Chain | None
     addressee: Chain | None
+    confidence: float | None = None
+    """The probability that `speaker` is right, which is 0 if there is none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,8 +188,8 @@ class DocViews:
     @cached_property
     def quotes(self) -> list[Quote]:
         return [
-            Quote(self.doc[start:end], self._chain_or_none(speaker), self._chain_or_none(addressee))
-            for start, end, speaker, addressee in stored.read(self.doc, "quotes", self._reader)
+            Quote(self.doc[start:end], *map(self._chain_or_none, rest[:2]), *rest[2:])
+            for start, end, *rest in stored.read(self.doc, "quotes", self._reader)
         ]
 
     @cached_property
@@ -250,6 +258,9 @@ def as_json(doc: Doc) -> dict[str, Any]:
     """The views under their own field names. Outside `event_chains`, a chain is its index there."""
     clozes, chains = _stored_clozes(doc), event_chains(doc)
     found = {"text": doc.text, "event_chains": _plain(chains)}
+    for chain, plain in zip(chains, found["event_chains"], strict=True):
+        for mention, confidence in zip(plain["mentions"], chain.confidences, strict=True):
+            mention["confidence"] = confidence
     for part, kind in (("quotes", Quote), ("sections", Section)):
         rows = stored.read(doc, part, "as_json") if stored.has(doc, part) else ()
         found[part] = _plain([kind(doc[start:end], *rest) for start, end, *rest in rows])
@@ -263,7 +274,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Span):
         return {"text": value.text, "start": value.start_char, "end": value.end_char}
     if isinstance(value, DocEvent):
-        names = ("token", *STORED_FIELDS, "mention", *MEASURES)
+        names = ("token", *STORED_FIELDS, "confidence", "mention", *MEASURES)
         return {name: _plain(getattr(value, name)) for name in names}
     if isinstance(value, Chain | Cloze | Candidate):
         return {name: _plain(getattr(value, name)) for name in value.FIELDS}

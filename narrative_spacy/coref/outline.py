@@ -1,31 +1,39 @@
-"""What a resolver has found besides clusters: quotations, sections and the user's characters."""
+"""What a resolver has found besides clusters: quotations, sections, characters and confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from narrative_spacy.coref.cast.cast_table import CastRow, genders_of
+from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import GROUP
+from narrative_spacy.coref.mentions import GROUP, Mention
 from narrative_spacy.coref.rules import Draft
 
 
 class Outline(TypedDict):
     """All numbers are tokens. A person is given by the head of one of their mentions, or None."""
 
-    quotes: list[tuple[int, int, int | None, int | None]]
-    """Start, end, speaker and addressee, in order of start, so an outer one comes first."""
+    quotes: list[tuple[int, int, int | None, int | None, float | None]]
+    """Start, end, speaker, addressee and confidence, in order of start: an outer one is first."""
     sections: list[tuple[int, int, str | None, int | None]]
     """Start, end, title and narrator."""
     characters: list[tuple[int, str, str]]
     """The characters of the cast file: the person, and their name and gender in the file."""
+    confidences: list[tuple[int, float]]
+    """The head of each mention, and its confidence. Empty unless one of our resolvers has run."""
 
 
-def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
+def outline(
+    draft: Draft,
+    tokens: int,
+    cast: Sequence[CastRow] = (),
+    confidences: Mapping[Mention | Turn, float] | None = None,
+) -> Outline:
     """The outline of a text of so many `tokens`.
 
     Before a resolver has read `draft`, only the quotations with a speech tag have a speaker.
     """
-    tree, of = draft.tree, draft.entities.of
+    tree, of, sure = draft.tree, draft.entities.of, confidences or {}
 
     def token(entity: Entity | None) -> int | None:
         """The head token of one of the entity's mentions."""
@@ -36,9 +44,10 @@ def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
     for turn in draft.dialogue.turns:
         speaker = token(of[turn.tag.speaker] if turn.tag else turn.speaker)
         hearer = token(turn.hearer)
+        people = speaker, None if hearer == speaker else hearer
         for quote in turn.quotes:
             start, end = tree.index[quote.first], tree.end[quote.end]
-            quotes.append((start, max(start, end), speaker, None if hearer == speaker else hearer))
+            quotes.append((start, max(start, end), *people, sure.get(turn)))
     quotes.sort(key=lambda quote: (quote[0], -quote[1]))
     starts = [0, *(tree.index[section.start] for section in draft.sections[1:])]
     sections = [
@@ -50,4 +59,7 @@ def outline(draft: Draft, tokens: int, cast: Sequence[CastRow] = ()) -> Outline:
     characters = [
         (at, name, genders[name]) for name, at in named.items() if name and at is not None
     ]
-    return {"quotes": quotes, "sections": sections, "characters": characters}
+    of_mentions = [
+        (tree.index[head], sure[m]) for head, m in draft.entities.at.items() if m in sure
+    ]
+    return Outline(quotes=quotes, sections=sections, characters=characters, confidences=of_mentions)

@@ -18,7 +18,7 @@ from narrative_spacy.coref.cast.nouns import (
 )
 from narrative_spacy.coref.choices import Choices
 from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
-from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
 from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import FIRST, GROUP, IT, THEY, YOU, Mention, find_mentions
 from narrative_spacy.coref.weights import bundled_weights
@@ -41,6 +41,8 @@ class Draft:
     ) -> None:
         self.tree, self.entities = tree, Entities(find_mentions(tree))
         self.choices = Choices()
+        self.corrected: set[Mention | Turn] = set()
+        """The mentions, and the turns' speakers, that the user has given. Their confidence is 1."""
         heading_words = [words for words, _ in headings]
         self.dialogue = Dialogue(tree, self.entities, heading_words)
         self.census = Census(tree, self.entities.mentions)

@@ -85,6 +85,6 @@ def _checked(row: dict[str, Any]) -> dict[str, Any]:
             if not isinstance(value, list):
                 raise TypeError(f"{name} must be a list")
             pa.scalar(value, SCHEMA.field(name).type)
-        elif not isinstance(value, COLUMNS[name]):
+        elif not isinstance(value, int | float if name == "confidence" else COLUMNS[name]):
             raise TypeError(f"{name} cannot be {type(value).__name__}")
     return row

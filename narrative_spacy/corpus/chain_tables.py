@@ -16,13 +16,13 @@ from narrative_spacy.corpus.ragged import owners, places, run_starts
 from narrative_spacy.corpus.schema import COLUMNS, TYPE_FIELDS, WORD_FIELDS
 from narrative_spacy.errors import NarrativeError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 VERSION_KEY = b"narrative_spacy.shard_version"
 
 BATCH_ROWS = 1 << 18
 ORDER = ("document", "chain", "position")
 _IDENTITY = ("doc_id", "fingerprint")
-_ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32()}
+_ARROW_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32(), float: pa.float64()}
 
 
 def _field(name: str, hint: Any) -> pa.Field:
@@ -44,7 +44,7 @@ SCHEMA = pa.schema(starmap(_field, COLUMNS.items()), metadata={VERSION_KEY: str(
 
 def needed_columns(*, words: bool) -> list[str]:
     """Return the columns that `chains_of` reads."""
-    columns = [*ORDER, *_IDENTITY, "literal_fingerprint", "start", *TYPE_FIELDS]
+    columns = [*ORDER, *_IDENTITY, "literal_fingerprint", "start", "confidence", *TYPE_FIELDS]
     return [*columns, *WORD_FIELDS] if words else columns
 
 
@@ -142,7 +142,7 @@ def chains_of(table: pa.Table, words: bool) -> Chains:
     starts, firsts = run_starts(document, chain), run_starts(document)
     coded = cache(lambda name: _coded_objects(table[name]))
     types, events = _distinct_rows([coded(name) for name in TYPE_FIELDS])
-    arguments = None
+    arguments, confidences = None, table["confidence"]
     if words:
         arguments = np.column_stack([values[codes] for codes, values in map(coded, WORD_FIELDS)])
     return Chains(
@@ -155,6 +155,7 @@ def chains_of(table: pa.Table, words: bool) -> Chains:
         literal_fingerprints=table["literal_fingerprint"].take(firsts).to_numpy(),
         tokens=table["start"].fill_null(NO_TOKEN).to_numpy(),
         words=arguments,
+        confidences=confidences.to_numpy() if confidences.null_count < len(table) else None,
     )
 
 

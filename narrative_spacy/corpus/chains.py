@@ -24,6 +24,7 @@ class Chains:
     named: False for chains made in Python, whose `doc_ids` are only their numbers.
     words: (events, 5) str or None: form, particle, subject, object, oblique. None unless asked for.
     tokens: (events,) the verb's offset in its text, or NO_TOKEN. None where no event has one.
+    confidences: (events,) each event's `confidence`, or NaN. None where no event has one.
     tested: (events,) bool, the events that a file of cloze tests holds out. None for plain chains.
     """
 
@@ -37,6 +38,7 @@ class Chains:
     named: bool = True
     words: np.ndarray | None = None
     tokens: np.ndarray | None = None
+    confidences: np.ndarray | None = None
     tested: np.ndarray | None = None
 
     @classmethod
@@ -74,6 +76,7 @@ class Chains:
             named=False,
             words=np.array([*map(words_of, flat)], object).reshape(-1, len(WORD_FIELDS)),
             tokens=np.array([NO_TOKEN if e.start is None else e.start for e in flat], np.int32),
+            confidences=np.array([event.confidence for event in flat], float),
         )
 
     @classmethod
@@ -99,6 +102,7 @@ class Chains:
         optional = {
             "literal_fingerprints": cls.literal_fingerprints_or_blanks,
             "tokens": cls.tokens_or_blanks,
+            "confidences": cls.confidences_or_blanks,
             "tested": cls.tested_or_all,
             "words": cls.words_or_blanks,
         }
@@ -141,6 +145,10 @@ class Chains:
     def tokens_or_blanks(self) -> np.ndarray:
         """Return `tokens`, or NO_TOKEN for every event where the chains have none."""
         return np.full(len(self.events), NO_TOKEN, np.int32) if self.tokens is None else self.tokens
+
+    def confidences_or_blanks(self) -> np.ndarray:
+        """Return `confidences`, or NaN for every event where the chains have none."""
+        return np.full(len(self.events), np.nan) if self.confidences is None else self.confidences
 
     def token_runs(self) -> tuple[np.ndarray, np.ndarray]:
         """Return for each event the start and end of the run of events with its verb token.
@@ -195,6 +203,7 @@ class Chains:
             documents=documents,
             words=None if self.words is None else self.words[rows],
             tokens=None if self.tokens is None else self.tokens[rows],
+            confidences=None if self.confidences is None else self.confidences[rows],
             tested=None if self.tested is None else self.tested[rows],
         )
 

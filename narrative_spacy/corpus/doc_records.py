@@ -18,7 +18,7 @@ from narrative_spacy.corpus.schema import (
 )
 
 STORED_FIELDS = Event._fields[: Event._fields.index("start")]
-"""The fields of an `Event` that a `Doc` stores. The offsets are computed from the event's token."""
+"""The fields of an `Event` that a model reads. The offsets are computed from the event's token."""
 _NO_CHAINS = (None, None, None)
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 
@@ -35,13 +35,23 @@ def stored_events(
     """The events of a stored `chain`, given its `Doc`'s `token_offsets`."""
     starts, ends = offsets
     return [
-        kind._make([*map(event.get, STORED_FIELDS), starts[event["token"]], ends[event["token"]]])
+        kind(
+            *map(event.get, STORED_FIELDS),
+            starts[event["token"]],
+            ends[event["token"]],
+            event.get("confidence"),
+        )
         for event in chain["events"]
     ]
 
 
+def mention_confidences(chain: dict[str, Any]) -> list[float | None]:
+    """The confidence of each mention of a stored `chain`. Releases before 0.3.0 stored none."""
+    return chain.get("confidences") or [None] * len(chain["mentions"])
+
+
 def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
-    """All that a shard keeps of `doc`. What release 0.1.0 did not store on a `Doc` is None."""
+    """All that a shard keeps of `doc`. What an earlier release did not store on a `Doc` is None."""
     starts, ends = token_offsets(doc, offset)
     lower, strings = doc.to_array(LOWER), doc.vocab.strings
     quotes, sections = (
@@ -62,7 +72,7 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
         return EventLinks(*place, *event.get("others", _NO_CHAINS), *mention)
 
     record = StoryRecord(
-        quotes=[QuoteRecord(*extent(a, b), section_at[a], *people) for a, b, *people in quotes],
+        quotes=[QuoteRecord(*extent(a, b), section_at[a], *rest) for a, b, *rest in quotes],
         sections=[SectionRecord(*extent(a, b), *rest) for a, b, *rest in sections],
     )
     record.events = chain_events(doc, reader, offset=offset)
@@ -72,10 +82,13 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
             CharacterRecord(chain["name"], *map(chain.get, CharacterRecord._fields[1:]))
         )
         record.links.append([links(event) for event in chain["events"]])
+        mentions = zip(chain["mentions"], heads, mention_confidences(chain), strict=True)
         record.mentions.append(
             [
-                MentionRecord(*extent(a, b), strings[lower[head]], section_at[a], quote_at[head])
-                for (a, b), head in zip(chain["mentions"], heads, strict=True)
+                MentionRecord(
+                    *extent(a, b), strings[lower[head]], section_at[a], quote_at[head], confidence
+                )
+                for (a, b), head, confidence in mentions
             ]
         )
     return record

@@ -35,6 +35,8 @@ class Event(NamedTuple):
     start: int | None = None
     """With `end`, the verb's character offsets in the document's text."""
     end: int | None = None
+    confidence: float | None = None
+    """The probability that it is in the right character's chain. None if that is unknown."""
 
 
 class EventLinks(NamedTuple):
@@ -87,6 +89,7 @@ class MentionRecord(NamedTuple):
     """The head word alone, in lower case, so that a shard holds no running text."""
     section: int | None
     quote: int | None
+    confidence: float | None = None
 
 
 class QuoteRecord(NamedTuple):
@@ -97,6 +100,8 @@ class QuoteRecord(NamedTuple):
     section: int | None
     speaker_chain: int | None
     addressee_chain: int | None
+    confidence: float | None = None
+    """The probability that the speaker is right, which is 0 if there is none."""
 
 
 class SectionRecord(NamedTuple):

@@ -65,7 +65,7 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
 
 
 def _characters_and_speakers(doc: Doc, entries: Sequence[ChainEntry]) -> list[ChainEntry]:
-    speakers = {speaker for _, _, speaker, _ in outline_rows(doc, "quotes")}
+    speakers = {speaker for _, _, speaker, *_ in outline_rows(doc, "quotes")}
     return [entry for entry in entries if _is_character(entry) or entry.number in speakers]
 
 

@@ -97,7 +97,7 @@ def _runs(
 ) -> Iterator[Run]:
     """The whole text as runs. A new run also starts at each token in `breaks`."""
     quotes = outline_rows(doc, "quotes")
-    voices = {start: (speaker, addressee) for start, _, speaker, addressee in quotes}
+    voices = {start: (speaker, addressee) for start, _, speaker, addressee, *_ in quotes}
     quote_at = innermost(quotes, len(doc))
     # Mentions nest, as in "her father", and the inner one shows.
     mentions = [(s.start, s.end, entry.number) for entry in mentioned for s in entry.chain.mentions]

@@ -32,6 +32,8 @@ class ChainData(TypedDict):
     mentions: list[tuple[int, int]]
     heads: list[int]
     """The head token of each mention."""
+    confidences: list[float | None]
+    """The confidence of each mention."""
     events: list[dict[str, Any]]
     """Each has the fields of `corpus.schema.Event` but the offsets, its verb's `token` and
     `sentence`, its `mention`, and as `others` the chains of its subject, object and oblique.
@@ -44,7 +46,7 @@ class Story(TypedDict):
 
     chains: list[ChainData]
     """One for each entity with an event or a role in a gap, in order of first mention."""
-    quotes: list[tuple[int, int, int | None, int | None]]
+    quotes: list[tuple[int, int, int | None, int | None, float | None]]
     sections: list[tuple[int, int, str | None, int | None]]
 
 
@@ -68,6 +70,12 @@ def story(
     def chain_at(token: int | None) -> int | None:
         return None if token is None else built.numbers.get(entities.known(word_of.get(token, -1)))
 
+    def quote(
+        start: int, end: int, speaker: int | None, addressee: int | None, sure: float | None = None
+    ) -> tuple[int, int, int | None, int | None, float | None]:
+        chain = chain_at(speaker)
+        return start, end, chain, chain_at(addressee), 0.0 if sure and chain is None else sure
+
     for token, name, gender in outline["characters"]:  # as a cast file gives them
         if (number := chain_at(token)) is not None:
             chain = built.chains[number]
@@ -75,10 +83,7 @@ def story(
             chain["person"] |= gender in ("he", "she")
     return Story(
         chains=built.chains,
-        quotes=[
-            (start, end, chain_at(speaker), chain_at(addressee))
-            for start, end, speaker, addressee in outline["quotes"]
-        ],
+        quotes=[quote(*row) for row in outline["quotes"]],
         sections=[
             (start, end, title, chain_at(narrator))
             for start, end, title, narrator in outline["sections"]
@@ -91,7 +96,13 @@ class _ChainBuilder:
 
     def __init__(self, tree: Tree, entities: list[Participant], outline: Outline) -> None:
         self._tree = tree
-        self.chains = [_empty_chain(tree, entity) for entity in entities]
+        self._confidences = dict(outline.get("confidences", ()))  # 0.2.0 stored none
+        self.chains = [
+            _empty_chain(
+                tree, entity, list(map(self._confidence_of, entity.mentions, entity.heads))
+            )
+            for entity in entities
+        ]
         self.numbers: dict[Participant | None, int] = {e: n for n, e in enumerate(entities)}
         self._mention_at = {
             head: mention
@@ -101,6 +112,15 @@ class _ChainBuilder:
         self._is_quoted = bytearray(tree.end[-1] if len(tree) else 0)
         for start, end, *_ in outline["quotes"]:
             self._is_quoted[start:end] = b"\1" * (end - start)
+
+    def _confidence_of(self, mention: tuple[int, int], head: int) -> float | None:
+        """The resolver's confidence in a mention. It may know a name by another of its words."""
+        known = self._confidences
+        if (found := known.get(self._tree.index[head])) is None and known:
+            return next(
+                (known[token] for token in reversed(range(*mention)) if token in known), None
+            )
+        return found
 
     def add(self, predicate: Predicate, verb: int, roles: FilledRoles) -> None:
         """Add an event, or a gap, to the chain of each entity with a role. `verb` is its word."""
@@ -115,6 +135,8 @@ class _ChainBuilder:
                 continue
             others = _other_arguments(first_in_role, dep)
             words = [None if other is None else chains[other]["head"] for other in others]
+            mention = self._mention_at.get(head)
+            mention = mention or (tree.index[phrase_start(tree, head)], tree.end[head])
             chain["events"].append(
                 {
                     "token": token,
@@ -131,8 +153,8 @@ class _ChainBuilder:
                     "governor": predicate.get("governor"),
                     "sentence": tree.sentence[verb],
                     "others": others,
-                    "mention": self._mention_at.get(head)
-                    or (tree.index[phrase_start(tree, head)], tree.end[head]),
+                    "mention": mention,
+                    "confidence": self._confidence_of(mention, head),
                 }
             )
 
@@ -151,7 +173,7 @@ def _roles(
     return roles
 
 
-def _empty_chain(tree: Tree, entity: Participant) -> ChainData:
+def _empty_chain(tree: Tree, entity: Participant, confidences: list[float | None]) -> ChainData:
     name, aliases, gender, person, head = describe(tree, entity)
     return ChainData(
         name=name,
@@ -161,6 +183,7 @@ def _empty_chain(tree: Tree, entity: Participant) -> ChainData:
         person=person,
         mentions=entity.mentions,
         heads=[tree.index[word] for word in entity.heads],
+        confidences=confidences,
         events=[],
         gaps=[],
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.confident import are_confident
 from narrative_spacy.corpus.ragged import owners, run_starts
 from narrative_spacy.corpus.schema import Event, EventKey
 from narrative_spacy.errors import NarrativeError
@@ -24,10 +25,11 @@ def training_chains(chains: Chains, settings: Settings) -> tuple[Chains, Vocabul
         raise NarrativeError("a file of cloze tests is for evaluation; train on a chain file")
     _check_fields(chains, settings)
     roles_present = {dep for _, dep, *_ in chains.types}
-    chains = _at_least_two(_keyed(chains, settings))
+    chains = _at_least_two(_keyed(_confident(chains, settings.min_confidence), settings))
     if not len(chains):
+        sure = f" and a confidence of {settings.min_confidence}" if settings.min_confidence else ""
         raise NarrativeError(
-            f"no training chain has two events with the roles {', '.join(settings.roles)}"
+            f"no training chain has two events with the roles {', '.join(settings.roles)}{sure}"
         )
     for role in settings.roles:
         if role not in (*roles_present, *ALL_ROLES) and not _EXTRACTED_ROLES.fullmatch(role):
@@ -83,6 +85,13 @@ def held_out_chains(
     ids[unknown] = np.arange(-len(unknown), 0)
     types = [*vocabulary.events, *(chains.types[kind] for kind in unknown.tolist())]
     return replace(chains, types=types, events=ids[chains.events])
+
+
+def _confident(chains: Chains, min_confidence: float) -> Chains:
+    """The chains without their less sure events. Tests keep all, so that models can be compared."""
+    if min_confidence:
+        chains = chains.keep_events(are_confident(chains.confidences_or_blanks(), min_confidence))
+    return replace(chains, confidences=None)
 
 
 def _keyed(chains: Chains, settings: Settings) -> Chains:

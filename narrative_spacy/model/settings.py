@@ -5,6 +5,7 @@ from math import inf
 from numbers import Integral
 from typing import Any, Literal, get_args
 
+from narrative_spacy.corpus.confident import check_min_confidence
 from narrative_spacy.errors import NarrativeError
 
 Protocol = Literal["all", "novel"]
@@ -17,7 +18,7 @@ WHOLE_CHAIN = -1
 ALL_ROLES = ("all",)
 # These decide the vocabulary and the training chains, so a trained model cannot change them.
 FIXED: tuple[str, ...] = ("protocol", "roles", "surface", "particles", "selection", "min_count")
-FIXED += ("realis", "narration", "negation")
+FIXED += ("realis", "narration", "negation", "min_confidence")
 
 # These change only how counts are read, so they can differ between training and ranking.
 RANKING: tuple[str, ...] = ("smoothing", "strength", "floor", "prune_support", "prune_interest")
@@ -62,6 +63,9 @@ class Settings:
     negation: bool = _setting(False, "Tell eat_not, a denial, from eat.", CHAINS)
     realis: bool = _setting(False, "Only events that the text says happened.", CHAINS)
     narration: bool = _setting(False, "Only events outside quotations.", CHAINS)
+    min_confidence: float = _setting(
+        0.0, "Train only on events this likely to be in the right chain.", CHAINS
+    )
     selection: Selection = _setting(
         "all", "all, long (five events or more) or longest chains.", CHAINS
     )
@@ -98,6 +102,7 @@ class Settings:
         for name in ("strength", "floor"):
             self._require(name, 0 < getattr(self, name) < inf, "above 0")
         self._require("min_interest", 0 <= self.min_interest <= 1, "between 0 and 1")
+        check_min_confidence(self.min_confidence)
 
     def _require(self, name: str, valid: bool, rule: str) -> None:
         if not valid:

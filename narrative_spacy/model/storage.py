@@ -16,7 +16,7 @@ from narrative_spacy.model.statistics import Statistics
 from narrative_spacy.model.vocabulary import Vocabulary
 from narrative_spacy.outputs.files import check_folder, new_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "model.json"
 
 Fitted = dict[str, Any]
