@@ -39,6 +39,8 @@ class Entity:
     narrator: bool = False
     character: str = ""
     """Its name in the user's cast file. Two characters never merge."""
+    label: tuple[str, ...] = ()
+    """The words of its label in a transcript. Two such speakers never merge."""
     titles: frozenset[str] = frozenset()
     family: str = ""
     """Its surname."""
@@ -100,7 +102,7 @@ class Entity:
             return False
         if self.name and other.name and not by_name:
             return False
-        if self.character and other.character:
+        if (self.character and other.character) or (self.label and other.label):
             return self is other
         return bool(self.gender & other.gender or self.shared_gender(other))
 
@@ -150,6 +152,7 @@ class Entities:
             return
         one.gender = one.shared_gender(other) or one.gender
         one.character, one.family = one.character or other.character, one.family or other.family
+        one.label = one.label or other.label
         one.titles |= other.titles
         one.is_person |= other.is_person
         if one.plural is None:

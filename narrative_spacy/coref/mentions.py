@@ -108,9 +108,12 @@ def find_mentions(tree: Tree) -> list[Mention]:
     known, mentions = lexicon(), []
     lower, dep, tag = tree.lower, tree.dep, tree.tag
     names = {word: name for name in find_names(tree) for word in range(name.start, name.end)}
+    labels = {word: turn.name for turn in tree.turns for word in turn.name}
     for word, pos in enumerate(tree.pos):
         form = lower[word]
-        if name := names.get(word):
+        if word in labels:
+            mentions += _speaker(tree, word, labels[word], names.get(word))
+        elif name := names.get(word):
             if word == name.head and not _modifies_a_noun(tree, name):
                 mentions.append(_named(tree, name, known))
         elif form in PRONOUNS and (pos == "PRON" or form not in AMBIGUOUS_PRONOUNS):
@@ -122,6 +125,18 @@ def find_mentions(tree: Tree) -> list[Mention]:
         elif dep[word] in ARGUMENTS and not tag[word].startswith("W") and form.isalpha():
             mentions.append(_nominal(tree, word, known))
     return _with_groups(tree, mentions)
+
+
+def _speaker(tree: Tree, word: int, label: range, name: Name | None) -> list[Mention]:
+    """The one person that a speaker's `label` mentions, if `word` is its head."""
+    if word != label[-1]:
+        return []
+    noun = next((each for each in reversed(label) if is_animate(tree.lower[each])), word)
+    mention = _named(tree, name, lexicon()) if name else _nominal(tree, noun, lexicon())
+    mention.head, mention.category, mention.plural = word, PERSON, False
+    if mention.kind != NAME:
+        mention.kind, mention.determiner = NOUN, "the"
+    return [mention]
 
 
 def _modifies_a_noun(tree: Tree, name: Name) -> bool:

@@ -16,6 +16,7 @@ from narrative_spacy.english.nouns import (
     TITLES,
 )
 from narrative_spacy.english.pronouns import PRONOUNS
+from narrative_spacy.english.transcripts import ROLES
 from narrative_spacy.parsing.tree import Tree
 
 _CONTENT = frozenset({"PROPN", "NOUN", "ADJ", "VERB", "ADV", "INTJ", "X", "AUX"})
@@ -45,13 +46,41 @@ def find_names(tree: Tree) -> list[Name]:
     """Runs of name words, in text order. A title alone, such as "the King", is no name."""
     words = _name_words(tree)
     names, end = [], 0
+    if tree.turns:
+        names = [name for turn in tree.turns if (name := _name_in_label(tree, turn.name))]
+        words |= _speakers_named_elsewhere(tree, names)
+        words -= {word for turn in tree.turns for word in turn.name}
     for start in sorted(words):
         if start >= end:
             run, nickname = _run(tree, words, start)
             end = run[-1] + 1
             if name := _read(tree, run, nickname):
                 names.append(name)
-    return names
+    return sorted(names)
+
+
+def _name_in_label(tree: Tree, label: range) -> Name | None:
+    """The name in a speaker's label. "Doctor", "THE COURT" and "Speaker 2" have none."""
+    run = [word for word in label if any(map(str.isalnum, tree.text[word]))]
+    words = [tree.lower[word].rstrip(".") for word in run]
+    if not run or words[0] in ("the", "speaker") or not words[-1][0].isalpha():
+        return None
+    is_role = words[-1] in ROLES or (is_animate(words[-1]) and not name_gender(words[-1]))
+    if is_role and not (_title(tree, run[0]) or name_gender(words[0])):
+        return None
+    name = _read(tree, run, "")
+    return name and name._replace(start=label.start, end=label.stop, head=label[-1])
+
+
+def _speakers_named_elsewhere(tree: Tree, speakers: list[Name]) -> set[int]:
+    """The words that repeat a part of a speaker's name, unless they can be a common word."""
+    parts = {part for name in speakers for part in name.parts if len(part) > 2}
+    return {
+        word
+        for word, form in enumerate(tree.lower)
+        if form in parts
+        and (form not in lexicon().rows or (tree.text[word].istitle() and tree.pos[word] == "NOUN"))
+    }
 
 
 def _title(tree: Tree, word: int) -> str:

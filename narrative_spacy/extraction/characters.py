@@ -102,13 +102,25 @@ def _phrase(tree: Tree, head: int, first_token: int, end_token: int) -> tuple[st
     if not text[end - 1][0].isupper() or "," in text[head:end] or end - head > _LONGEST_NAME:
         end = head + 1  # words after the head are kept only in a name: "Joan of Arc"
     start, last = max(start, end - _LONGEST_NAME), end - 1
+    if _is_label(tree, head):
+        return _written(tree, start, last), True
     is_name = _is_proper_name(tree, head, start, last)
     if is_name:  # "Nonsense, Ida"
         start = max([start, *(w + 1 for w in range(start, last) if tree.lower[w] in _PAUSES)])
     while start < min(head, last) and _precedes_phrase(tree, start, is_name=is_name):
         start += 1
-    words = "".join(text[word] + " " * tree.spaced[word] for word in range(start, last))
-    return words + text[last], is_name
+    return _written(tree, start, last), is_name
+
+
+def _written(tree: Tree, first: int, last: int) -> str:
+    words = "".join(tree.text[word] + " " * tree.spaced[word] for word in range(first, last))
+    return words + tree.text[last]
+
+
+def _is_label(tree: Tree, head: int) -> bool:
+    """Whether `head` is that of a speaker's label."""
+    place = bisect_left(tree.turns, head, key=lambda turn: turn.name[-1])
+    return place < len(tree.turns) and tree.turns[place].name[-1] == head
 
 
 def _is_proper_name(tree: Tree, head: int, first: int, last: int) -> bool:
@@ -156,6 +168,8 @@ def _are_vocatives(tree: Tree, heads: list[int]) -> bool:
 def _is_person(tree: Tree, heads: list[int]) -> bool:
     """Whether an alias is a noun for a person, a first name, has a title, or is said to speak."""
     head = heads[0]
+    if _is_label(tree, head):
+        return True
     if tree.pos[head] != "PROPN" and category_of(tree.lemma[head]) == PERSON:
         return True
     if tree.text[head][0].isupper():

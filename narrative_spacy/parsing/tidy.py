@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from narrative_spacy.english.typography import UNUSUAL, plain
 from narrative_spacy.parsing.broken_words import broken_words
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
+from narrative_spacy.parsing.speaker_labels import find_labels
 from narrative_spacy.parsing.typography import notes
 
 GAP = "___"
@@ -26,6 +27,7 @@ GOES_WITH = "goeswith"
 
 _GOES_WITH = np.uint64(get_string_id(GOES_WITH))
 _UNDERSCORE = np.uint64(get_string_id("_"))
+_COLON = np.uint64(get_string_id(":"))
 _HYPHEN, _DOUBLE_HYPHEN, _DASH = (np.uint64(get_string_id(mark)) for mark in ("-", "--", "—"))
 _UNDERSCORES = re.compile(f"{GAP}+")
 _LINE_BREAK = re.compile(r"-?\s+")
@@ -35,6 +37,13 @@ _SPLIT_CLITIC = re.compile(
 )
 _TITLE_CONTEXT = 4
 """The tokens that hold a title and the word before it, with a line break after each."""
+
+
+class LabelledTurn(NamedTuple):
+    """The words of a speaker's label, and those that it gives to the speaker."""
+
+    name: range
+    speech: range
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Tidy:
     """The text of each word that is not spelt as its first token is."""
     recased: dict[int, str]
     """The words of headlines in ordinary case. Only the parser sees these."""
+    turns: list[LabelledTurn]
+    """Each label is a paragraph of its own, with only its name and its colon."""
 
 
 def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
@@ -72,6 +83,7 @@ def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
     tidier.join_broken_words(dictionary)
     tidier.read_underscores()
     tidier.drop_joined_tokens_and_notes()
+    tidier.drop_times_and_asides_of_labels()
     return tidier.words(dictionary)
 
 
@@ -95,6 +107,7 @@ class _Tidier:
         self._spelling: dict[int, str] = {}
         self._joined: dict[int, int] = {}
         """For the first token of a word with several, the token after its last."""
+        self._labels = find_labels(self._text)
 
     def respell_unusual_characters(self) -> None:
         """Spell out ligatures, and drop invisible characters and the tokens made only of them."""
@@ -151,12 +164,21 @@ class _Tidier:
             tokens = self._tokens_within(note)
             self._dropped[tokens.start : tokens.stop] = True
 
+    def drop_times_and_asides_of_labels(self) -> None:
+        for label in self._labels:
+            start, name, after_name, speech = np.searchsorted(self._offset, label[:4]).tolist()
+            self._dropped[start:name] = True
+            self._dropped[after_name:speech] = True
+            colons = np.flatnonzero(self._orth[after_name:speech] == _COLON)
+            self._dropped[after_name + colons[-1:]] = False
+
     def words(self, dictionary: Container[str] | None) -> Tidy:
         index = np.flatnonzero(~self._dropped)
         end = index + 1
         for word, after in self._by_word(self._joined, index).items():
             end[word] = after
-        paragraphs = paragraph_starts(self._text)
+        edges = (at for each in self._labels for at in (each.start, *each[3:]))
+        paragraphs = sorted({*paragraph_starts(self._text), *edges})
         opens_paragraph = np.zeros(len(index) + 1, bool)
         opens_paragraph[0] = True
         if self._is_whitespace.any():
@@ -175,7 +197,15 @@ class _Tidier:
             is_blanked_name=self._is_name[index],
             mended=self._by_word(self._spelling, index),
             recased=self._by_word(headlines, index),
+            turns=self._turns(index),
         )
+
+    def _turns(self, index: NDArray[np.intp]) -> list[LabelledTurn]:
+        if not self._labels:
+            return []
+        rows = np.searchsorted(self._offset[index], self._labels).tolist()
+        turns = (LabelledTurn(range(*row[1:3]), range(*row[3:])) for row in rows)
+        return [turn for turn in turns if turn.name]
 
     def _recased(self, paragraphs: Sequence[int], dictionary: Container[str]) -> dict[int, str]:
         found = recased(self._text, paragraphs, dictionary)

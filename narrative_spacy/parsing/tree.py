@@ -12,7 +12,7 @@ from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.english.typography import plain
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.labels import check_labels
-from narrative_spacy.parsing.tidy import Tidy
+from narrative_spacy.parsing.tidy import LabelledTurn, Tidy
 
 ATTRIBUTES = [ORTH, LOWER, LEMMA, POS, TAG, DEP, HEAD]
 _LEMMA, _HEAD = ATTRIBUTES.index(LEMMA), ATTRIBUTES.index(HEAD)
@@ -49,6 +49,8 @@ class Tree:
     """Both are numbered from 0."""
     gaps: frozenset[int]
     """The words typed as ___."""
+    turns: list[LabelledTurn]
+    """The turns that start with a speaker's label. Each label's head is its name's last word."""
 
     def __len__(self) -> int:
         return len(self.index)
@@ -87,6 +89,7 @@ class Tree:
         token_head = np.arange(len(table)) + table[:, _HEAD].astype(np.int64)
         _check_no_cycle(token_head, reader)
         heads = _word_heads(token_head, words.index)
+        _parse_labels(words.turns, heads, pos, tag, dep)
         head = heads.tolist()
         return cls(
             index=words.index.tolist(),
@@ -103,7 +106,30 @@ class Tree:
             sentence=_sentence_numbers(heads),
             paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
             gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
+            turns=words.turns,
         )
+
+
+def _parse_labels(
+    turns: list[LabelledTurn],
+    heads: NDArray[np.intp],
+    pos: list[str],
+    tag: list[str],
+    dep: list[str],
+) -> None:
+    """Make each speaker's label a name and a sentence of its own, in place."""
+    if not turns:
+        return
+    in_label = np.zeros(len(heads), bool)
+    for name, speech in turns:
+        in_label[name.start : speech.start] = True
+        heads[name.start : speech.start] = name[-1]
+        for word in name:
+            pos[word], tag[word], dep[word] = "PROPN", "NNP", "compound"
+        dep[name[-1]] = "ROOT"
+    # A parser that saw the text untidied may have attached the speech to its label.
+    for word in np.flatnonzero(in_label[heads] & ~in_label).tolist():
+        heads[word], dep[word] = word, "ROOT"
 
 
 def _check_no_cycle(token_head: NDArray[np.intp], reader: str) -> None:

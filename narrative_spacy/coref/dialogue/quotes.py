@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from narrative_spacy.coref.dialogue.labelled import spoken_spans
 from narrative_spacy.coref.dialogue.quote_marks import find_marks
 from narrative_spacy.coref.dialogue.quote_pairs import Pair, pair_marks
 from narrative_spacy.coref.dialogue.unmarked import unmarked_spans
@@ -32,6 +33,8 @@ class Quotation:
     """The outermost quotation around it."""
     marked: bool = True
     """If not, `start` is a dash or the word before, and `end` its last word."""
+    label: int | None = None
+    """In a transcript, the head word of its speaker's label."""
 
     @property
     def first(self) -> int:
@@ -48,7 +51,9 @@ def find_quotes(tree: Tree) -> list[Quotation]:
         if _is_speech(tree, quote)
     ]
     quotes += [Quotation(start, end, marked=False) for start, end in unmarked_spans(tree)]
-    quotes.sort(key=lambda quote: quote.start)
+    if tree.turns:
+        quotes = _with_labelled_turns(tree, quotes)
+    quotes.sort(key=lambda quote: (quote.start, quote.label is None))
     outer = None
     for quote in quotes:
         if outer and quote.first <= outer.end:
@@ -56,6 +61,18 @@ def find_quotes(tree: Tree) -> list[Quotation]:
         else:
             outer = quote
     return quotes
+
+
+def _with_labelled_turns(tree: Tree, quotes: list[Quotation]) -> list[Quotation]:
+    """The speeches of a transcript, and the other `quotes`, each cut short at the next label."""
+    starts = [*(turn.name.start for turn in tree.turns), len(tree)]
+    for quote in quotes:
+        quote.end = min(quote.end, starts[bisect_right(starts, quote.start)] - 1)
+    return quotes + [
+        Quotation(start, end, marked=False, label=turn.name[-1])
+        for turn in tree.turns
+        for start, end in spoken_spans(tree, turn)
+    ]
 
 
 def quote_of_words(tree: Tree, quotes: list[Quotation]) -> list[Quotation | None]:

@@ -64,8 +64,11 @@ class Attribution:
         else:
             turn.speaker = self._pick(turn, for_hearer=False) or turn.speaker
         self._dialogue.join(turn.mentions, FIRST, turn.speaker)
-        self._join_answerer(turn)
-        if tag and tag.hearer:
+        if not turn.is_labelled:
+            self._join_answerer(turn)
+        if turn.is_labelled:
+            turn.hearer = self._labelled_hearer(turn)
+        elif tag and tag.hearer:
             turn.hearer = of[tag.hearer]
         else:
             turn.hearer = self._pick(turn, for_hearer=True) or turn.hearer
@@ -75,6 +78,14 @@ class Attribution:
             self._join_vocative(turn.vocative, speaker, hearer)
         self._acquaintance.add(turn)
         self._join_we(turn, speaker, hearer)
+
+    def _labelled_hearer(self, turn: Turn) -> Entity:
+        """The speaker whom a turn calls by name, or else the last or the next other speaker."""
+        of = self._entities.of
+        near = (turn.previous, turn.following)
+        speakers = [each.tag.speaker for each in near if each and each.tag]
+        others = (of[each] for each in (turn.vocative, *speakers) if each)
+        return next((e for e in others if e.label and e is not turn.speaker.current), turn.hearer)
 
     def _pick(self, turn: Turn, *, for_hearer: bool) -> Entity | None:
         scene = Scene(self._dialogue, turn, self._acquaintance, for_hearer=for_hearer)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from narrative_spacy.coref.dialogue.labelled import link_labels
 from narrative_spacy.coref.dialogue.quotes import Quotation, find_quotes, quote_of_words
 from narrative_spacy.coref.dialogue.speech_tags import Tag, tag_after, tag_before
 from narrative_spacy.coref.dialogue.vocatives import signature, vocative
@@ -46,12 +47,18 @@ class Turn:
     number: int = 0
     """Its place among the turns that have the same `outer`."""
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether it starts with a speaker's label, which is then its tag."""
+        return self.quotes[0].label is not None
+
 
 class Dialogue:
     """The quotations and turns of a text. `headings` are ranges of words."""
 
     def __init__(self, tree: Tree, entities: Entities, headings: Sequence[range] = ()) -> None:
         self.tree, self.entities, self._headings = tree, entities, set(headings)
+        link_labels(tree, entities)
         quotes = find_quotes(tree)
         self.quote_of = quote_of_words(tree, quotes)
         self.spoken: dict[Quotation | None, list[Mention]] = defaultdict(list)
@@ -85,8 +92,11 @@ class Dialogue:
         turns: list[Turn] = []
         last_tag_follows = False
         for quote, next_start in zip(quotes, next_starts, strict=True):
-            following_tag = tag_after(tree, at, quote, next_start)
-            tag = following_tag or tag_before(tree, at, quote, start)
+            if quote.label is None:
+                following_tag = tag_after(tree, at, quote, next_start)
+                tag = following_tag or tag_before(tree, at, quote, start)
+            else:
+                following_tag, tag = None, Tag(at[quote.label], None, speaks=True)
             if not turns or not self._continues(turns[-1], last_tag_follows, quote, tag):
                 turns.append(self._new_turn(turns, quote, tag))
             self._add_quote(turns[-1], quote)
@@ -98,6 +108,8 @@ class Dialogue:
 
         `tag_follows` says that a tag comes after that turn's last quotation.
         """
+        if quote.label is not None or last.is_labelled:
+            return quote.label == last.quotes[0].label
         if tag_follows and STOPS.isdisjoint(self.tree.text[last.end + 1 : quote.start]):
             return not (tag and _names_another_speaker(last, tag))  # "Yes," said he, "I will."
         return not tag and self._layout_continues(last, quote)
@@ -118,7 +130,9 @@ class Dialogue:
         return turn
 
     def _gap(self, previous: Turn, quote: Quotation) -> int:
-        if quote.start == previous.end + 1:
+        sentence = self.tree.sentence
+        follows_label = quote.label and sentence[previous.end + 1] == sentence[quote.label]
+        if follows_label or quote.start == previous.end + 1:
             return NO_NARRATION
         stops = sum(word in STOPS for word in self.tree.text[previous.end + 1 : quote.start - 1])
         if not stops and previous.tag and previous.tag.speaker.head > previous.end:
@@ -131,7 +145,8 @@ class Dialogue:
         turn.end = quote.end
         turn.mentions += mentions
         turn.quotes.append(quote)
-        if signed := signature(self.tree, quote, mentions):
+        signed = None if turn.is_labelled else signature(self.tree, quote, mentions)
+        if signed:
             turn.tag = Tag(signed, turn.tag.hearer if turn.tag else None, speaks=False)
         called = vocative(self.tree, quote, [each for each in mentions if each is not signed])
         if called and (not turn.vocative or called.kind < turn.vocative.kind):  # prefer a name

@@ -1,0 +1,196 @@
+"""Find the labels that say who speaks in a transcript, a chat, a play or a screenplay.
+
+A field such as "Note:" looks the same as a label, so the labels of a passage count only together:
+if its speakers take turns, and say "I" or "you" or ask questions.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from narrative_spacy.english.nouns import SHORT_TITLES
+from narrative_spacy.english.pronouns import FIRST_OR_SECOND_PERSON
+from narrative_spacy.english.transcripts import FIELDS, LOWER_CASE_IN_LABELS, NEVER_END_LABEL
+
+_SPACE = r"[^\S\n]"
+_CLOCK = rf"\d{{1,2}}(?::\d\d){{1,2}}(?:[.,]\d{{1,3}})?(?:{_SPACE}?[APap]\.?[Mm]\b\.?)?"
+_DATE = r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Today|Yesterday)[a-z]*)"
+_TIME = rf"[\[(]?(?:{_DATE}(?:,? | at |T))?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])]?"
+_WORD = r"(?:[^\W\d_](?:[\w'’.]|-(?!-)){0,24})"
+_NAME = rf"(?P<name>{_WORD}(?: (?:{_WORD}|#?\d{{1,3}}(?!\d|:\d)|&)){{0,4}}?)"
+_CAPITALS = r"(?P<name>[A-ZÀ-Þ][A-ZÀ-Þc'’.-]{1,24}?(?: [A-ZÀ-Þ#\d][A-ZÀ-Þc\d'’.-]{0,24}?){0,3}?)"
+_ASIDE = rf"(?:{_SPACE}?[(\[][^()\[\]\n]{{1,60}}[)\]])"
+_LABEL = re.compile(
+    rf"^(?:{_SPACE}|[\ufeff\u200e]){{0,60}}(?:{_TIME}(?: [-–|])?\s{{1,4}})?(?:>> ?|- )?(?:"
+    + "|".join(
+        f"(?P<{style}>{pattern.replace('<name>', f'<{style}_name>')})"
+        for style, pattern in {
+            # "Ann:", "[18:02] ann:", "ANN (by phone):", "**Ann:**"
+            "colon": rf"[*_]{{0,2}}{_NAME}(?: {_TIME})?{_ASIDE}?[*_]{{0,2}} ?:[*_]{{0,2}}(?=\s)",
+            # "<ann>"
+            "nickname": rf"<[@+]?{_NAME}>(?= )",
+            # "Ann Holt  0:42" on a line of its own
+            "timed": rf"{_NAME}(?: [-–—])?{_SPACE}{{1,4}}{_TIME}{_SPACE}*$",
+            # "ANN (V.O.)" on a line of its own
+            "cue": rf"{_CAPITALS}(?<!\.){_ASIDE}{{0,2}}{_SPACE}*$",
+            # "ANN." in a play, and "Q." in a deposition
+            "stop": rf"(?:{_CAPITALS}|(?P<letter>[QA])){_ASIDE}?"
+            + "".join(rf"(?<!\b{title})" for title in ("MR", "MRS", "MS", "DR", "ST"))
+            + r"\.(?=\s)",
+        }.items()
+    )
+    + r")\s*",
+    re.MULTILINE,
+)
+_WEAK_STYLES = ("cue", "stop")
+"""Headings and signatures look like these."""
+_DIRECTION = re.compile(r"(?:\([^()]{1,80}\)|\[[^\[\]]{1,80}\])[.:]?\s*")
+_SCENE_HEADING = re.compile(rf"^{_SPACE}*(?:\d+\.? +)?(?:INT|EXT)[./ ]", re.MULTILINE)
+_NUMERAL = re.compile(r"[IVXLC]+")
+_TALK = re.compile(rf"\?|\b(?:{'|'.join(sorted(FIRST_OR_SECOND_PERSON))})\b", re.IGNORECASE)
+_BLANK_LINE = re.compile(rf"\n{_SPACE}*\n")
+_SENTENCE_AT_LINE_END = re.compile(rf"[.!?…—-][\"”’']?{_SPACE}*\n")
+_QUOTED_PARAGRAPH = re.compile(rf"\n{_SPACE}*\n{_SPACE}*[\"“‘]")
+
+# Lengths in characters.
+_LONGEST_TURN, _LONGEST_WEAK_TURN = 12_000, 2500
+"""Labels that are further apart are judged apart."""
+_OPENING = 300
+"""The start of a turn, in which "I", "you" or a question is looked for."""
+_TALK_SHARE = 0.25
+_LEAST_WEAK_TURNS, _LEAST_TURNS_OF_ONE = 4, 3
+
+
+class Label(NamedTuple):
+    """A label and its turn, as offsets in this order. What lies around the name is no word."""
+
+    start: int
+    name_start: int
+    name_end: int
+    speech_start: int
+    speech_end: int
+
+
+class _Candidate(NamedTuple):
+    label: Label
+    """Without the end of its speech."""
+    name: str
+    style: str
+
+
+def find_labels(text: str) -> list[Label]:
+    """The speakers' labels of `text`, in order."""
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    if "\n" not in text:
+        return []
+    candidates = list(_candidates(text))
+    if not candidates:
+        return []
+    is_screenplay = bool(_SCENE_HEADING.search(text))
+    found = [each for each in candidates if each.style == "cue" and is_screenplay]
+    for styles in (("colon", "nickname", "timed"), ("cue",) * (not is_screenplay), ("stop",)):
+        for passage in _passages([each for each in candidates if each.style in styles]):
+            found += _speakers(text, passage)
+    found.sort()
+    return [_with_whole_turn(text, *pair) for pair in zip_longest(found, found[1:])]
+
+
+def _candidates(text: str) -> Iterator[_Candidate]:
+    """The lines that start as a label does."""
+    position = 0
+    while match := _LABEL.search(text, position):
+        style = match.lastgroup or ""
+        group = "letter" if match["letter"] else f"{style}_name"
+        name, position = match[group], match.end(style)
+        direction = _DIRECTION.match(text, match.end())
+        speech = direction.end() if direction else match.end()
+        if speech < len(text) and _is_name(name, style):
+            label = Label(match.start(), *match.span(group), speech, speech)
+            yield _Candidate(label, name.lower(), style)
+
+
+def _is_name(name: str, style: str) -> bool:
+    """Whether the words of a label can be a name or a role."""
+    words = [word.rstrip(".") for word in name.split()]
+    lower = [word.lower() for word in words]
+    if lower[lower[0] == "the" and len(words) > 1] in FIELDS or lower[-1] in NEVER_END_LABEL:
+        return False
+    if style in _WEAK_STYLES and _NUMERAL.fullmatch(name):
+        return False
+    if name.islower():
+        return len(words) == 1 or (len(words) == 2 and lower[0] not in LOWER_CASE_IN_LABELS)
+    has_sentence_end = any(
+        len(word) > 5 and word[-1] == "." and word[:-1].lower() not in SHORT_TITLES
+        for word in name.split()
+    )
+    is_capitalised = all(not word.islower() or word in LOWER_CASE_IN_LABELS for word in words)
+    return is_capitalised and not has_sentence_end
+
+
+def _passages(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
+    """The runs of candidates that are near enough to each other to be one conversation."""
+    passage: list[_Candidate] = []
+    for each in candidates:
+        longest = _LONGEST_WEAK_TURN if each.style in _WEAK_STYLES else _LONGEST_TURN
+        if passage and each.label.start - passage[-1].label.start > longest:
+            yield passage
+            passage = []
+        passage.append(each)
+    if passage:
+        yield passage
+
+
+def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
+    """The candidates of a passage that are speakers' labels."""
+    uses = Counter(each.name for each in passage)
+    is_weak = passage[0].style in _WEAK_STYLES
+    passage = [
+        each
+        for each in passage
+        if (uses[each.name] > 1 and text[each.label.name_start].isupper())
+        or _stands_alone(text, each)
+    ]
+    limits = [*(each.label.start for each in passage), len(text)][1:]
+    turns = [text[each.label.speech_start : end] for each, end in zip(passage, limits, strict=True)]
+    talking = sum(bool(_TALK.search(turn[:_OPENING].partition("\n\n")[0])) for turn in turns)
+    if talking < max(2, _TALK_SHARE * len(turns)):
+        return []
+    changes = [two.name for one, two in pairwise(passage) if one.name != two.name]
+    returns = len(changes) + 1 - len({passage[0].name, *changes})
+    if is_weak:
+        alternates = 3 * returns >= len(changes) > 0
+        return passage if alternates and len(passage) >= _LEAST_WEAK_TURNS else []
+    if returns or len(passage) - len(changes) >= _LEAST_TURNS_OF_ONE:
+        return passage
+    is_unbroken = not any(_BLANK_LINE.search(turn.rstrip()) for turn in turns[:-1])
+    return passage if is_unbroken and 2 * talking > len(turns) else []
+
+
+def _stands_alone(text: str, candidate: _Candidate) -> bool:
+    """Whether a label is no part of a sentence that was wrapped before it."""
+    start = candidate.label.start
+    above = text[max(start - _OPENING, 0) : start].removesuffix("\n").rpartition("\n")[2].strip()
+    return not above or not (above[-1].islower() or above[-1] in ",;") or bool(_LABEL.match(above))
+
+
+def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | None) -> Label:
+    """The label with the end of its speech.
+
+    A cue's speech ends with its paragraph. Any other goes on to the `following` label, unless that
+    is the same speaker's, or a long passage or one with quoted speech lies between.
+    """
+    label, limit = candidate.label, following.label.start if following else len(text)
+    speaks_again = following is not None and following.name == candidate.name
+    start = min(label.speech_start, limit)
+    blank_line = _BLANK_LINE.search(text, start, limit)
+    end = blank_line.start() if blank_line else limit
+    if candidate.style == "cue":
+        is_compact = not _BLANK_LINE.search(text, max(label.start - 3, 0), label.name_start)
+        if is_compact and (line := _SENTENCE_AT_LINE_END.search(text, start, end)):
+            end = line.end()
+    elif not speaks_again and limit - start <= _LONGEST_TURN:
+        end = end if _QUOTED_PARAGRAPH.search(text, start, limit) else limit
+    return label._replace(speech_start=start, speech_end=end)
