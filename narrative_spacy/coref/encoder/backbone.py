@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from narrative_spacy.coref.encoder.markables import Integers, Markables
 from narrative_spacy.english.typography import with_keyboard_marks
-from narrative_spacy.parsing.fast.transformer import curated_encoders, untuned_copy
+from narrative_spacy.parsing.fast.transformer import curated_encoders, tune_encoder, untuned_copy
 from narrative_spacy.parsing.tree import Tree
 
 LAYERS_READ = (6, 9)
@@ -75,6 +75,17 @@ class Backbone:
             for name, module in layer.named_modules()
             if number >= FROZEN_LAYERS and isinstance(module, nn.Linear)
         }
+
+    def tune(self, precision: str, fast_paths: bool) -> str:
+        """Set it up for `precision`, which may be "auto", and return the one that it runs in."""
+        if self.device.type != "cpu":
+            return "float32"
+        precision = tune_encoder(self.network, precision, fast_paths=fast_paths)
+        if precision == "bfloat16":  # otherwise the weights are converted for each window
+            for module in self.network.modules():
+                if isinstance(module, nn.Linear):
+                    module.weight = nn.Parameter(module.weight.detach().bfloat16(), False)
+        return precision
 
     def word_pieces(self, tree: Tree) -> WordPieces:
         @cache

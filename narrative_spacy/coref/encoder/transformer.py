@@ -18,7 +18,6 @@ from narrative_spacy.coref.encoder.ranker import (
     Reach,
 )
 from narrative_spacy.outputs.weights import StoredWeights
-from narrative_spacy.parsing.fast.transformer import tune_encoder
 from narrative_spacy.parsing.hardware import Hardware
 
 _LEFT_CONTEXT, _RIGHT_CONTEXT = 96, 24
@@ -49,9 +48,7 @@ class TransformerEncoder:
         values = {name: torch.from_numpy(array) for name, array in stored.group("ranker/").items()}
         self._ranker.load_state_dict(values)
         self._ranker.to(backbone.device)
-        on_cpu = backbone.device.type == "cpu"
-        tuned = on_cpu and tune_encoder(backbone.network, hardware.precision, fast_paths=fast_paths)
-        self.precision = hardware.precision = tuned or "float32"
+        self.precision = hardware.precision = backbone.tune(hardware.precision, fast_paths)
         self._hardware = hardware
 
     @torch.inference_mode()

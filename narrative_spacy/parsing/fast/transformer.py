@@ -92,4 +92,10 @@ class _PackedEncoder:
 def _attend(key: Tensor, query: Tensor, value: Tensor, lengths: list[int]) -> Tensor:
     """Attention within each span. The tensors are (1, heads, word pieces of all spans, width)."""
     spans = zip(*(each.split(lengths, dim=2) for each in (query, key, value)), strict=True)
-    return torch.cat([scaled_dot_product_attention(*span) for span in spans], dim=2)
+    attend = _plain_attention if query.dtype == torch.bfloat16 else scaled_dot_product_attention
+    return torch.cat([attend(*span) for span in spans], dim=2)
+
+
+def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """In bfloat16 on a CPU, this is twice as fast as PyTorch's fused kernel."""
+    return (query * query.shape[-1] ** -0.5 @ key.mT).softmax(dim=-1) @ value

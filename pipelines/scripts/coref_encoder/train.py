@@ -17,7 +17,6 @@ from narrative_spacy.coref.encoder.backbone import WIDTH, WINDOW, Backbone
 from narrative_spacy.coref.encoder.loading import installed_backbone
 from narrative_spacy.coref.encoder.ranker import IMPOSSIBLE, AntecedentRanker
 from narrative_spacy.coref.encoder.weights import FORMAT
-from narrative_spacy.parsing.fast.transformer import tune_encoder
 
 from .adapters import SCALE, add_adapters
 from .corpora import Corpus, Sources, read_corpora
@@ -74,7 +73,7 @@ class Trainee:
     def untrained(cls, precision: str) -> "Trainee":
         backbone = installed_backbone()
         backbone.network.requires_grad_(False)
-        precision = tune_encoder(backbone.network, precision, fast_paths=True)
+        precision = backbone.tune(precision, fast_paths=True)
         return cls(backbone, add_adapters(backbone), AntecedentRanker(WIDTH), precision)
 
     def parameters(self) -> list[nn.Parameter]:
