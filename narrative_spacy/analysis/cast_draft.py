@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from narrative_spacy.coref.cast.cast_table import PLACE_PREFIX, CastRow, spelling
+from narrative_spacy.coref.cast.cast_sections import place_ranges, range_name
+from narrative_spacy.coref.cast.cast_table import CastRow, spelling
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import Outline
 from narrative_spacy.coref.rules import Draft
@@ -119,15 +120,17 @@ def _descriptions(
 def _narrator_aliases(
     entities: Participants, outline: Outline, tokens: int
 ) -> dict[Participant, list[_Alias]]:
-    """Each narrator's "I": one alias for each section if the text has several narrators."""
+    """Each narrator's "I": one alias for each run of sections if the text has several narrators."""
     narrated = _first_persons_by_section(entities, outline, tokens)
     narrators = {narrator for narrator, _ in narrated.values()}
     if len(narrators) == 1:
         words = [word for _, own in narrated.values() for word in own]
         return {narrators.pop(): [_Alias("I", "", words)]}
     aliases: dict[Participant, list[_Alias]] = {}
-    for place, (narrator, words) in narrated.items():
-        aliases.setdefault(narrator, []).append(_Alias("I", f"{PLACE_PREFIX}{place}", words))
+    for narrator in narrators:
+        for run in place_ranges(place for place in narrated if narrated[place][0] is narrator):
+            words = [word for place in run for word in narrated[place][1]]
+            aliases.setdefault(narrator, []).append(_Alias("I", range_name(run), words))
     return aliases
 
 

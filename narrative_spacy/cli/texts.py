@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+import warnings
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -73,6 +74,7 @@ def predict(
     """Show a text's event chains, and predict what comes next or what a ___ stands for."""
     from narrative_spacy.components import views
     from narrative_spacy.components.pipeline import load
+    from narrative_spacy.coref.cast.cast_table import MissingPassage
     from narrative_spacy.outputs.files import check_file, output_file
     from narrative_spacy.outputs.kinds import PAGE
     from narrative_spacy.texts.decoding import MAX_CHARACTERS
@@ -100,7 +102,9 @@ def predict(
         reader=reader,
     )
     nlp.max_length = MAX_CHARACTERS
-    doc = nlp(text)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", MissingPassage)
+        doc = nlp(text)
     if html is not None:
         from narrative_spacy.display.document import render
 

@@ -15,7 +15,13 @@ from spacy.tokens import Doc
 from narrative_spacy.components.base import Batched
 from narrative_spacy.components.parser import parser_of
 from narrative_spacy.coref.builtin.resolver import resolve
-from narrative_spacy.coref.cast.cast_table import Cast, CastRow, describe_unused, read_cast
+from narrative_spacy.coref.cast.cast_table import (
+    Cast,
+    CastRow,
+    check_passages,
+    read_cast,
+    unused_warnings,
+)
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.encoder.loading import load_encoder
 from narrative_spacy.coref.encoder.weights import ENCODER_FILE
@@ -79,14 +85,15 @@ class CorefComponent(Batched):
             used = self.resolve(doc, rows)
             # Without an id, the rows for named documents can never apply, so they are reported.
             expected = rows if "id" in doc.user_data else self.cast
-            if unused := [row for row in expected if row not in used]:
-                warnings.warn(describe_unused(unused), stacklevel=1)
+            for warning in unused_warnings([row for row in expected if row not in used]):
+                warnings.warn(warning, stacklevel=1)
         return docs
 
     def resolve(self, doc: Doc, cast: Cast) -> set[CastRow]:
         """Write the clusters of `doc` under the rows of `cast`, and return the rows that occur."""
         tree = tree_with_gaps(self.nlp, doc, self.name)
-        draft = Draft(tree, headings_of(doc, tree), cast)
+        draft = Draft(tree, headings_of(doc, tree), cast, doc)
+        check_passages(cast, draft.aliases_found)
         self._link(doc, draft)
         clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
         confidences = dict.fromkeys(draft.corrected, 1.0)

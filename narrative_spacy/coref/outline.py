@@ -19,6 +19,8 @@ class Outline(TypedDict):
     """Start, end, title and narrator."""
     characters: list[tuple[int, str, str]]
     """The characters of the cast file: the person, and their name and gender in the file."""
+    cast: list[tuple[list[str], int | None]]
+    """The rows of the cast file, each with the token that it corrects if it is for one passage."""
     confidences: list[tuple[int, float]]
     """The head of each mention, and its confidence. Empty unless one of our resolvers has run."""
 
@@ -62,4 +64,8 @@ def outline(
     of_mentions = [
         (tree.index[head], sure[m]) for head, m in draft.entities.at.items() if m in sure
     ]
-    return Outline(quotes=quotes, sections=sections, characters=characters, confidences=of_mentions)
+    targets = {row: tree.index[word] for row, word in draft.corrections.targets.items()}
+    rows = [(list(row), targets.get(row)) for row in cast]
+    return Outline(
+        quotes=quotes, sections=sections, characters=characters, cast=rows, confidences=of_mentions
+    )

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from spacy.tokens import Doc
+
 from narrative_spacy.coref.cast.aliases import link_aliases, link_epithets, link_frequent_epithets
+from narrative_spacy.coref.cast.cast_corrections import Corrections
 from narrative_spacy.coref.cast.cast_file import apply_cast
 from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.coref.cast.census import Census
@@ -34,10 +37,15 @@ class Draft:
     """A text's entities, quotations and sections, with its cast and narrators already joined.
 
     `headings` are ranges of words with their titles. `cast` is the user's, and overrules all else.
+    Its rows for one passage need the `doc` of `tree`.
     """
 
     def __init__(
-        self, tree: Tree, headings: Sequence[tuple[range, str]] = (), cast: Cast | None = None
+        self,
+        tree: Tree,
+        headings: Sequence[tuple[range, str]] = (),
+        cast: Cast | None = None,
+        doc: Doc | None = None,
     ) -> None:
         self.tree, self.entities = tree, Entities(find_mentions(tree))
         self.choices = Choices()
@@ -47,12 +55,18 @@ class Draft:
         self.dialogue = Dialogue(tree, self.entities, heading_words)
         self.census = Census(tree, self.entities.mentions)
         self.sections = find_sections(tree, headings)
-        self.aliases_found = apply_cast(cast, tree, self.entities, self.sections) if cast else set()
+        self.corrections = Corrections(self.dialogue, self.sections)
+        self.aliases_found = (
+            apply_cast(cast, self.dialogue, self.sections, self.corrections, doc) if cast else set()
+        )
+        self.stretches = self.corrections.stretches()
+        """The sections, cut wherever the cast file changes the narrator."""
         self.names = Names(self.dialogue)
         self.names.link()
         link_frequent_epithets(tree, self.names)
-        link_narrators(self.dialogue, self.sections, heading_words)
+        link_narrators(self.dialogue, self.stretches, heading_words)
         link_aliases(self.dialogue, self.names)
+        self.corrected |= self.corrections.link(self.stretches)
         of = self.entities.of
         for described, description in descriptions(tree, self.entities):
             if not of[described].differs_in_sex(of[description]):
@@ -65,9 +79,9 @@ class Draft:
         character's diary the other diarists are "he" or "she".
         """
         narrators = [
-            s.narrator for s in self.sections if s.narrator and s.narrator.current.narrator
+            s.narrator for s in self.stretches if s.narrator and s.narrator.current.narrator
         ]
-        coming = self.sections[::-1] if narrators else []
+        coming = self.stretches[::-1] if narrators else []
         marked = narrators
         for mention in in_reading_order(self.dialogue, choose):
             while coming and mention.head >= coming[-1].start:
@@ -104,7 +118,9 @@ def complete(draft: Draft, links: Iterable[tuple[int, int]]) -> None:
     groups = {mention.head: mention for mention in entities.mentions if mention.kind == GROUP}
     places = {mention: place for place, mention in enumerate(entities.mentions)}
     for mention in draft.mentions(partial(draft.choices.part, weights.speakers)):
-        if mention in repeats:
+        if mention in draft.corrected:
+            pass
+        elif mention in repeats:
             link_repeated_noun(entities, mention, repeats[mention])
         elif mention.kind <= THEY:
             antecedent = entities.at.get(antecedents.get(mention.head, -1))

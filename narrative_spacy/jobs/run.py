@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from narrative_spacy.coref.cast.cast_table import Cast, describe_unused
+from narrative_spacy.coref.cast.cast_table import Cast, unused_warnings
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import Job, read_skipped, skipped_line
@@ -105,8 +105,8 @@ def _run_jobs(request: ExtractRequest, missing: list[Job], jobs: list[Job]) -> N
 
 def _warn_of_unused_aliases(cast: Cast, folder: ShardFolder) -> None:
     found = {tuple(row) for rows in read_aliases(folder.shards()).values() for row in rows}
-    if unused := [row for row in cast if row not in found]:
-        logger.warning("%s", printable(describe_unused(unused)))
+    for warning in unused_warnings([row for row in cast if row not in found]):
+        logger.warning("%s", printable(str(warning)))
 
 
 def _sum_up(jobs: list[Job], folder: ShardFolder, dropped: dict[str, int]) -> Summary:

@@ -45,7 +45,7 @@ class JointRanker(FeatureRanker):
     def __init__(self, draft: Draft, weights: Weights, antecedents: Antecedents) -> None:
         super().__init__(draft, weights.antecedents.choose)
         self._entities, self._weights, self._antecedents = draft.entities, weights, antecedents
-        self._choices = draft.choices
+        self._choices, self._corrected = draft.choices, draft.corrected
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The best entity that agrees with a mention, among those that either source proposes."""
@@ -102,7 +102,7 @@ class JointRanker(FeatureRanker):
         """
         entities, seen = self._entities, set()
         for mention in entities.mentions:
-            if (own := entities.of[mention]) in seen:
+            if (own := entities.of[mention]) in seen or mention in self._corrected:
                 continue
             found = self._by_encoder(mention)
             others = (entity for entity in found if entity and entity is not own)

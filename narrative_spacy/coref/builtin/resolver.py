@@ -38,7 +38,7 @@ def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
             link(subject)  # out of order, so that it is among the pronoun's candidates
         own = entities.of[mention]
         trace = memory.traces.get(own)
-        is_in_cast_file = own.character and mention.kind == NAME
+        is_in_cast_file = own.character and (mention.kind == NAME or mention in draft.corrected)
         if trace is None and not is_in_cast_file:
             chosen = ranker.antecedent(profile)
             trace = memory.traces.get(chosen) if chosen and entities.merge(chosen, own) else None

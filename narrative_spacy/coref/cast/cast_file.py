@@ -4,7 +4,12 @@ import warnings
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
+from spacy.tokens import Doc
+
+from narrative_spacy.coref.cast.cast_corrections import Corrections, join_character
+from narrative_spacy.coref.cast.cast_passages import PassageFinder
 from narrative_spacy.coref.cast.cast_sections import SectionIndex, number_after
 from narrative_spacy.coref.cast.cast_table import (
     GENDERS,
@@ -17,7 +22,8 @@ from narrative_spacy.coref.cast.cast_table import (
     spelling,
 )
 from narrative_spacy.coref.cast.narrators import Stretch
-from narrative_spacy.coref.entities import Entities, Entity
+from narrative_spacy.coref.dialogue.turns import Dialogue
+from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NAME, NOUN, Mention
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.tree import Tree, phrase_start
@@ -28,25 +34,44 @@ _LONGEST_COMPLEMENT = 5
 """In words: the "of Hearts" of "the Queen of Hearts"."""
 
 
-def apply_cast(cast: Cast, tree: Tree, entities: Entities, sections: list[Stretch]) -> set[CastRow]:
+def apply_cast(
+    cast: Cast,
+    dialogue: Dialogue,
+    sections: list[Stretch],
+    corrections: Corrections,
+    doc: Doc | None,
+) -> set[CastRow]:
     """Make one entity of each character's mentions, and return the rows that matched any.
 
-    `cast` has the rows for this document.
+    `cast` has the rows for this document. Those for one passage are looked for in `doc`, and added
+    to `corrections`.
     """
+    tree, entities = dialogue.tree, dialogue.entities
     matches = _matches(cast, tree, entities.mentions, sections)
     rows = _Rows(cast, sections, matches)
     characters = {row.character: Entity(character=row.character) for row in cast}
-    narrator_rows = [row for row in cast if spelling(row.alias) == NARRATOR]
+    narrator_rows = _narrator_rows(cast)
     for place, section in enumerate(sections):
         if row := rows.choose([narrator_rows], place):
             section.narrator = characters[row.character]
     for mention, place, candidates in matches:
         if row := rows.choose(candidates, place):
-            _join(entities, characters[row.character].current, mention)
+            join_character(entities, characters[row.character].current, mention)
     for name, gender in genders_of(cast).items():
         characters[name].met = False
         _set_gender(characters[name].current, gender)
-    return rows.found
+    if doc is not None and (passage_rows := [row for row in cast if row.passage]):
+        finder = PassageFinder(doc, tree)
+        for row in passage_rows:
+            corrections.add(row, characters[row.character], finder, partial(rows.holds_at, row))
+    return rows.found | set(corrections.targets)
+
+
+def _narrator_rows(cast: Cast) -> Cast:
+    """The rows with the alias "I". Without any, a passage's character "I" is the narrator."""
+    rows = [row for row in cast if not row.passage and spelling(row.alias) == NARRATOR]
+    names = [row.character for row in cast if row.passage and spelling(row.character) == NARRATOR]
+    return rows or [CastRow(name, name) for name in names[:1]]
 
 
 _Match = tuple[Mention, int, list[Cast]]
@@ -59,7 +84,8 @@ def _matches(
     """The mentions that match an alias, in whatever section. A character's own name is an alias."""
     by_alias: dict[str, Cast] = defaultdict(list)
     for row in cast:
-        by_alias[spelling(row.alias)].append(row)
+        if not row.passage:
+            by_alias[spelling(row.alias)].append(row)
     for name in dict.fromkeys(row.character for row in cast):
         if all(row.section for row in by_alias[spelling(name)]):
             by_alias[spelling(name)].append(CastRow(name, name))
@@ -79,6 +105,7 @@ class _Rows:
 
     def __init__(self, cast: Cast, sections: list[Stretch], matches: list[_Match]) -> None:
         self._titles = [section.title for section in sections]
+        self._starts = [section.start for section in sections]
         index = SectionIndex(self._titles)
         self._places = {name: index.places(name) for name in {"", *(row.section for row in cast)}}
         self._old_places: dict[CastRow, set[int]] = {}
@@ -102,6 +129,9 @@ class _Rows:
                     self._check_agreement(best, other, place)
                 return best
         return None
+
+    def holds_at(self, row: CastRow, word: int) -> bool:
+        return bisect_right(self._starts, word) - 1 in self._places_of(row)
 
     def _places_of(self, row: CastRow) -> set[int]:
         return self._old_places.get(row) or self._places[row.section]
@@ -143,15 +173,6 @@ class _Rows:
 
     def _describe(self, place: int) -> str:
         return f"{PLACE_PREFIX}{place} ({self._titles[place] or 'no title'})"
-
-
-def _join(entities: Entities, character: Entity, mention: Mention) -> None:
-    own = entities.of[mention]
-    if not character.mentions:
-        character.plural, character.animate = own.plural, own.animate
-    character.name = character.name or (character.character,)
-    character.met = True  # `force` merges the other entity into the one that has been met
-    entities.force(character, own)
 
 
 def _phrases(tree: Tree, mention: Mention) -> list[str]:

@@ -1,15 +1,19 @@
-"""The sections that a cast file means by a title, a number or a place."""
+"""The sections that a cast file means by a title, a number, a place or a range of them."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from unicodedata import normalize
 
 from narrative_spacy.coref.cast.cast_table import NUMBER_PREFIX, PLACE_PREFIX
 from narrative_spacy.english.numerals import BOOK_OR_PLAY_DIVISIONS, NUMBER_WORDS, numeral_value
+from narrative_spacy.errors import NarrativeError
 
 _Words = tuple[str | int, ...]
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
 _DIGITS = re.compile(r"\d{1,6}")
+_RANGE_MARK = re.compile(r"\s+(?:to|through)\s+|\s*(?:[-‐‑–—−]+|\.\.+|…)\s*", re.IGNORECASE)
+_PLURAL_DIVISION = re.compile(rf"^({'|'.join(sorted(BOOK_OR_PLAY_DIVISIONS))})s\b", re.IGNORECASE)
+_LAST_WORD = re.compile(r"\w+\W*$")
 _CHAPTERS = ("chapter", "chap")
 
 
@@ -21,6 +25,29 @@ class SectionIndex:
 
     def places(self, name: str) -> set[int]:
         """The places of the sections that `name`, the `section` of a `CastRow`, stands for."""
+        return self._named(name) or self._range(name)
+
+    def _range(self, name: str) -> set[int]:
+        """The places from one section to another, as in "2 to 5", "#3-#9" or "Letters I-IV"."""
+        name = _PLURAL_DIVISION.sub(r"\1", name)
+        for mark in _RANGE_MARK.finditer(name):
+            first, last = name[: mark.start()], name[mark.end() :]
+            if [type(word) for word in _words(last)] == [int] and PLACE_PREFIX not in last:
+                last = _LAST_WORD.sub("", first) + last
+            starts, ends = (
+                self._named(NUMBER_PREFIX * end.isdecimal() + end) for end in (first, last)
+            )
+            if not (first and last and starts and ends):
+                continue
+            if len(starts) > 1 or len(ends) > 1:
+                raise NarrativeError(
+                    f"the cast file's range {name!r} has an end that several sections fit; "
+                    f"write their places, as in '#{min(starts)} to #{max(ends)}'"
+                )
+            return set(range(min(starts), max(ends) + 1))
+        return set()
+
+    def _named(self, name: str) -> set[int]:
         everywhere = set(range(len(self._titles)))
         if not name:
             return everywhere
@@ -52,6 +79,20 @@ class SectionIndex:
                 return {place for place, own in enumerate(numbers) if own == number}
         headed = [place for place, title in enumerate(self._titles) if title] or [0]
         return set(headed[number - 1 : number])
+
+
+def place_ranges(places: Iterable[int]) -> list[range]:
+    """The runs of consecutive places."""
+    runs: list[range] = []
+    for place in sorted(places):
+        start = runs.pop().start if runs and runs[-1].stop == place else place
+        runs.append(range(start, place + 1))
+    return runs
+
+
+def range_name(places: range) -> str:
+    """ "#3" or "#3 to #9". A spreadsheet would turn "3-9" into a date."""
+    return " to ".join(f"{PLACE_PREFIX}{place}" for place in sorted({places[0], places[-1]}))
 
 
 def number_after(prefix: str, name: str) -> int | None:

@@ -27,6 +27,8 @@ NUMBER_PREFIX = "no. "
 
 _GENDER_WORDS = {"m": "he", "male": "he", "f": "she", "female": "she"}
 _UNUSED_SHOWN = 10
+_SHORTEST_PASSAGE = 2
+"""In words. A single word could match elsewhere in a text that has changed."""
 _COLUMN_AFFIXES = re.compile(
     r"^(?:(?:only|in|from|to|until|start|end)_?)+(?=[a-z]{3})"
     r"|_?(?:id|no|num|number|name|title|range|from|to|until|start|end)?s?$"
@@ -41,11 +43,20 @@ class CastRow(NamedTuple):
     character: str
     gender: str = ""
     section: str = ""
-    """A title; "no. 2" for the section that is numbered 2; or "#2" for `doc._.sections[2]`.
+    """A title; "no. 2" for the section that is numbered 2; "#2" for `doc._.sections[2]`; a range.
 
     A bare "2" comes only from a pipeline that release 0.2.0 saved. It is a title or else a place.
     """
     doc_id: str = ""
+    passage: str = ""
+    """Words of the text. The row then holds for the alias's one use among them.
+
+    The aliases "speaker" and "narrator" stand for whoever speaks or narrates these words.
+    """
+
+
+class MissingPassage(NarrativeError, UserWarning):
+    """A row's passage is not in the text. It is a warning if the row may be for another text."""
 
 
 Cast = list[CastRow]
@@ -76,18 +87,17 @@ def read_cast(path: str | PathLike[str]) -> Cast:
         raise NarrativeError(f"{path}: is not a file; `narrative-spacy cast` drafts a cast file")
     lines = [line for line in _read_lines(path) if line.row.character]
     number_prefix = PLACE_PREFIX if _counts_from_zero(lines) else NUMBER_PREFIX
-    rows: dict[tuple[str, str, str], CastRow] = {}
+    rows: dict[tuple[str, ...], CastRow] = {}
     names: dict[str, str] = {}
     genders: dict[tuple[str, str], str] = {}
     for line in lines:
-        alias, character, gender, section, doc_id = line.row
+        alias, character, gender, section, doc_id, passage = line.row
         name = names.setdefault(_name_key(character), character)
         section = number_prefix + section if section.isdecimal() else section
-        row = CastRow(alias or name, name, gender, section, doc_id)
-        first = rows.setdefault((spelling(row.alias), section.casefold(), doc_id), row)
-        if gender:
-            genders.setdefault((name, doc_id), gender)
-        if fault := _conflict(row, first, genders.get((name, doc_id), "")):
+        row = CastRow(alias or name, name, gender, section, doc_id, passage)
+        first = rows.setdefault((spelling(row.alias), section.casefold(), doc_id, passage), row)
+        known_gender = genders[name, doc_id] = genders.get((name, doc_id)) or gender
+        if fault := _passage_fault(line.row) or _conflict(row, first, known_gender):
             raise NarrativeError(f"{path}:{line.line}: {fault}")
     cast = [r._replace(gender=genders.get((r.character, r.doc_id), "")) for r in rows.values()]
     if circle := _circle(cast):
@@ -98,14 +108,32 @@ def read_cast(path: str | PathLike[str]) -> Cast:
     return cast
 
 
-def describe_unused(rows: Cast) -> str:
-    """The message that lists the rows whose alias never occurred."""
-    aliases = [
-        repr(row.alias) + (f" in {place!r}" if (place := row.section or row.doc_id) else "")
-        for row in rows
+def unused_warnings(rows: Cast) -> Iterator[UserWarning]:
+    """A warning for the aliases that never occurred, and one for such passages."""
+    if aliases := _listed([row for row in rows if not row.passage]):
+        yield UserWarning(f"the cast file has aliases that never occur: {aliases}")
+    if passages := _listed([row for row in rows if row.passage]):
+        yield MissingPassage(
+            f"the cast file has passages that are not in the text: {passages}; "
+            "copy their words from the text again, or remove their rows"
+        )
+
+
+def check_passages(cast: Cast, found: set[CastRow]) -> None:
+    """Raise if a passage is not in the document that its row names."""
+    missing = [row for row in cast if row.passage and row.doc_id and row not in found]
+    for error in unused_warnings(missing):
+        raise error
+
+
+def _listed(rows: Cast) -> str:
+    texts = [
+        repr(row.passage or row.alias)
+        + (f" in {place!r}" if (place := row.section or row.doc_id) else "")
+        for row in rows[:_UNUSED_SHOWN]
     ]
     more = f" and {len(rows) - _UNUSED_SHOWN} more" if len(rows) > _UNUSED_SHOWN else ""
-    return f"the cast file has aliases that never occur: {', '.join(aliases[:_UNUSED_SHOWN])}{more}"
+    return ", ".join(texts) + more
 
 
 def _name_key(character: str) -> str:
@@ -148,10 +176,12 @@ def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Docume
 
 @cache
 def _column_meant(name: str) -> str | None:
-    """ "section" or "doc_id" for an unknown column whose name suggests that it limits its rows."""
+    """The column that an unknown one is meant for, if its name suggests that it limits its rows."""
     if name in CastRow._fields:
         return None
     stem = _COLUMN_AFFIXES.sub("", re.sub(r"[^a-z_]", "", name).strip("_"))
+    if get_close_matches(stem, ("passage",), cutoff=0.8):
+        return "passage"
     for column, nouns in (("section", PASSAGE_NOUNS), ("doc_id", DOCUMENT_NOUNS)):
         if stem in nouns or name in nouns:
             return column
@@ -170,11 +200,20 @@ def _counts_from_zero(lines: list[_Line]) -> bool:
     )
 
 
+def _passage_fault(row: CastRow) -> str | None:
+    if row.passage and not spelling(row.alias):
+        return "a passage needs an alias: one of its words, speaker or narrator"
+    if row.passage and len(re.findall(r"\w+", row.passage)) < _SHORTEST_PASSAGE:
+        return f"the passage {row.passage!r} is too short; quote more of its words"
+    return None
+
+
 def _conflict(row: CastRow, first: CastRow, gender: str) -> str | None:
     """What is wrong with `row`, given the `first` row for its alias and its character's gender."""
     if first.character != row.character:
         both = f"{first.character!r} and {row.character!r}"
-        return f"{row.alias!r} is both {both}; give each a section"
+        advice = "remove one of the two rows" if row.passage else "give each a section or a passage"
+        return f"{row.alias!r} is both {both}; {advice}"
     if row.gender and row.gender not in GENDERS:
         return f"the gender must be {', '.join(GENDERS)} or empty, not {row.gender!r}"
     if row.gender and row.gender != gender:
@@ -185,9 +224,9 @@ def _conflict(row: CastRow, first: CastRow, gender: str) -> str | None:
 def _circle(cast: Cast) -> list[str]:
     """Aliases that name each other throughout a document, such as Tom, Sawyer and Tom again.
 
-    Rows for one section are left out, since two characters can trade names there.
+    Rows for a section or a passage are left out, since two characters can trade names there.
     """
-    rows = {(spelling(row.alias), row.doc_id): row for row in cast if not row.section}
+    rows = {(spelling(r.alias), r.doc_id): r for r in cast if not (r.section or r.passage)}
     for (start, doc_id), row in rows.items():
         path = {start: row.alias}
         while (name := spelling(row.character)) not in path:

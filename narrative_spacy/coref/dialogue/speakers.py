@@ -88,6 +88,8 @@ class Attribution:
         return next((e for e in others if e.label and e is not turn.speaker.current), turn.hearer)
 
     def _pick(self, turn: Turn, *, for_hearer: bool) -> Entity | None:
+        if (given := turn.hearer if for_hearer else turn.speaker).character:  # by the cast file
+            return given.current
         scene = Scene(self._dialogue, turn, self._acquaintance, for_hearer=for_hearer)
         candidates = scene.candidates
         if not candidates:
