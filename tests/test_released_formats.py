@@ -11,7 +11,7 @@ from spacy.tokens import DocBin
 
 import narrative_spacy
 from narrative_spacy import ScriptModel
-from narrative_spacy.components.views import as_json
+from narrative_spacy.components.views import to_json
 from narrative_spacy.coref.coreferee.weights import CorefereeWeights
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.weights import FEATURES, Weights
@@ -87,7 +87,7 @@ def test_a_model_knows_its_training_documents():
 @each_release
 def test_a_docbin(folder):
     [doc] = DocBin().from_disk(folder / "docs.spacy").get_docs(spacy.blank("en").vocab)
-    assert only(as_json(doc), expected(folder, "doc")) == expected(folder, "doc")
+    assert only(to_json(doc), expected(folder, "doc")) == expected(folder, "doc")
 
 
 @each_release

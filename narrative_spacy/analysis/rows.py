@@ -1,14 +1,15 @@
 """The events of a corpus as arrays, read once for any number of searches and inductions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from narrative_spacy.analysis.sources import Origin, Sources
+from narrative_spacy.analysis.sources import HeldTexts, Origin, Sources, read_options, text_key
 from narrative_spacy.corpus.chain_files import (
     Paths,
     chain_files,
@@ -16,8 +17,12 @@ from narrative_spacy.corpus.chain_files import (
     input_of,
     read_tables,
 )
+from narrative_spacy.corpus.given import Docs, kind_and_items
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import WORD_FIELDS
+from narrative_spacy.texts.documents import Document
+from narrative_spacy.texts.formats import read_file
+from narrative_spacy.texts.given_records import records_file, rows_if_table
 
 ABSENT = -1
 _ORIGIN = ("doc_id", "source", "fingerprint", "literal_fingerprint")
@@ -52,7 +57,9 @@ class EventRows:
     holds the integers and flags, with ABSENT for null.
     """
 
-    def __init__(self, table: pa.Table, folders: Collection[Path], texts: Paths | None) -> None:
+    def __init__(
+        self, table: pa.Table, folders: Collection[Path], texts: Paths | None, held: HeldTexts
+    ) -> None:
         self.words = {name: Words(table[name]) for name in _WORDS}
         self.words["complement"] = Words(pc.coalesce(table["object"], table["oblique"]))
         self.numbers: dict[str, np.ndarray] = {
@@ -63,7 +70,7 @@ class EventRows:
         firsts = run_starts(self.numbers["document"])
         self._origins = table.select(_ORIGIN).take(firsts)
         self.numbers["document"] = np.searchsorted(firsts, np.arange(len(table)), "right") - 1
-        self._folders, self._texts = folders, texts
+        self._folders, self._texts, self._held = folders, texts, held
 
     def __len__(self) -> int:
         return len(self.numbers["document"])
@@ -87,22 +94,57 @@ class EventRows:
     def origins(self, documents: np.ndarray) -> dict[int, Origin]:
         """The `Origin` of each of these document numbers. No source file is read yet."""
         numbers = np.unique(documents)
-        sources = Sources(self._folders, self._texts)
+        sources = Sources(self._folders, self._texts, self._held)
         columns = (column.to_pylist() for column in self._origins.take(numbers).columns)
         return dict(zip(numbers.tolist(), map(sources.origin, *columns), strict=True))
 
 
-def read_events(chains: Paths | EventRows, *, texts: Paths | None = None) -> EventRows:
-    """The events of shard folders and chain files, for `search` and `induce_scripts`.
+def read_events(chains: "Paths | Docs | EventRows", *, texts: Any = None) -> EventRows:
+    """The events of shard folders, chain files or `Doc`s, for `search` and `induce_scripts`.
 
-    `texts` are the files, folders or globs that hold the documents now, if they have moved.
+    `texts` give the passages of shards: the records that were extracted, or the files, folders or
+    globs that hold the documents now, if they have moved.
     """
     if isinstance(chains, EventRows):
         return chains
-    files = chain_files(chains)
     needed = [*_ORIGIN, *_WORDS, *_NUMBERS, "confidence"]
-    table = pa.concat_tables(part.select(needed) for part in read_tables(files, needed))
-    return EventRows(_without_copies(table), list(dict.fromkeys(map(input_of, files))), texts)
+    held: HeldTexts = {}
+    kind, items = kind_and_items(chains)
+    if kind == "Docs":
+        from narrative_spacy.corpus.doc_tables import doc_tables  # loads spaCy
+
+        parts, folders, paths = doc_tables(_holding_texts(items, held), "read_events"), [], None
+    else:
+        files = chain_files(items)
+        parts, folders = read_tables(files, needed), list(dict.fromkeys(map(input_of, files)))
+        paths = None if texts is None else _paths_or_hold(texts, folders, held)
+    table = pa.concat_tables(part.select(needed) for part in parts)
+    return EventRows(_without_copies(table), folders, paths, held)
+
+
+def _holding_texts(docs: Iterable[Any], held: HeldTexts) -> Iterator[Any]:
+    """Yield `docs`, and add the text of each to `held`."""
+    for doc in docs:
+        _hold(Document("", None, "", doc.text), held)
+        yield doc
+
+
+def _paths_or_hold(texts: Any, folders: list[Path], held: HeldTexts) -> Paths | None:
+    """`texts` if they are paths. If they are records, add them to `held` and return None."""
+    kind, items = kind_and_items(rows_if_table(texts))
+    if kind == "paths":
+        return list(items)
+    records = list(items)
+    for options in read_options(folders):
+        with records_file(records, options) as file:
+            for item in read_file(file, options):
+                if isinstance(item, Document):
+                    _hold(item, held)
+    return None
+
+
+def _hold(document: Document, held: HeldTexts) -> None:
+    held.setdefault(text_key(document.text), []).append(document)
 
 
 def _without_copies(table: pa.Table) -> pa.Table:

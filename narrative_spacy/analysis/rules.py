@@ -42,7 +42,7 @@ def search_rules(
     then: str | None = None,
     size: int | None = None,
     order: str = "telling",
-    top: int | None = None,
+    top: int = 0,
 ) -> list[Rule]:
     """The rules with each of `about` on either side, each of `given` in S, and `then` as e.
 
@@ -73,7 +73,7 @@ def search_rules(
             float(rules.interest[row]),
             float(lift[row]),
         )
-        for row in np.argsort(-keys[order](), kind="stable")[:top]
+        for row in np.argsort(-keys[order](), kind="stable")[: top or None]
     ]
 
 

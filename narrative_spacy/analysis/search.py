@@ -19,6 +19,7 @@ from narrative_spacy.analysis.rows import ABSENT, EventRows, read_events
 from narrative_spacy.analysis.sources import Excerpt, Origin, VerbToken
 from narrative_spacy.corpus.chain_files import Paths
 from narrative_spacy.corpus.confident import are_confident, check_min_confidence
+from narrative_spacy.corpus.given import Docs
 from narrative_spacy.corpus.ragged import run_starts
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.english.stop_verbs import STOP_VERBS
@@ -55,13 +56,18 @@ class Hit(NamedTuple):
 
 
 def search(
-    chains: Paths | EventRows, pattern: str, *, within: int | None = None, min_confidence: float = 0
+    chains: "Paths | Docs | EventRows",
+    pattern: str,
+    *,
+    within: int | None = None,
+    min_confidence: float = 0,
 ) -> list[Hit]:
     """Every match of `pattern` in one character's chain, such as "steal > catch/dobj".
 
-    `within` limits each gap to so many of the character's verbs. Hits come in the order of the
-    corpus, and of those that end in one event, only the one that starts last is kept. An event
-    whose confidence is below `min_confidence` matches nothing, but still counts in a gap.
+    `chains` are `Doc`s, or the paths of shards or chain files. `within` limits each gap to so many
+    of the character's verbs. Hits come in the order of the corpus, and of those that end in one
+    event, only the one that starts last is kept. An event whose confidence is below
+    `min_confidence` matches nothing, but still counts in a gap.
     """
     terms = parse_pattern(pattern, within)
     check_min_confidence(min_confidence)

@@ -30,6 +30,7 @@ _SENTENCE_END = re.compile(
     r"|\n\s*\n\s*"
 )
 _SPACES = re.compile(r"\s+")
+HeldTexts = dict[str | None, list[Document]]
 
 
 class VerbToken(NamedTuple):
@@ -71,9 +72,11 @@ class Sources:
     """The texts of a corpus's documents, read from their source files when they are needed.
 
     Each file is read at most once, and only the documents that `origin` was called for are kept.
+    `held` has the texts that are in memory, by `text_key`.
     """
 
-    def __init__(self, folders: Collection[Path], texts: "Paths | None") -> None:
+    def __init__(self, folders: Collection[Path], texts: "Paths | None", held: HeldTexts) -> None:
+        self._held = held
         self._folders = folders
         self._texts = None
         if texts is not None:
@@ -92,6 +95,8 @@ class Sources:
 
     def documents(self, origin: Origin) -> list[Document]:
         """The texts that have the document's fingerprint."""
+        if origin.fingerprint in self._held:
+            return self._held[origin.fingerprint]
         for path in self._files(origin.source) if origin.fingerprint else ():
             if origin.fingerprint in self._found:
                 break
@@ -115,20 +120,28 @@ class Sources:
     def _keep_wanted(self, path: Path) -> None:
         for options in self._options:
             for item in read_file(InputFile(path, path.name), options):
-                if isinstance(item, Document):
-                    folded, literal = fingerprints(item.text)
-                    if (key := literal or folded) in self._wanted:
-                        self._found[key].append(item)
+                if isinstance(item, Document) and (key := text_key(item.text)) in self._wanted:
+                    self._found[key].append(item)
 
     @cached_property
     def _options(self) -> set[ReadOptions]:
-        """The options with which `extract` read the files, or the defaults if none are recorded."""
-        manifests = (ShardFolder(folder).manifest for folder in self._folders)
-        used: list[dict] = [
-            read_json(path, "settings")["settings"] if path.exists() else {} for path in manifests
-        ]
-        names = [option.name for option in fields(ReadOptions)]
-        return {ReadOptions(**{name: own[name] for name in names if name in own}) for own in used}
+        return read_options(self._folders)
+
+
+def read_options(folders: Collection[Path]) -> set[ReadOptions]:
+    """The options with which `extract` filled `folders`, or the defaults if none are recorded."""
+    manifests = (ShardFolder(folder).manifest for folder in folders)
+    used: list[dict] = [
+        read_json(path, "settings")["settings"] if path.exists() else {} for path in manifests
+    ]
+    names = [option.name for option in fields(ReadOptions)]
+    return {ReadOptions(**{name: own[name] for name in names if name in own}) for own in used}
+
+
+def text_key(text: str) -> str:
+    """The fingerprint by which an `Origin` finds `text`."""
+    folded, literal = fingerprints(text)
+    return literal or folded
 
 
 def excerpt(text: str, spans: Sequence[tuple[int, int]]) -> Excerpt:

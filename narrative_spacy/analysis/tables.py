@@ -1,8 +1,7 @@
 """`table`: the annotations of texts or the counts of a model, for pandas, R or a spreadsheet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +11,8 @@ import pyarrow.compute as pc
 from narrative_spacy.analysis.model_tables import model_table
 from narrative_spacy.analysis.story_tables import STORY_TABLES, StoryTable
 from narrative_spacy.corpus.chain_files import read_tables
-from narrative_spacy.corpus.schema import LIST_COLUMNS, DocumentKey
-from narrative_spacy.corpus.shard_rows import shard_rows
+from narrative_spacy.corpus.given import kind_and_items
+from narrative_spacy.corpus.schema import LIST_COLUMNS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.storage import MANIFEST
 from narrative_spacy.outputs.spreadsheets import write_csv
@@ -58,8 +57,9 @@ def _cells(column: pa.ChunkedArray) -> list:
 
 def _pieces(source: Any, name: str) -> Iterator[pa.Table]:
     """The table in pieces, so that a large corpus need not fit in memory."""
-    items = _as_list(source)
-    are_paths = all(isinstance(item, str | PathLike) for item in items)
+    given, stream = kind_and_items(source)
+    items = list(stream)
+    are_paths = given == "paths" or not items
     if isinstance(source, ScriptModel):
         yield model_table(source, name)
     elif are_paths and len(items) == 1 and (Path(items[0]) / MANIFEST).is_file():
@@ -68,21 +68,11 @@ def _pieces(source: Any, name: str) -> Iterator[pa.Table]:
         raise NarrativeError(f"texts have the tables {', '.join(STORY_TABLES)}, not {name!r}")
     elif are_paths:
         yield from _of_files(items, name, STORY_TABLES[name])
-    elif all(map(_is_doc, items)):
+    elif given == "Docs":
         yield _of_docs(items, name, STORY_TABLES[name])
     else:
         kind = type(source).__name__
         raise NarrativeError(f"{_CALLER} needs Docs, paths of shards or a model, not {kind}")
-
-
-def _as_list(source: Any) -> list[Any]:
-    is_one = isinstance(source, str | PathLike) or _is_doc(source)
-    return [source] if is_one or not isinstance(source, Iterable) else list(source)
-
-
-def _is_doc(item: object) -> bool:
-    """Whether `item` is a `Doc`. It does not import spaCy, which tables of shards do not need."""
-    return hasattr(item, "user_data")
 
 
 def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Table]:
@@ -102,10 +92,9 @@ def _of_files(paths: list[Any], name: str, kind: StoryTable) -> Iterator[pa.Tabl
 def _of_docs(docs: list["Doc"], name: str, kind: StoryTable) -> pa.Table:
     """The same table as for shards, plus the text of each span or the measures of each event."""
     from narrative_spacy.components.views import MEASURES, event_chains
-    from narrative_spacy.corpus.doc_records import story_record
+    from narrative_spacy.corpus.doc_tables import doc_tables
 
-    keys = [DocumentKey(number, str(number), None, None, None) for number in range(len(docs))]
-    found = kind.make(shard_rows(keys, [story_record(doc, _CALLER) for doc in docs]))
+    found = pa.concat_tables(map(kind.make, doc_tables(docs, _CALLER)))
     if name == "events":
         events = [event for doc in docs for each in event_chains(doc) for event in each.events]
         for measure in MEASURES:

@@ -59,7 +59,7 @@ def rules(
         then=then,
         size=size,
         order=order,
-        top=top or None,
+        top=top,
     )
     if as_json:
         typer.echo(json.dumps([asdict(rule) for rule in found]))
@@ -87,7 +87,7 @@ def scripts(
         list[str] | None,
         typer.Option(help="An event that each script holds, as verb or verb/dep. Up to four."),
     ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many scripts to show.")] = 30,
+    top: Annotated[int, typer.Option(min=0, help="How many scripts to show; 0 for all.")] = 30,
     size: Annotated[
         int | None,
         typer.Option(help="The most steps in a script.", show_default="25, or 7 from a model"),

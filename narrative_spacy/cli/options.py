@@ -15,6 +15,10 @@ CorefWeights = Annotated[
 CastFile = Annotated[
     Path | None, typer.Option(help="A cast file, which says who is who: see the cast command.")
 ]
+Gpu = Annotated[
+    bool | None,
+    typer.Option(help="Demand a GPU, or keep to the CPU.", show_default="a transformer takes one"),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ChainFiles = Annotated[
     list[Path],

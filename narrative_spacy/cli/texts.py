@@ -17,6 +17,7 @@ from narrative_spacy.cli.options import (
     CorefWeights,
     Encoding,
     Format,
+    Gpu,
     Json,
     Parser,
     TextField,
@@ -41,7 +42,7 @@ def predict(
         Path, typer.Option(help="A script model's folder.", show_default="the bundled one")
     ] = defaults.BUNDLED_MODEL,
     ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
-    top: Annotated[int, typer.Option(min=1, help="Candidates for each gap.")] = 10,
+    top: Annotated[int, typer.Option(min=0, help="Candidates for each gap; 0 for all.")] = 10,
     repeats: Annotated[
         bool | None,
         typer.Option(help="Also predict verbs that the chain has.", show_default="in a ___"),
@@ -70,6 +71,7 @@ def predict(
     format: Format = None,
     text_field: TextField = "text",
     encoding: Encoding = None,
+    gpu: Gpu = None,
 ) -> None:
     """Show a text's event chains, and predict what comes next or what a ___ stands for."""
     from narrative_spacy.components import views
@@ -94,6 +96,7 @@ def predict(
         model,
         coref_weights=coref_weights,
         cast=cast,
+        gpu=gpu,
         ranker=ranker,
         top=top,
         repeats=repeats,
@@ -111,7 +114,7 @@ def predict(
         with output_file(html, PAGE) as path:
             path.write_text(render(doc, page=True, title=Path(file).name), "utf-8")
     if as_json:
-        typer.echo(json.dumps(views.as_json(doc)))
+        typer.echo(json.dumps(views.to_json(doc)))
     else:
         from narrative_spacy.display.terminal import print_document
 
@@ -127,6 +130,7 @@ def cast(
     format: Format = None,
     text_field: TextField = "text",
     encoding: Encoding = None,
+    gpu: Gpu = None,
 ) -> None:
     """Draft a cast file, to correct in a spreadsheet and give to --cast."""
     from narrative_spacy.analysis.cast_draft import HEADER, draft_cast
@@ -140,7 +144,7 @@ def cast(
 
     check_file(output, DRAFT)
     text = read_text(file, ReadOptions(format, text_field, encoding=encoding))
-    nlp = load(parser, coref, None, coref_weights=coref_weights)
+    nlp = load(parser, coref, None, coref_weights=coref_weights, gpu=gpu)
     nlp.max_length = MAX_CHARACTERS
     rows = draft_cast(nlp(text, disable=["event_tagger", "chain_extractor"]))
     write_csv(output, HEADER, rows, DRAFT)
@@ -171,7 +175,7 @@ def extract(
     workers: Annotated[
         int | None, typer.Option(help="Worker processes.", show_default="all cores, within memory")
     ] = None,
-    gpu: Annotated[bool, typer.Option("--gpu", help="Parse on GPUs.")] = False,
+    gpu: Gpu = None,
     precision: Annotated[
         str, typer.Option(help="auto, float32, bfloat16 or int8, for a transformer on a CPU.")
     ] = "auto",

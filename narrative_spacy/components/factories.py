@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import metadata
 from typing import Any
 
 from spacy.language import Language
@@ -10,6 +11,8 @@ from spacy.util import registry
 
 from narrative_spacy import defaults
 from narrative_spacy.rankers.registry import rankers
+
+_PACKAGE = "narrative-spacy"
 
 
 @registry.callbacks("narrative_spacy.english.v1")
@@ -43,6 +46,7 @@ def make_parser(
     """`attention` has no effect. It is in the config of each pipeline that release 0.2.0 saved."""
     from narrative_spacy.components.parser import NarrativeParser
 
+    _add_requirement(nlp)
     return NarrativeParser(
         nlp,
         name,
@@ -65,6 +69,7 @@ def make_coref(
 ) -> Any:
     from narrative_spacy.components.coref import NarrativeCoref
 
+    _add_requirement(nlp)
     return NarrativeCoref(nlp, name, weights=weights, cast=cast, encoder=encoder)
 
 
@@ -77,6 +82,7 @@ def make_coref(
 def make_coreferee(nlp: Language, name: str, weights: str | None, cast: str | None) -> Any:
     from narrative_spacy.components.coref import NarrativeCoreferee
 
+    _add_requirement(nlp)
     return NarrativeCoreferee(nlp, name, weights=weights, cast=cast)
 
 
@@ -86,6 +92,7 @@ def make_coreferee(nlp: Language, name: str, weights: str | None, cast: str | No
 def make_event_tagger(nlp: Language, name: str) -> Any:
     from narrative_spacy.components.events import EventTagger
 
+    _add_requirement(nlp)
     return EventTagger(nlp, name)
 
 
@@ -97,6 +104,7 @@ def make_event_tagger(nlp: Language, name: str) -> Any:
 def make_chain_extractor(nlp: Language, name: str) -> Any:
     from narrative_spacy.components.events import ChainExtractor
 
+    _add_requirement(nlp)
     return ChainExtractor(nlp, name)
 
 
@@ -131,7 +139,18 @@ def make_script_model(
     settings = {key: value for key, value in locals().items() if key not in ("nlp", "name")}
     from narrative_spacy.components.script_model import ScriptModelComponent
 
+    _add_requirement(nlp)
     return ScriptModelComponent(name, **settings)
+
+
+def _add_requirement(nlp: Language) -> None:
+    """Name this package in `nlp.meta`, from which `spacy package` takes a pipeline's requirements.
+
+    spaCy would find it by itself only in a wheel that setuptools built.
+    """
+    listed = nlp.meta.get("requirements", [])
+    if not any(each.replace("_", "-").startswith(_PACKAGE) for each in listed):
+        nlp.meta["requirements"] = [*listed, f"{_PACKAGE}>={metadata.version(_PACKAGE)}"]
 
 
 def _view(name: str, doc: Doc) -> Any:

@@ -24,18 +24,25 @@ def load(
     *,
     coref_weights: str | Path | None = None,
     cast: str | Path | None = None,
+    entities: bool = False,
     precision: str = "auto",
     gpu: bool | None = None,
     fast_paths: bool = True,
-    **prediction: Any,
+    ranker: str | None = None,
+    top: int = 10,
+    evidence: int | None = 3,
+    reader: bool = True,
+    repeats: bool | None = None,
+    stop_verbs: Collection[str] | None = None,
+    specificity: float | None = None,
 ) -> Language:
     """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
 
     `parser` is an installed English spaCy pipeline or its folder. `coref` is "builtin",
     "transformer" or "coreferee"; "auto" is "transformer" after en_core_web_trf, and otherwise
     "builtin". `model` is a script model's folder, or None to stop at the chains. `cast` is
-    a cast file, which says who is who. `precision`, `gpu` and `fast_paths` are settings of
-    `narrative_parser`. Further keywords are settings of `script_model`, such as `ranker` and `top`.
+    a cast file, which says who is who. `entities` also sets `doc.ents`. `precision`, `gpu` and
+    `fast_paths` are settings of `narrative_parser`, and the rest are those of `script_model`.
     """
     resolver = find_resolver(coref, pipeline_folder(str(parser)))
     if not isinstance(model, str | PathLike | None):
@@ -43,12 +50,9 @@ def load(
     nlp = NarrativeEnglish.from_config(
         {"nlp": {"after_creation": {"@callbacks": "narrative_spacy.english.v1"}}}
     )
-    known = nlp.get_factory_meta("script_model").default_config or {}
-    if unknown := sorted(prediction.keys() - known.keys()):
-        raise NarrativeError(f"unknown setting {unknown[0]!r}; script_model has {', '.join(known)}")
     parser_settings = {
         "pipeline": str(parser),
-        "entities": resolver.needs_entities,
+        "entities": entities or resolver.needs_entities,
         "precision": precision,
         "gpu": gpu,
         "fast_paths": fast_paths,
@@ -60,8 +64,18 @@ def load(
     nlp.add_pipe("event_tagger")
     nlp.add_pipe("chain_extractor")
     if model is not None:
-        folder = None if model == defaults.BUNDLED_MODEL else str(model)
-        nlp.add_pipe("script_model", config={"model": folder, **prediction})
+        is_plain = stop_verbs is None or isinstance(stop_verbs, str)
+        model_settings = {
+            "model": None if model == defaults.BUNDLED_MODEL else str(model),
+            "ranker": ranker,
+            "top": top,
+            "evidence": evidence,
+            "reader": reader,
+            "repeats": repeats,
+            "stop_verbs": stop_verbs if is_plain else sorted(stop_verbs or ()),
+            "specificity": specificity,
+        }
+        nlp.add_pipe("script_model", config=model_settings)
     # Open every file now, the slow parser last, so that a wrong name is reported at once.
     components: list[Any] = [component for _, component in nlp.pipeline]
     for component in reversed(components[1:]):

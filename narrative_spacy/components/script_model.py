@@ -15,9 +15,8 @@ from narrative_spacy.components.base import Archived, Batched
 from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.predictions import predictions
 from narrative_spacy.corpus import stored
-from narrative_spacy.corpus.chains import Chains
-from narrative_spacy.corpus.doc_records import chain_events
-from narrative_spacy.corpus.document_keys import fingerprint, fingerprints
+from narrative_spacy.corpus.chain_sources import as_chains
+from narrative_spacy.corpus.document_keys import fingerprint
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.host import has_unparsed_gap
 from narrative_spacy.parsing.repairs import tree_of
@@ -101,8 +100,9 @@ class ScriptModelComponent(Batched, Archived):
         docs = (doc.copy() for doc in references if not _is_stand_in(doc))
         later = nlp.pipe_names[nlp.pipe_names.index(self.name) :]
         learned: set[str] = set()
-        chains = _chains(finish(nlp, _with_fingerprints_added(docs, learned), skip=later))
-        if len(chains.doc_ids):
+        finished = finish(nlp, _with_fingerprints_added(docs, learned), skip=later)
+        chains = as_chains(finished, words=True)
+        if learned:
             self.model = ScriptModel.train(chains, **(settings or {}))
             self._learned_texts = learned
 
@@ -126,7 +126,7 @@ class ScriptModelComponent(Batched, Archived):
         model = self.open().model
         ranker = self._options.ranker or model.default_ranker
         docs = (example.predicted for example in examples)
-        chains = _chains(doc for doc in docs if stored.has(doc, "chains"))
+        chains = as_chains((doc for doc in docs if stored.has(doc, "chains")), words=True)
         try:
             tests = cloze_tests(model, chains)
         except NarrativeError:  # no new text has a chain of two events
@@ -153,10 +153,3 @@ def _with_fingerprints_added(docs: Iterable[Doc], seen: set[str]) -> Iterator[Do
     for doc in docs:
         seen.add(fingerprint(doc.text))
         yield doc
-
-
-def _chains(docs: Iterable[Doc]) -> Chains:
-    """The chains of `docs` that have events, by each document's fingerprints."""
-    return Chains.from_documents(
-        (fingerprints(doc.text), filter(None, chain_events(doc, "training"))) for doc in docs
-    )

@@ -20,6 +20,7 @@ from narrative_spacy.corpus.schema import Event
 from narrative_spacy.model.queries import Candidate
 
 MEASURES = ("surprise", "expectedness")
+_EVENTS_SHOWN = 3
 
 
 class DocEvent(Event):
@@ -108,8 +109,11 @@ class Chain:
         same = (getattr(self, name) == getattr(other, name) for name in self.FIELDS)
         return isinstance(other, Chain) and all(same)
 
+    def __hash__(self) -> int:
+        return hash((self.name, *self._views.stored_chains[self._number]["mentions"][0]))
+
     def __repr__(self) -> str:
-        return f"Chain({', '.join(f'{name}={getattr(self, name)!r}' for name in self.FIELDS)})"
+        return f"<Chain {self.name!r}: {_first_events(self.events)}>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,9 +157,13 @@ class Cloze:
 
     def __repr__(self) -> str:
         question = "next" if self.dep is None else f"___/{self.dep}"
-        best = [f"{each.verb}/{each.dep}" for each in self.candidates[:3]]
-        more = ["..."] if self.candidates[3:] else []
-        return f"<Cloze {self.chain.name!r} {question}: {', '.join(best + more)}>"
+        return f"<Cloze {self.chain.name!r} {question}: {_first_events(self.candidates)}>"
+
+
+def _first_events(events: Sequence[Event | Candidate]) -> str:
+    """The first few `events` as "verb/dep", for a repr."""
+    shown = [f"{event.verb}/{event.dep}" for event in events[:_EVENTS_SHOWN]]
+    return ", ".join(shown + ["..."] * (len(events) > _EVENTS_SHOWN))
 
 
 class DocViews:
@@ -254,15 +262,19 @@ def _clozes(doc: Doc, clozes: list[dict[str, Any]], chains: Sequence[Any]) -> li
     ]
 
 
-def as_json(doc: Doc) -> dict[str, Any]:
-    """The views under their own field names. Outside `event_chains`, a chain is its index there."""
-    clozes, chains = _stored_clozes(doc), event_chains(doc)
+def to_json(doc: Doc) -> dict[str, Any]:
+    """The plain data that `predict --json` prints: the views under their own field names.
+
+    Outside `event_chains`, a chain is its index there. Without a script model there are no clozes.
+    """
+    chains = DocViews(doc, "to_json").chains
+    clozes = _stored_clozes(doc) if stored.has(doc, "predictions") else []
     found = {"text": doc.text, "event_chains": _plain(chains)}
     for chain, plain in zip(chains, found["event_chains"], strict=True):
         for mention, confidence in zip(plain["mentions"], chain.confidences, strict=True):
             mention["confidence"] = confidence
     for part, kind in (("quotes", Quote), ("sections", Section)):
-        rows = stored.read(doc, part, "as_json") if stored.has(doc, part) else ()
+        rows = stored.read(doc, part, "to_json") if stored.has(doc, part) else ()
         found[part] = _plain([kind(doc[start:end], *rest) for start, end, *rest in rows])
     return found | {"cloze_predictions": _plain(_clozes(doc, clozes, range(len(chains))))}
 

@@ -5,10 +5,11 @@ import io
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, groupby, starmap
 from os import PathLike
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,7 @@ from narrative_spacy.corpus.chain_tables import (
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.checksums import verify
 from narrative_spacy.corpus.document_keys import NO_KEY, id_keys
+from narrative_spacy.corpus.given import Docs, kind_and_items
 from narrative_spacy.corpus.nachos import read_cloze, read_nachos
 from narrative_spacy.corpus.ragged import offsets_of, owners, run_starts
 from narrative_spacy.corpus.reprints import content_keys, copies_by_content, copies_by_id
@@ -54,12 +56,13 @@ _CLOZE = re.compile("^<CLOZE>", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r"\s*[{\[]")
 
 
-def read_chains(paths: Paths, *, words: bool = False) -> Chains:
-    """Return the chains of files and shard folders. `words` keeps particles and arguments.
+def read_chains(paths: "Paths | Docs", *, words: bool = False) -> Chains:
+    """Return the chains of files, shard folders or `Doc`s. `words` keeps particles and arguments.
 
     A document that is there twice, as in two extractions of one corpus, counts once.
     """
-    parts = list(_chains_by_input(paths, words))
+    kind, items = kind_and_items(paths)
+    parts = [_doc_chains(items, words)] if kind == "Docs" else list(_chains_by_input(items, words))
     if len(parts) == 1 and not _may_hold_copies(parts[0]):
         return parts[0]
     chains = Chains.concatenate(parts)
@@ -71,6 +74,13 @@ def read_chains(paths: Paths, *, words: bool = False) -> Chains:
 def _may_hold_copies(chains: Chains) -> bool:
     """Return whether one input has fingerprints and a repeated id, as a copy within it needs."""
     return bool(chains.fingerprints.any()) and len(set(chains.doc_ids)) < len(chains.doc_ids)
+
+
+def _doc_chains(docs: Iterable[Any], words: bool) -> Chains:
+    from narrative_spacy.corpus.doc_tables import doc_tables  # loads spaCy
+
+    tables = filter(len, doc_tables(docs, "read_chains"))
+    return replace(Chains.concatenate(chains_of(table, words) for table in tables), named=False)
 
 
 def _chains_by_input(paths: Paths, words: bool) -> Iterator[Chains]:
@@ -138,12 +148,18 @@ def _as_table(file: Path, part: Chains | pa.Table) -> pa.Table:
 def chain_files(paths: Paths) -> list[Path]:
     """Return the files that `paths` name, each once."""
     files: dict[Path, Path] = {}
-    for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
+    for path in map(_as_path, kind_and_items(paths)[1]):
         for file in _shards(path) if path.is_dir() else [path]:
             if not file.exists():
                 raise NarrativeError(f"{file}: no such file or folder")
             files.setdefault(file.resolve(), file)
     return list(files.values())
+
+
+def _as_path(item: Any) -> Path:
+    if not isinstance(item, str | PathLike):
+        raise NarrativeError(f"expected Docs or the paths of chains, not a {type(item).__name__}")
+    return Path(item)
 
 
 def _shards(folder: Path) -> list[Path]:

@@ -1,18 +1,18 @@
-"""Chains from whatever a caller has: `Chains`, lists of events, or paths."""
+"""Chains from whatever a caller has: `Chains`, lists of events, `Doc`s or paths."""
 
-from os import PathLike
 from typing import Any
 
 from narrative_spacy.corpus.chains import Chains
+from narrative_spacy.corpus.given import kind_and_items
 
 
 def as_chains(source: Any, *, words: bool) -> Chains:
-    """Return `source` as `Chains`. `words` keeps the arguments of events read from files."""
+    """Return `source` as `Chains`. `words` keeps the arguments of events from files or `Doc`s."""
     if isinstance(source, Chains):
         return source
-    items: list[Any] = [source] if isinstance(source, str | PathLike) else list(source)
-    if items and all(isinstance(item, str | PathLike) for item in items):
-        from narrative_spacy.corpus.chain_files import read_chains  # loads Arrow
+    kind, items = kind_and_items(source)
+    if kind == "other":
+        return Chains.from_lists(items)
+    from narrative_spacy.corpus.chain_files import read_chains  # loads Arrow
 
-        return read_chains(items, words=words)
-    return Chains.from_lists(items)
+    return read_chains(items, words=words)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from narrative_spacy.corpus.ragged import offsets_of, owners, ranges, run_starts
-from narrative_spacy.corpus.schema import TYPE_FIELDS, WORD_FIELDS, as_event, words_of
+from narrative_spacy.corpus.schema import TYPE_FIELDS, WORD_FIELDS, as_events, words_of
 
 NO_TOKEN = -1
 
@@ -56,7 +56,7 @@ class Chains:
         """
         fingerprints, lists, sizes = [], [], []
         for fingerprint, chains in documents:
-            own = [[as_event(event) for event in chain] for chain in chains]
+            own = [as_events(chain) for chain in chains]
             fingerprints.append(
                 fingerprint if isinstance(fingerprint, tuple) else (fingerprint, None)
             )

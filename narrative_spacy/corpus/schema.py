@@ -1,5 +1,6 @@
 """The fields of an event, defined once: a Doc, a shard and a model all take them from here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
@@ -143,9 +144,13 @@ words_of = attrgetter(*WORD_FIELDS)
 
 
 def as_event(event: object) -> Event:
-    """Return an `Event` from a tuple of its fields, or from any object with `verb` and `dep`."""
+    """Return an `Event` from "verb/dep", its fields, or any object with `verb` and `dep`."""
     if isinstance(event, Event):
         return event
+    if isinstance(event, str):
+        verb, _, dep = event.replace("->", "/").rpartition("/")
+        if verb and dep:
+            return Event(verb, dep)
     if hasattr(event, "verb") and hasattr(event, "dep"):
         return Event._make(getattr(event, name, None) for name in Event._fields)
     if (
@@ -155,4 +160,14 @@ def as_event(event: object) -> Event:
         and isinstance(event[1], str)
     ):
         return Event(*event)
-    raise NarrativeError(f"an event must be a (verb, dep) pair of strings, not {event!r}")
+    raise NarrativeError(
+        f'an event must be "verb/dep" or a (verb, dep) pair of strings, not {event!r}'
+    )
+
+
+def as_events(chain: Any) -> list[Event]:
+    """Return the events of a `Doc`'s `Chain`, of a list of events, or of a single "verb/dep"."""
+    events = [chain] if isinstance(chain, str) else getattr(chain, "events", chain)
+    if not isinstance(events, Iterable):
+        raise NarrativeError(f"a chain must be a Chain or a list of events, not {chain!r}")
+    return [as_event(event) for event in events]

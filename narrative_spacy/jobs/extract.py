@@ -1,7 +1,8 @@
 """`extract`: from files of text to a folder of chain shards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,7 @@ _BASE_GIGABYTES, _TRANSFORMER_GIGABYTES, _LARGE_VECTORS_GIGABYTES = 1, 2, 1
 
 
 def extract(
-    inputs: str | PathLike[str] | Iterable[str | PathLike[str]],
+    inputs: str | PathLike[str] | Iterable[str | PathLike[str]] | Iterable[Mapping[str, Any]],
     output: str | PathLike[str],
     *,
     parser: str = defaults.PARSER,
@@ -40,20 +41,23 @@ def extract(
     narrative_only: bool = False,
     engine: str = "local",
     workers: int | None = None,
-    gpu: bool = False,
+    gpu: bool | None = None,
     precision: str = "auto",
     address: str | None = None,
     prune: bool = False,
     overwrite: bool = False,
 ) -> Summary:
-    """Write the event chains of `inputs` (files, folders or globs) to the folder `output`.
+    """Write the event chains of `inputs` to the folder `output`.
 
+    `inputs` are files, folders or globs, a data frame, or any iterable of records with a text.
     A second call finishes what the first left undone, and parses only new or changed documents.
     A bad document raises nothing: it is counted in the summary's `failed` and listed in
     _failures.jsonl. The keywords are the options of `narrative-spacy extract`.
     """
+    if gpu is None:
+        gpu = _takes_gpu(parser, coref)
     return run_extraction(
-        [inputs] if isinstance(inputs, str | PathLike) else inputs,
+        inputs,
         Path(output),
         _pipeline(parser, coref, str(coref_weights) if coref_weights else None, precision, gpu),
         _engine(engine, workers, gpu, address),
@@ -62,6 +66,15 @@ def extract(
         read_cast(cast) if cast else None,
         prune,
     )
+
+
+def _takes_gpu(parser: str, coref: str) -> bool:
+    """Return whether `load` would use a GPU on this machine, if it is not told."""
+    if not find_spec("cupy"):  # asking thinc takes seconds
+        return False
+    from narrative_spacy.parsing.hardware import uses_gpu
+
+    return uses_gpu(None, transformer="trf" in parser or coref == "transformer")
 
 
 def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu: bool) -> Pipeline:

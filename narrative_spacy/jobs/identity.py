@@ -22,7 +22,7 @@ def input_identity(file: InputFile) -> list[str]:
         content = file_digest([file.path])
     except OSError:  # the reader lists it as a failure
         content = "unreadable"
-    return [str(file.path), file.name, content]
+    return [file.source, file.name, content]
 
 
 def pipeline_identity(parser: str, coref: str, coref_weights: str | None = None) -> dict[str, Any]:

@@ -2,15 +2,16 @@
 
 import logging
 import shutil
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
-from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
 from narrative_spacy.coref.cast.cast_table import Cast, unused_warnings
+from narrative_spacy.corpus.given import kind_and_items
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import Job, read_skipped, skipped_line
@@ -20,7 +21,8 @@ from narrative_spacy.jobs.worker import Pipeline
 from narrative_spacy.outputs.text import printable
 from narrative_spacy.texts.documents import ReadOptions
 from narrative_spacy.texts.formats import READERS
-from narrative_spacy.texts.inputs import find_inputs
+from narrative_spacy.texts.given_records import records_file, rows_if_table
+from narrative_spacy.texts.inputs import InputFile, find_inputs
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ class Summary:
 
 
 def run_extraction(
-    inputs: Iterable[str | PathLike[str]],
+    inputs: Any,
     output: Path,
     pipeline: Pipeline,
     engine: Engine,
@@ -54,9 +56,11 @@ def run_extraction(
     """Bring the folder `output` up to date with `inputs`, and return its totals."""
     if options.format not in (None, *READERS):
         raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
-    files, folder = find_inputs(inputs, output), ShardFolder(output)
-    request = ExtractRequest(files, folder, pipeline, engine, options, cast or [], overwrite, prune)
-    with folder.locked():
+    folder = ShardFolder(output)
+    with _input_files(inputs, output, options) as files, folder.locked():
+        request = ExtractRequest(
+            files, folder, pipeline, engine, options, cast or [], overwrite, prune
+        )
         manifest = prepare(request)
         jobs = [Job(**job) for job in manifest["jobs"]]
         for job in jobs:
@@ -70,6 +74,17 @@ def run_extraction(
         if cast:
             _warn_of_unused_aliases(cast, folder)
         return Summary(**read_json(folder.summary, "shards"))
+
+
+@contextmanager
+def _input_files(inputs: Any, output: Path, options: ReadOptions) -> Iterator[list[InputFile]]:
+    """The files that `inputs` name, or a temporary one if they are records."""
+    kind, items = kind_and_items(rows_if_table(inputs))
+    if kind == "paths":
+        yield find_inputs(items, output)
+    else:
+        with records_file(items, options) as file:
+            yield [file]
 
 
 def _run_jobs(request: ExtractRequest, missing: list[Job], jobs: list[Job]) -> None:

@@ -25,7 +25,7 @@ class Hardware:
     def __init__(self, *, transformer: bool, precision: str, gpu: bool | None) -> None:
         if precision not in PRECISIONS:
             raise NarrativeError(f"precision must be one of {PRECISIONS}, not {precision!r}")
-        self.transformer, self.gpu = transformer, _uses_gpu(gpu, transformer=transformer)
+        self.transformer, self.gpu = transformer, uses_gpu(gpu, transformer=transformer)
         self._unwanted_ops = ("cupy", "mps") if gpu is False else ("cupy",)
         self._vectors_on_gpu: Any = None
         self.precision = precision
@@ -86,7 +86,7 @@ class Hardware:
         return torch.autocast("cpu", dtype=torch.bfloat16, enabled=self.precision == "bfloat16")
 
 
-def _uses_gpu(wanted: bool | None, *, transformer: bool) -> bool:
+def uses_gpu(wanted: bool | None, *, transformer: bool) -> bool:
     """Whether to run on a GPU. Raises if one is `wanted` and cannot be used."""
     # thinc hands a transformer to PyTorch, which needs a CUDA build of its own.
     is_usable = has_cupy_gpu and (has_torch_cuda_gpu or not transformer)

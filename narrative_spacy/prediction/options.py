@@ -1,5 +1,6 @@
 """The options of the `script_model` component."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -24,8 +25,8 @@ class PredictionOptions:
     reader: bool = True
 
     def __post_init__(self) -> None:
-        if self.top < 1:
-            raise NarrativeError(f"top must be at least 1, not {self.top}")
+        if self.top < 0:
+            raise NarrativeError(f"top must be a count, or 0 for all, not {self.top}")
         if self.evidence is not None and self.evidence < 0:
             raise NarrativeError(f"evidence must be at least 0, not {self.evidence}")
         if not 0 <= (self.specificity or 0) <= 1:
@@ -37,4 +38,5 @@ class PredictionOptions:
         if filtered:
             unset = {"repeats": False, "stop_verbs": None, "specificity": defaults.SPECIFICITY}
         given = {name: value for name in unset if (value := getattr(self, name)) is not None}
-        return {"ranker": self.ranker, "top": self.top, "evidence": self.evidence} | unset | given
+        top = self.top or sys.maxsize
+        return {"ranker": self.ranker, "top": top, "evidence": self.evidence} | unset | given

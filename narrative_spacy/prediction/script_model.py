@@ -12,7 +12,7 @@ from narrative_spacy import defaults
 from narrative_spacy.corpus.chain_sources import as_chains
 from narrative_spacy.corpus.chains import Chains
 from narrative_spacy.corpus.reprints import distinct_keys, is_among, training_keys
-from narrative_spacy.corpus.schema import Event, EventKey, as_event
+from narrative_spacy.corpus.schema import Event, EventKey, as_events
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.itemsets import Itemsets, Rules, interesting_rules
 from narrative_spacy.model.protocols import check_roles, training_chains
@@ -28,6 +28,7 @@ from narrative_spacy.rankers.shortlist import lacks_known_events, rule_out, shor
 
 if TYPE_CHECKING:
     from narrative_spacy.corpus.chain_files import Paths
+    from narrative_spacy.corpus.given import Docs
 
 
 class ScriptModel:
@@ -45,7 +46,7 @@ class ScriptModel:
     @classmethod
     def train(
         cls,
-        chains: "Chains | Paths | Iterable[Iterable[Sequence]]",
+        chains: "Chains | Paths | Docs | Iterable[Any]",
         *,
         rankers: Iterable[str] | None = None,
         options: Mapping[str, Mapping[str, Any]] | None = None,
@@ -53,7 +54,7 @@ class ScriptModel:
     ) -> "ScriptModel":
         """Train `rankers` (by default all built-in ones) on `chains`.
 
-        These are `Chains`, lists of (verb, dep), or the paths of chain files or shard folders.
+        These are `Doc`s, `Chains`, lists of events, or the paths of chain files or shard folders.
         `settings` are the fields of `Settings`. `options` holds, by ranker, arguments of its `fit`.
         """
         chosen = Settings().changed(**settings)
@@ -148,13 +149,13 @@ class ScriptModel:
 
     def predict(
         self,
-        context: Iterable[Any],
+        context: Any,
         position: int | None = None,
         *,
         ranker: str | None = None,
         top: int = 10,
         dep: str | None = None,
-        exclude: Collection[EventKey] = (),
+        exclude: Collection[EventKey | str] = (),
         evidence: int | None = None,
         repeats: bool | None = None,
         stop_verbs: Collection[str] | None = None,
@@ -162,6 +163,7 @@ class ScriptModel:
     ) -> list[Candidate]:
         """The likeliest events before `context[position]`, or after the last one, best first.
 
+        The context is a `Doc`'s `Chain`, or events such as "arrest/dobj" or ("arrest", "dobj").
         Unknown events in the context are passed over. It is an error if all are unknown, or if one
         has a role that no model has. An empty context gives the likeliest first events.
         `dep` limits the candidates to a role, `exclude` rules events out, and `evidence` limits the
@@ -177,7 +179,7 @@ class ScriptModel:
         events = self._events(context)
         check_roles([dep] if dep else [], self.vocabulary)
         [rows] = self.predict_batch(
-            [Query(events, position, dep, exclude)],
+            [Query(events, position, dep, [event[:2] for event in as_events(exclude)])],
             ranker=ranker,
             top=top,
             evidence=evidence,
@@ -205,10 +207,11 @@ class ScriptModel:
         The filters are on by default here, whichever the ranker. A query whose events are all
         unknown gets an empty list, so that it does not fail the batch.
         """
-        if top < 1:
-            raise NarrativeError(f"top must be at least 1, not {top}")
+        if top < 0:
+            raise NarrativeError(f"top must be a count, or 0 for all, not {top}")
         if evidence is not None and evidence < 0:
             raise NarrativeError(f"evidence must be at least 0, not {evidence}")
+        top = top or len(self.vocabulary)
         scorer, results = self.ranker(ranker), []
         filters = Filters(self.vocabulary, repeats=repeats, stop_verbs=stop_verbs)
         for start in range(0, len(queries), scorer.batch_size):
@@ -240,16 +243,16 @@ class ScriptModel:
                 found[chain][place] = value
         return found
 
-    def surprise(self, chain: Iterable[Any]) -> list[float | None]:
+    def surprise(self, chain: Any) -> list[float | None]:
         """`surprise_batch` for one chain."""
         return self.surprise_batch([self._events(chain)])[0]
 
-    def _events(self, chain: Iterable[Any]) -> list[Event]:
-        events = [as_event(event) for event in chain]
+    def _events(self, chain: Any) -> list[Event]:
+        events = as_events(chain)
         check_roles(dict.fromkeys(event.dep for event in events), self.vocabulary)
         return events
 
-    def expectedness(self, chain: Iterable[Any]) -> list[float | None]:
+    def expectedness(self, chain: Any) -> list[float | None]:
         """Each event's log2 P(event | earlier events) - log2 P(event), where it has a surprise."""
         events = self._events(chain)
         return self.expectedness_of(events, self.surprise(events))

@@ -130,7 +130,7 @@ _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 def read_file(file: InputFile, options: ReadOptions, readers: Readers = READERS) -> Iterator[Item]:
     """Yield every document of `file`. What cannot be read comes as `Skipped`, not as an error."""
-    source = str(file.path)
+    source = file.source
     return _checked(
         _read(lambda: file.path.open("rb"), source, file.name, options, readers), source
     )

@@ -28,6 +28,13 @@ class InputFile:
     path: Path
     name: str
     """The path below the folder that was named, or else the file's own name."""
+    label: str | None = None
+    """Stands for the path of a temporary file."""
+
+    @property
+    def source(self) -> str:
+        """What shards and messages call the file."""
+        return self.label or str(self.path)
 
 
 def is_hidden(name: str) -> bool:

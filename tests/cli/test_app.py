@@ -21,7 +21,7 @@ def status(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("command", "cause"),
-    [("predict - --top 0", "--top"), ("predict - --tpo", "--tpo"), ("evaluate m", "CHAINS")],
+    [("predict - --top -1", "--top"), ("predict - --tpo", "--tpo"), ("evaluate m", "CHAINS")],
 )
 def test_a_wrong_command_line_is_one_line(status, capsys, command, cause):
     assert status(command) == 2

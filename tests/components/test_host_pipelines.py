@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc
 from spacy.vectors import Vectors
 
-from narrative_spacy.components.views import as_json
+from narrative_spacy.components.views import to_json
 from narrative_spacy.errors import NarrativeError
 
 TEXT = "Nina's cosy favourite café closed, so she didn’t pay. The realisation hurt her."
@@ -68,7 +68,7 @@ def test_sourced_components_survive_saving(nlp, tmp_path):
     mine.to_disk(tmp_path)
     loaded = spacy.load(tmp_path)
     for text in (TEXT, GAPS[0]):
-        assert as_json(loaded(text)) == as_json(nlp(text))
+        assert to_json(loaded(text)) == to_json(nlp(text))
 
 
 def test_a_parser_saved_without_its_vocabulary_uses_the_outer_one(nlp, tmp_path):
@@ -80,7 +80,7 @@ def test_a_parser_saved_without_its_vocabulary_uses_the_outer_one(nlp, tmp_path)
 
 def test_the_components_follow_an_ordinary_parser(nlp, stock):
     text = "Nina went to a restaurant.\n\nShe ordered soup and ate it."
-    assert as_json(stock(text)) == as_json(nlp(text))
+    assert to_json(stock(text)) == to_json(nlp(text))
 
 
 @pytest.mark.filterwarnings("ignore:chain_extractor found no resolver")
@@ -89,13 +89,13 @@ def test_the_components_follow_an_ordinary_parser(nlp, stock):
 def test_a_typed_gap_is_filled_after_an_ordinary_parser(nlp, stock, text, disable):
     doc = stock(text, disable=disable)
     assert any(cloze.token for cloze in doc._.cloze_predictions)
-    assert as_json(doc) == as_json(nlp(text, disable=disable))
+    assert to_json(doc) == to_json(nlp(text, disable=disable))
 
 
 @pytest.mark.parametrize("text", GAPS)
 def test_narrative_parser_fills_a_gap_that_another_parser_has_seen(nlp, stock, text):
     parsed = stock(text, disable=nlp.pipe_names[1:])
-    assert as_json(nlp(parsed)) == as_json(nlp(text))
+    assert to_json(nlp(parsed)) == to_json(nlp(text))
 
 
 def test_a_line_of_underscores_leaves_the_hosts_parse_alone(nlp, stock):

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, DocBin
 import narrative_spacy
 from narrative_spacy import NarrativeError
 from narrative_spacy.components.parser import parser_of
-from narrative_spacy.components.views import as_json
+from narrative_spacy.components.views import to_json
 
 TEXT = "Nina went to a restaurant. She ordered soup and ___ it.\n\nThe cook did not give up."
 KNOWN_MISSES = {
@@ -99,7 +99,7 @@ def test_docbin_and_json_keep_everything(pipeline):
     data = DocBin(docs=[doc], store_user_data=True).to_bytes()
     [unpacked] = DocBin().from_bytes(data).get_docs(vocab)
     decoded = Doc(vocab).from_json(json.loads(json.dumps(doc.to_json(underscore=["narrative"]))))
-    assert as_json(unpacked) == as_json(decoded) == as_json(doc)
+    assert to_json(unpacked) == to_json(decoded) == to_json(doc)
 
 
 def test_a_saved_pipeline_needs_no_other_files(pipeline, tmp_path):
@@ -169,7 +169,6 @@ def test_a_wrong_order_is_named(names, message):
         ({"coref": "neural"}, "builtin or coreferee"),
         ({"model": "no/such/model"}, "no/such/model"),
         ({"model": object()}, "save it first"),
-        ({"rankr": "arm"}, "unknown setting 'rankr'"),
     ],
 )
 def test_a_missing_part_is_one_line(options, message):

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from narrative_spacy.components.views import as_json
+from narrative_spacy.components.views import to_json
 
 STORY = "Nina ordered soup. She ate it. The waiter brought the bill."
 BLANK = spacy.blank("en")
@@ -42,7 +42,7 @@ def test_the_garbage_collector_is_left_alone(nlp, monkeypatch):
     ],
 )
 def test_predictions_are_saved_whole(nlp, carry):
-    assert as_json(carry(nlp(STORY))) == as_json(nlp(STORY))
+    assert to_json(carry(nlp(STORY))) == to_json(nlp(STORY))
 
 
 def test_a_copys_predictions_are_those_of_the_text_as_it_was(nlp):
@@ -51,7 +51,7 @@ def test_a_copys_predictions_are_those_of_the_text_as_it_was(nlp):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[-3:])
     kept.user_data = data
-    assert as_json(kept) == as_json(nlp(STORY))
+    assert to_json(kept) == to_json(nlp(STORY))
 
 
 def test_layout_and_notes_do_not_change_what_happens_next(nlp):

@@ -43,9 +43,13 @@ def test_chains_are_equal_by_their_values(nlp):
     first, second = doc._.event_chains[:2]
     assert first == doc._.event_chains[0] != second
     assert first != first.name
-    assert repr(first).startswith(
-        "Chain(name='Hans', mentions=[Hans], events=[DocEvent(verb='give'"
-    )
+    assert {first: "found"}[doc._.event_chains[0]] == "found"
+    assert len({*doc._.event_chains, *doc._.event_chains}) == len(doc._.event_chains)
+
+
+def test_a_chain_has_a_short_repr(nlp):
+    [chain] = nlp("Ida woke. She washed. She dressed. She ate. She left.")._.event_chains
+    assert repr(chain) == "<Chain 'Ida': wake/nsubj, wash/nsubj, dress/nsubj, ...>"
 
 
 def test_an_event_leads_back_to_its_chain_without_a_cycle(nlp):

@@ -112,7 +112,7 @@ def test_bad_settings(settings, message):
     ("query", "message"),
     [
         ({"position": 2}, "position must be from 0 to 1"),
-        ({"top": 0}, "top must be at least 1"),
+        ({"top": -1}, "top must be a count"),
         ({"ranker": "best"}, "unknown ranker 'best'; choose from unigram"),
     ],
 )

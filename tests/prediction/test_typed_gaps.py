@@ -109,5 +109,5 @@ def test_the_work_grows_in_line_with_a_chains_gaps(nlp, monkeypatch, reader):
 
 
 def test_wrong_options_are_refused_at_once():
-    with pytest.raises(narrative_spacy.NarrativeError, match="top must be at least 1"):
-        PredictionOptions(top=0)
+    with pytest.raises(narrative_spacy.NarrativeError, match="top must be a count"):
+        PredictionOptions(top=-1)

@@ -1,5 +1,6 @@
 """`induce_scripts`, from shards or from a model."""
 
+import sys
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from narrative_spacy.prediction.script_model import ScriptModel
 if TYPE_CHECKING:
     from narrative_spacy.analysis.rows import EventRows
     from narrative_spacy.corpus.chain_files import Paths
+    from narrative_spacy.corpus.given import Docs
 
 # The default and the allowed values of `size`, and the most events in `about`.
 SIZE_FROM_MODEL, SIZE_FROM_SHARDS = 7, 25
@@ -29,22 +31,23 @@ def is_model(source: object) -> bool:
 
 
 def induce_scripts(
-    model: "ScriptModel | EventRows | Paths" = defaults.BUNDLED_MODEL,
+    model: "ScriptModel | EventRows | Paths | Docs" = defaults.BUNDLED_MODEL,
     *,
     about: str | Iterable[str] = (),
     top: int = 30,
     size: int | None = None,
 ) -> list[Script]:
-    """The `top` scripts of shards or of a model, of three to `size` steps, best first.
+    """The `top` scripts of shards, `Doc`s or a model, of three to `size` steps, best first.
 
-    Each holds all the events in `about`, written "verb/dep" or "verb". Only scripts from shards
-    have several roles, paraphrases and instances.
+    Each holds all the events in `about`, written "verb/dep" or "verb". A model's scripts have one
+    role, and no paraphrases or instances. `top=0` gives all scripts.
     """
     of_model = is_model(model)
     if size is None:
         size = SIZE_FROM_MODEL if of_model else SIZE_FROM_SHARDS
     about = [about] if isinstance(about, str) else list(about)
     _check_options(about, top, size, SIZES_FROM_MODEL if of_model else SIZES_FROM_SHARDS)
+    top = top or sys.maxsize
     if of_model and isinstance(model, str | PathLike):
         model = ScriptModel.load(Path(model))
     if isinstance(model, ScriptModel):
@@ -55,13 +58,14 @@ def induce_scripts(
     from narrative_spacy.analysis.rows import read_events
     from narrative_spacy.analysis.scripts.from_shards import scripts_from_shards
 
-    return scripts_from_shards(read_events(model), about, top, size)
+    rows = read_events(model)
+    return scripts_from_shards(rows, about, top, size) if len(rows) else []
 
 
 def _check_options(about: list[str], top: int, size: int, sizes: range) -> None:
-    if top < 1 or size not in sizes:
+    if top < 0 or size not in sizes:
         raise NarrativeError(
-            f"top must be at least 1 and size from {sizes[0]} to {sizes[-1]}, not {top} and {size}"
+            f"top must be at least 0 and size from {sizes[0]} to {sizes[-1]}, not {top} and {size}"
         )
     if len(about) > MOST_ABOUT:
         raise NarrativeError(f"about takes at most {MOST_ABOUT} events, not {len(about)}")
