@@ -36,10 +36,10 @@ _MERGED = len(ANNOTATIONS)
 _STRINGS = [column for column, name in enumerate(ANNOTATIONS) if name not in (POS, HEAD, ENT_IOB)]
 
 
-def word_rows(parsed: Doc, offsets: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The table of a `parsed` piece. `offsets` are its tokens' IDX from before it was parsed."""
+def word_rows(parsed: Doc, offsets: NDArray[np.uint64] | None = None) -> NDArray[np.uint64]:
+    """The table of a `parsed` piece. If tokens may have been merged, give their earlier IDX."""
     rows: Any = parsed.to_array([*ANNOTATIONS, IDX])
-    if rows[:, -1].tobytes() != offsets.tobytes():
+    if offsets is not None and rows[:, -1].tobytes() != offsets.tobytes():
         return _rows_of_merged(rows, offsets)
     rows[:, _MERGED] = False
     return rows

@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import NORM, ORTH, SPACY
+from spacy.attrs import NORM, ORTH, SPACY, intify_attr
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from narrative_spacy.parsing.fast.memo import Memo
 
+_WORD_KEY = [ORTH, NORM, SPACY]
+"""They decide all the attributes that are embedded."""
 _BLOCK_WORDS = 384
 _EPSILON = 1e-8
 """thinc's layer normalisation adds this to the variance."""
@@ -32,31 +35,76 @@ def has_known_encoder(pipeline: Language) -> bool:
     )
 
 
+class _MaxoutNorm:
+    """thinc's maxout layer and the layer norm after it, on arrays with a column a word."""
+
+    def __init__(self, maxout: Model, norm: Model) -> None:
+        # The rows of each maxout piece in turn, with the bias as a last column.
+        weights = np.dstack([maxout.get_param("W"), maxout.get_param("b")]).swapaxes(0, 1)
+        self._weights = weights.reshape(-1, weights.shape[2])
+        self._gain, self._bias = (norm.get_param(name)[:, None] for name in ("G", "b"))
+        self._mean = np.full(len(self._gain), 1 / len(self._gain), np.float32)
+
+    @classmethod
+    def all_in(cls, model: Model) -> list["_MaxoutNorm"]:
+        return list(map(cls, _layers(model, "maxout"), _layers(model, "layernorm")))
+
+    def __call__(self, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        """(width, words) outputs for `inputs`, whose last row is all ones."""
+        hidden, *others = (self._weights @ inputs).reshape(-1, len(self._gain), inputs.shape[1])
+        for other in others:
+            np.maximum(hidden, other, out=hidden)
+        hidden -= self._mean @ hidden
+        hidden *= 1 / np.sqrt(self._mean @ np.square(hidden) + _EPSILON)
+        hidden *= self._gain
+        hidden += self._bias
+        return hidden
+
+
+def _layers(model: Model, name: str) -> list[Any]:
+    return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
+
+
+class _Embedding:
+    """Hash embeddings of a word's `attributes`, joined with its projected word vector."""
+
+    def __init__(self, model: Model) -> None:
+        self.attributes = _layers(model, "extract_features")[0].attrs["columns"]
+        self._tables = [(t.get_param("E"), t.attrs["seed"]) for t in _layers(model, "hashembed")]
+        self._projections = [layer.get_param("W") for layer in _layers(model, "static_vectors")]
+        [self._output] = _MaxoutNorm.all_in(model)
+        self._ops: Any = model.ops
+
+    def __call__(self, orths: Any, attributes: Any, vectors: Any) -> NDArray[np.float32]:
+        """(words, width) embeddings. `attributes` has a row for each of the `orths`."""
+        parts = [
+            self._ops.gather_add(table, self._ops.hash(values, seed) % len(table))
+            for (table, seed), values in zip(self._tables, attributes.T.copy(), strict=True)
+        ]
+        for projection in self._projections:  # en_core_web_sm has none
+            rows = vectors.find(keys=orths)
+            parts.append(vectors.data[rows] @ projection.T * (rows >= 0)[:, None])
+        parts.append(np.ones((len(orths), 1), np.float32))
+        return self._output(np.concatenate(parts, axis=1).T).T.copy()
+
+
 class Encoder:
     """Hash embeddings, then residual layers of a window of three, maxout and layer norm."""
 
     def __init__(self, pipeline: Language) -> None:
         model: Any = pipeline.get_pipe("tok2vec").model  # type: ignore[attr-defined]
-        self._embed, self._embedded = model.get_ref("embed"), Memo()
-        nodes = list(model.get_ref("encode").walk(order="dfs_pre"))
-        maxouts, norms = ([n for n in nodes if n.name == name] for name in ("maxout", "layernorm"))
-        self._layers = []
-        for maxout, norm in zip(maxouts, norms, strict=True):
-            # The rows of each maxout piece in turn, with the bias as a last column.
-            weights = np.dstack([maxout.get_param("W"), maxout.get_param("b")]).swapaxes(0, 1)
-            gain, bias = (norm.get_param(name)[:, None] for name in ("G", "b"))
-            self._layers.append((weights.reshape(-1, weights.shape[2]), gain, bias))
+        self._embed, self._embedded = _Embedding(model.get_ref("embed")), Memo()
+        self._columns = [*_WORD_KEY, *map(intify_attr, self._embed.attributes)]
+        self._layers = _MaxoutNorm.all_in(model.get_ref("encode"))
 
     def __call__(self, pieces: Sequence[Doc]) -> None:
         """Set the `tensor` of each of the `pieces`."""
-        words: Any = np.concatenate([piece.to_array([ORTH, NORM, SPACY]) for piece in pieces])
-
-        def embed(rows: list[int]) -> NDArray[np.float32]:
-            new = words[rows]
-            doc = Doc(pieces[0].vocab, new[:, 0].tolist(), new[:, 2].astype(bool).tolist())
-            return self._embed.predict([doc.from_array([NORM], new[:, 1:2])])[0]
-
-        embedded = self._embedded(words, embed)
+        table: Any = np.concatenate([piece.to_array(self._columns) for piece in pieces])
+        words, attributes = table[:, : len(_WORD_KEY)], table[:, len(_WORD_KEY) :]
+        vectors = pieces[0].vocab.vectors
+        embedded = self._embedded(
+            words, lambda rows: self._embed(words[rows, 0], attributes[rows], vectors)
+        )
         # As in thinc, one zero vector for each layer lies between two pieces.
         reach, lengths = len(self._layers), np.array([len(piece) for piece in pieces])
         ends = np.cumsum(lengths + reach)
@@ -76,17 +124,9 @@ class Encoder:
         windows = np.empty((3 * width + 1, count), np.float32)
         windows[-1] = 1
         windows[:width, 0] = windows[2 * width : -1, -1] = 0
-        mean = np.full(width, 1 / width, np.float32)
         own = windows[width : 2 * width]
         own[:] = block
-        for weights, gain, bias in self._layers:
+        for layer in self._layers:
             windows[:width, 1:], windows[2 * width : -1, :-1] = own[:, :-1], own[:, 1:]
-            hidden, *others = (weights @ windows).reshape(-1, width, count)
-            for other in others:
-                np.maximum(hidden, other, out=hidden)
-            hidden -= mean @ hidden
-            hidden *= 1 / np.sqrt(mean @ np.square(hidden) + _EPSILON)
-            hidden *= gain
-            hidden += bias
-            own += hidden
+            own += layer(windows)
         return own[:, len(self._layers) : -len(self._layers)]

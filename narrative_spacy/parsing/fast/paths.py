@@ -1,16 +1,19 @@
 """Recognise an unmodified stock pipeline, and run it on the fast paths."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from zlib import crc32
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.annotations import ANNOTATIONS
+from narrative_spacy.parsing.annotations import ANNOTATIONS, word_rows
+from narrative_spacy.parsing.fast.dependencies import DependencyParser, has_known_parser
 from narrative_spacy.parsing.fast.encoder import Encoder, has_known_encoder
 from narrative_spacy.parsing.fast.word_cache import COMPONENTS, OUTPUTS, WordCache
-from narrative_spacy.parsing.tidied import Tables, run_components
+from narrative_spacy.parsing.tidied import Tables
 
 _NAMES = frozenset(f"core_web_{size}" for size in ("sm", "md", "lg", "trf"))
 _VERSION = "3.8."
@@ -38,19 +41,28 @@ class FastPaths:
     """Gives what `run_components` gives for a stock `pipeline`, in less time."""
 
     def __init__(self, pipeline: Language, *, gpu: bool) -> None:
-        self._pipeline = pipeline
-        self._encoder = Encoder(pipeline) if has_known_encoder(pipeline) and not gpu else None
+        steps: dict[str, Callable[[list[Doc]], None]] = {
+            name: partial(_run_network, component) for name, component in pipeline.pipeline
+        }
+        if not gpu and has_known_encoder(pipeline):
+            steps["tok2vec"] = Encoder(pipeline)
+        if not gpu and has_known_parser(pipeline):
+            steps["parser"] = DependencyParser(pipeline)
+        self._networks = [step for name, step in steps.items() if name not in COMPONENTS]
         self._word_cache = WordCache(pipeline)
-        self._replaced = [*COMPONENTS, "tok2vec"] if self._encoder else [*COMPONENTS]
         _index_lemmas(pipeline)
 
     def __call__(self, pieces: list[Doc]) -> Tables:
-        if self._encoder:
-            self._encoder(pieces)
-        tables = run_components(self._pipeline, pieces, self._replaced)
+        for network in self._networks:
+            network(pieces)
+        tables = [word_rows(piece) for piece in pieces]
         for table, outputs in zip(tables, self._word_cache(pieces), strict=True):
             table[:, _CACHED_COLUMNS] = outputs
         return tables
+
+
+def _run_network(component: Any, pieces: list[Doc]) -> None:
+    component.set_annotations(pieces, component.predict(pieces))
 
 
 def _index_lemmas(pipeline: Language) -> None:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 import narrative_spacy
+from narrative_spacy.parsing.fast.dependencies import DependencyParser
 from narrative_spacy.parsing.fast.encoder import Encoder
 from narrative_spacy.parsing.fast.paths import is_stock
 from narrative_spacy.parsing.tidied import run_components
@@ -18,6 +19,7 @@ WORDS = """
     got ta c'm on There it you I
     The king who had sold his geese was n't there , and " I ai gon na let 's what did she look at ?
     . nothin' nuthin' that this to is running better Ida mice saw left y' all no not be ; 12
+    word nt ol' Something them
 """.split()
 SALADS = st.lists(
     st.lists(
@@ -54,6 +56,15 @@ def test_the_encoder_gives_thincs_tensors(stock, salads):
     Encoder(stock)(ours)
     for own, theirs in zip(ours, made(stock, salads * 3, "tok2vec"), strict=True):
         np.testing.assert_allclose(own.tensor, theirs.tensor, atol=1e-4)
+
+
+@settings(max_examples=25)
+@given(SALADS)
+def test_the_parser_gives_spacys_parse(stock, salads):
+    ours, columns = made(stock, salads, "tok2vec"), ["HEAD", "DEP", "SENT_START"]
+    DependencyParser(stock)(ours)
+    for own, theirs in zip(ours, made(stock, salads, "tok2vec", "parser"), strict=True):
+        assert own.to_array(columns).tolist() == theirs.to_array(columns).tolist()
 
 
 @settings(max_examples=40)
