@@ -147,7 +147,8 @@ def _write_drawing(output: Path, found: list["Script"]) -> None:
 def _write_page(output: Path, found: list["Script"], inputs: list[Path] | None) -> None:
     from narrative_spacy.display.script_graphs import scripts_page
 
-    title = f"Scripts of {', '.join(map(str, inputs)) if inputs else 'the bundled model'}"
+    names = dict.fromkeys(path.resolve().name for path in inputs or ())
+    title = f"Scripts of {', '.join(names) or 'the bundled model'}"
     with output_file(output, PAGE) as path:
         path.write_text(scripts_page(found, printable(title)), "utf-8", errors="replace")
     instances = (at for script in found for step in script.steps for at in step.instances)

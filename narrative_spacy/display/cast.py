@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, starmap
 
 from spacy.tokens import Doc
 
 from narrative_spacy.components import views
 from narrative_spacy.corpus import stored
+from narrative_spacy.english.event_wording import BLANK, event_wording
 from narrative_spacy.model.queries import Candidate, Evidence
 
 # The number of chains that are shown in full, unless more have a typed gap.
@@ -101,9 +102,16 @@ def _activity(entry: ChainEntry) -> int:
     return len(events) + sum(event.dep == "nsubj" for event in events)
 
 
-def verb_phrase(event: views.DocEvent) -> str:
-    """The verb with its negation and its particle: "not give up"."""
-    return " ".join(filter(None, ["not" if event.negated else None, event.verb, event.particle]))
+def wording(step: Step | Candidate, chain: views.Chain) -> str:
+    """An event, a prediction or a typed gap of `chain` in plain words: "is greeted", "is ___"."""
+    gender = chain.gender or (None if chain.person else "it")
+    if isinstance(step, views.Cloze):
+        return event_wording(BLANK, step.dep or "nsubj", gender=gender)
+    if isinstance(step, Candidate):
+        return event_wording(step.verb, step.dep, gender=gender)
+    return event_wording(
+        step.verb, step.dep, particle=step.particle, negated=step.negated, gender=gender
+    )
 
 
 def score(candidate: Candidate) -> str:
@@ -112,5 +120,5 @@ def score(candidate: Candidate) -> str:
 
 
 def antecedent(evidence: Evidence) -> str:
-    """The evidence's events, "order/nsubj + eat/nsubj", or "the words" if it is the reader's."""
-    return " + ".join(map("/".join, evidence.events)) or "the words"
+    """The evidence's events, "orders + is served", or "the words" if it is the reader's."""
+    return " + ".join(starmap(event_wording, evidence.events)) or "the words"

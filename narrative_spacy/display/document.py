@@ -16,13 +16,17 @@ from narrative_spacy.display.cast import (
     antecedent,
     main_and_minor_chains,
     score,
-    verb_phrase,
+    wording,
 )
+from narrative_spacy.display.cast_data import cast_data, rows_in_force
 from narrative_spacy.display.marked_text import MarkedSection, marked_sections, outline_rows
-from narrative_spacy.display.pages import COLOURS, Html, fill
+from narrative_spacy.display.pages import COLOURS, Html, fill, inline_script
+from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import counted
 
+SCRIPTS = ("navigation.js", "cast-file.js", "corrections.js")
+DOUBTFUL = 0.7  # a mention, an event or a speaker with less confidence looks doubtful
 SHORT = 150  # tokens: a text this short stands above its chains, not beside them
 _NEARBY = 10  # events that stay unfolded on each side of a gap
 _LONG_TIMELINE = 40  # events: a timeline this long is folded by section
@@ -31,20 +35,23 @@ _GOLDEN_ANGLE = 137.5  # degrees
 
 
 def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html:
-    """`doc` as self-contained HTML with no scripts: a string, which Jupyter shows inline.
+    """`doc` as self-contained HTML: a string, which Jupyter shows inline. It has no script.
 
-    With `page` it is a whole page called `title`, to be saved as UTF-8.
+    With `page` it is a whole page called `title`, to be saved as UTF-8. Its script lets a reader
+    correct the characters and download a cast file.
     """
     if not isinstance(doc, Doc):
         raise NarrativeError(f"render needs a Doc, such as nlp(text), not {type(doc).__name__}")
     main, others = main_and_minor_chains(doc)
     shown = [*main, *_characters_and_speakers(doc, others)]
-    ranks = {entry.number: rank for rank, entry in enumerate(shown)}
-    rest = [entry for entry in others if entry.number not in ranks]
-    recurring = [entry for entry in rest if len(entry.chain.events) > 1]
-    sections = marked_sections(doc, [*shown, *recurring], shown)
+    numbered = {entry.number for entry in shown}
+    rest = [entry for entry in others if entry.number not in numbered]
+    marked = [*shown, *filter(_is_marked, rest)]
+    sections = marked_sections(doc, marked, shown, rows_in_force(doc))
+    unmarked = [entry for entry in rest if not _is_marked(entry)]
     return fill(
         "document-page.html" if page else "document.html",
+        page=page,
         title=title,
         key=f"ns{crc32(doc.to_array(ORTH).tobytes()):x}",
         sections=sections,
@@ -53,15 +60,34 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
         shown=shown,
         main=len(main),
         rest=rest,
-        ranks=ranks,
-        names={entry.number: entry.chain.name for entry in (*main, *others)},
+        ranks={entry.number: rank for rank, entry in enumerate(marked)},
+        chains={entry.number: entry.chain for entry in (*main, *others)},
         colours=list(map(_colour, range(len(shown)))),
         places=partial(_places, len(doc)),
         folds=partial(_folds, sections),
-        verb_phrase=verb_phrase,
+        doubtful=DOUBTFUL,
+        is_doubtful=_is_doubtful,
+        sureness=_sureness,
+        wording=wording,
         antecedent=antecedent,
         score=score,
+        cast=cast_data(doc, marked, unmarked, len(shown)) if page else None,
+        **inline_script(SCRIPTS),
     )
+
+
+def _is_marked(entry: ChainEntry) -> bool:
+    """Whether a minor chain's mentions are marked: it recurs, or may belong to a character."""
+    chain = entry.chain
+    return len(chain.events) > 1 or bool(chain.person) or chain.name in PRONOUNS
+
+
+def _is_doubtful(confidence: float | None) -> bool:
+    return confidence is not None and confidence < DOUBTFUL
+
+
+def _sureness(confidence: float | None) -> str:
+    return "" if confidence is None else f", {confidence:.0%} sure"
 
 
 def _characters_and_speakers(doc: Doc, entries: Sequence[ChainEntry]) -> list[ChainEntry]:

@@ -11,6 +11,8 @@ from spacy.attrs import IDX
 from spacy.tokens import Doc
 
 from narrative_spacy.components.views import Cloze
+from narrative_spacy.coref.cast.cast_passages import passage_kind
+from narrative_spacy.coref.cast.cast_table import CastRow
 from narrative_spacy.corpus import stored
 from narrative_spacy.corpus.doc_records import innermost
 from narrative_spacy.display.cast import ChainEntry, Step
@@ -19,16 +21,30 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE_END = re.compile(r"\n\s*")
 
 
+class Guess(NamedTuple):
+    """The number of the chain that a mention or a speech is given to."""
+
+    chain: int | None
+    confidence: float | None
+    rows: Sequence[int]
+    """The numbers of the cast file's rows that say so."""
+
+
+class Speech(NamedTuple):
+    speaker: Guess
+    addressee: int | None
+
+
 class Run(NamedTuple):
-    """A mention of chain `owner`, a verb with its `roles`, or other text."""
+    """A `mention`, a verb with its `roles`, or other text."""
 
     text: str
     token: int = 0
     quoted: bool = False
-    owner: int | None = None
+    mention: Guess | None = None
     roles: Sequence[tuple[int, Step]] = ()
-    voices: tuple[int | None, int | None] | None = None
-    """The speaker and the addressee of the quotation that starts here."""
+    speech: Speech | None = None
+    """The quotation that starts here."""
 
 
 class MarkedSection(NamedTuple):
@@ -46,16 +62,22 @@ def outline_rows(doc: Doc, name: str) -> Sequence[Sequence]:
 
 
 def marked_sections(
-    doc: Doc, mentioned: Sequence[ChainEntry], acting: Sequence[ChainEntry]
+    doc: Doc,
+    mentioned: Sequence[ChainEntry],
+    acting: Sequence[ChainEntry],
+    cast: Sequence[tuple[CastRow, int | None]],
 ) -> list[MarkedSection]:
-    """The text, with marks on the mentions of `mentioned` and on the verbs of `acting`."""
+    """The text, with marks on the mentions of `mentioned` and on the verbs of `acting`.
+
+    `cast` has the cast file's rows, each with the token that it corrects.
+    """
     rows = outline_rows(doc, "sections") or [(0, len(doc), None, None)]
     found = [MarkedSection(start, title, narrator, [[]]) for start, _, title, narrator in rows]
     starts = [section.token for section in found]
     whole = doc.text
     # Where blank lines separate the paragraphs, any other line end is a hard wrap.
     paragraph_end = _BLANK_LINE if _BLANK_LINE.search(whole.strip()) else _LINE_END
-    for run in _runs(doc, whole, mentioned, acting, starts):
+    for run in _runs(doc, whole, mentioned, acting, starts, _RowIndex(cast)):
         _add_run(found[bisect_right(starts, run.token) - 1].paragraphs, run, paragraph_end)
     for section in found:
         section.paragraphs[:] = filter(None, section.paragraphs)
@@ -69,7 +91,9 @@ def _add_run(paragraphs: list[list[Run]], run: Run, paragraph_end: re.Pattern[st
         return
     first, *others = paragraph_end.split(run.text)
     paragraphs[-1].append(run._replace(text=first))
-    paragraphs += [[run._replace(text=text, voices=None)] if text else [] for text in others]
+    paragraphs += [
+        [run._replace(text=text, mention=None, speech=None)] if text else [] for text in others
+    ]
 
 
 def _verbs(
@@ -88,20 +112,52 @@ def _verbs(
     return roles, first_token
 
 
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    head: int
+    chain: int
+    confidence: float | None
+
+
+def _mentions(doc: Doc, entries: Sequence[ChainEntry]) -> list[_Mention]:
+    """The longest first: mentions nest, as in "her father", and the inner one shows."""
+    chains, found = stored.read(doc, "chains", "render"), []
+    for entry in entries:
+        extents = chains[entry.number]["mentions"]
+        heads = chains[entry.number].get("heads") or [end - 1 for _, end in extents]
+        for (start, end), head, sure in zip(extents, heads, entry.chain.confidences, strict=True):
+            found.append(_Mention(start, end, head, entry.number, sure))
+    return sorted(found, key=lambda mention: mention.start - mention.end)
+
+
+class _RowIndex:
+    """The numbers of the cast file's rows for the mention, or the speech, at each token."""
+
+    def __init__(self, cast: Sequence[tuple[CastRow, int | None]]) -> None:
+        self.mentions: dict[int | None, list[int]] = defaultdict(list)
+        self.speakers: dict[int | None, list[int]] = defaultdict(list)
+        for number, (row, token) in enumerate(cast):
+            if (kind := passage_kind(row)) != "narrator":
+                (self.speakers if kind == "speaker" else self.mentions)[token].append(number)
+
+
 def _runs(
     doc: Doc,
     text: str,
     mentioned: Sequence[ChainEntry],
     acting: Sequence[ChainEntry],
     breaks: Sequence[int],
+    rows: _RowIndex,
 ) -> Iterator[Run]:
     """The whole text as runs. A new run also starts at each token in `breaks`."""
     quotes = outline_rows(doc, "quotes")
-    voices = {start: (speaker, addressee) for start, _, speaker, addressee, *_ in quotes}
+    speeches = {
+        start: Speech(Guess(speaker, sure[0] if sure else None, rows.speakers[start]), addressee)
+        for start, _, speaker, addressee, *sure in quotes
+    }
     quote_at = innermost(quotes, len(doc))
-    # Mentions nest, as in "her father", and the inner one shows.
-    mentions = [(s.start, s.end, entry.number) for entry in mentioned for s in entry.chain.mentions]
-    mentions.sort(key=lambda mention: mention[0] - mention[1])
+    mentions = _mentions(doc, mentioned)
     mention_at = innermost(mentions, len(doc))
     roles, verb_at = _verbs(doc, acting)
 
@@ -112,9 +168,13 @@ def _runs(
     for (verb, mention, quote, _), group in groupby(range(len(doc)), markup):
         tokens = list(group)
         first, words = tokens[0], text[offsets[tokens[0]] : offsets[tokens[-1] + 1]]
-        marked = words if verb is None and mention is None else words.rstrip()
-        owner = None if mention is None else mentions[mention][2]
+        guess = None
+        # Of "the king's daughter" only the piece with the head is the daughter's mark.
+        if mention is not None and mentions[mention].head in tokens:
+            own = [row for token in tokens for row in rows.mentions.get(token, ())]
+            guess = Guess(mentions[mention].chain, mentions[mention].confidence, own)
+        marked = words if verb is None and guess is None else words.rstrip()
         quoted = quote is not None
-        yield Run(marked, first, quoted, owner, roles.get(first, ()), voices.get(first))
+        yield Run(marked, first, quoted, guess, roles.get(first, ()), speeches.get(first))
         if marked != words:
             yield Run(words[len(marked) :], first, quoted)

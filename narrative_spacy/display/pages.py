@@ -1,6 +1,9 @@
 """HTML and SVG from the Jinja templates beside this file. Every value is escaped."""
 
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -21,6 +24,13 @@ class Html(str):
 def fill(template: str, **values: Any) -> Html:
     """The template of this name, rendered with `values`."""
     return Html(_environment().get_template(template).render(values))
+
+
+@cache
+def inline_script(names: tuple[str, ...]) -> dict[str, str]:
+    """These files as one `script`, and the `script_hash` by which a page allows it and no other."""
+    script = "\n".join((files(__package__) / "templates" / n).read_text("utf-8") for n in names)
+    return {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
 
 
 @cache

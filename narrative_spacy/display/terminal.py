@@ -15,7 +15,7 @@ from narrative_spacy.display.cast import (
     antecedent,
     main_and_minor_chains,
     score,
-    verb_phrase,
+    wording,
 )
 from narrative_spacy.model.queries import Candidate
 from narrative_spacy.outputs.text import counted, printable
@@ -64,7 +64,7 @@ def _lines(main: list[ChainEntry], rest: list[ChainEntry]) -> Iterator[str]:
 
 def _chain_line(entry: ChainEntry) -> str:
     steps = [step for step in entry.timeline if step.token is not None]
-    return f"{entry.chain.name}: {', '.join(map(_step, steps))}"
+    return f"{entry.chain.name}: {', '.join(_step(step, entry) for step in steps)}"
 
 
 def _print_entry(console: Console, entry: ChainEntry, everything: bool) -> None:
@@ -93,13 +93,11 @@ def _timeline(entry: ChainEntry, everything: bool) -> Iterator[Text]:
             continue
         for step in steps:
             style = "not dim bold reverse" if isinstance(step, Cloze) else "not dim"
-            yield Text(printable(_step(step)), style=style)
+            yield Text(printable(_step(step, entry)), style=style)
 
 
-def _step(step: DocEvent | Cloze) -> str:
-    if isinstance(step, DocEvent):
-        return f"{verb_phrase(step)}/{step.dep}"
-    return "?" if step.token is None else f"___/{step.dep}"
+def _step(step: DocEvent | Cloze, entry: ChainEntry) -> str:
+    return "?" if step.token is None else wording(step, entry.chain)
 
 
 def _reasons(candidate: Candidate) -> str:

@@ -2,6 +2,8 @@
 
 from narrative_spacy.english.inflection import past_participle, third_person
 
+BLANK = "___"
+"""Stands for the verb of a typed gap."""
 OBJECT_PRONOUNS = {"he": "him", "she": "her", "it": "it"}
 
 
@@ -19,8 +21,11 @@ def event_wording(
     nsubj gives "pays bill", dobj "is paid", dative "is paid money", and prep_for "someone pays
     for her". Any other role, as from another tool's chains, is shown as it is: "pay/iobj".
     """
-    active = f"does not {verb}" if negated else third_person(verb)
-    passive = f"{'is not' if negated else 'is'} {past_participle(verb)}"
+    present, participle = (
+        (verb, verb) if verb == BLANK else (third_person(verb), past_participle(verb))
+    )
+    active = f"does not {verb}" if negated else present
+    passive = f"{'is not' if negated else 'is'} {participle}"
     if verb == "be":
         active = "is not" if negated else "is"
     if dep == "nsubj":

@@ -45,7 +45,8 @@ class FileKind:
 PAGE = FileKind(
     "a page",
     rb'<!DOCTYPE html>[\s\S]{0,200}<meta http-equiv="Content-Security-Policy" '
-    rb"""content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">""",
+    rb"""content="default-src 'none'; style-src 'unsafe-inline'; img-src data:"""
+    rb"""(?:; script-src 'sha256-[^']*')?">""",
     editable=True,
 )
 """Any page that extends display/templates/page.html."""

@@ -2,6 +2,7 @@ import pytest
 import spacy
 
 from narrative_spacy.corpus import stored
+from tests.display.browser import Browser
 
 
 @pytest.fixture(scope="session")
@@ -34,6 +35,13 @@ def make_doc():
         return doc
 
     return make
+
+
+@pytest.fixture(scope="package")
+def browser(tmp_path_factory):
+    opened = Browser(tmp_path_factory.mktemp("browser"))
+    yield opened
+    opened.close()
 
 
 @pytest.fixture

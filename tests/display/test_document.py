@@ -14,25 +14,32 @@ def text_panel(view):
 
 def test_mentions_and_events_carry_their_chain(meal):
     panel = text_panel(render(meal))
-    marks = re.findall(r'<mark class="ns-0" title="Nina">(\w+)<sub>1</sub>', panel)
-    assert marks == ["Nina", "her", "She"]
-    assert re.findall(r'class="ns-verb ns-0".*?>(\w+)<sub>1</sub>', panel) == [
-        "order",
-        "___",
-        "eat",
-    ]
+    assert re.findall(r'<mark class="ns-0" title="Nina">(\w+)<', panel) == ["Nina", "her", "She"]
+    assert re.findall(r'class="ns-verb ns-0[ "].*?>(\w+)<', panel) == ["order", "___", "eat"]
+    assert 'title="Nina: orders"' in panel
 
 
 def test_the_gap_stands_in_its_place_with_its_candidates(meal):
     view = render(meal)
-    assert re.findall(r'class="ns-step.*?>(\S+) <small>', view) == ["order", "gap?", "eat"]
-    assert "<b>pay</b>" in view and "order/nsubj + eat/nsubj <small>+0.25" in view
+    assert re.findall(r'<a [^>]*"ns-step.*?>(.*?)<', view) == ["orders", "gap: ___", "eats"]
+    assert "<b>pays</b>" in view and "orders + eats <small>+0.25" in view
+
+
+def test_doubtful_mentions_and_events_look_doubtful(meal):
+    nina = meal._.narrative["chains"][1]
+    nina["confidences"] = [1.0, 0.9, 0.4]
+    nina["events"][1]["confidence"] = 0.4
+    view = render(meal)
+    assert re.findall(r'ns-doubtful" title="(.*?)">(\w+)', view) == [
+        ("eat/nsubj, 40% sure, surprise 1.0 bits", "eats"),
+        ("Nina, 40% sure", "She"),
+    ]
 
 
 def test_a_long_text_folds_but_keeps_every_chain(crowd):
     view = render(crowd)
-    assert view.count('<section class="ns-chain') == 7 and "<summary>20 events</summary>" in view
-    assert "23 minor chains" in view and view.count('<mark class="ns-minor"') == 22
+    assert view.count('<details class="ns-chain') == 7 and "<summary>20 events</summary>" in view
+    assert "23 minor chains" in view and text_panel(view).count('<mark class="ns-minor') == 22
     assert all(f"<b>p{number}</b>" in view for number in range(30))
 
 
@@ -40,7 +47,12 @@ def test_jupyter_gets_a_fragment_and_a_file_gets_a_page(meal):
     view, page = render(meal), render(meal, page=True, title="a<b")
     assert view._repr_html_() == view and "<html" not in view
     assert page.startswith("<!DOCTYPE html>") and "<title>a&lt;b</title>" in page
-    assert view.strip() in page and "http:" not in page and "https:" not in page
+    assert (
+        "<script" not in view
+        and text_panel(view) in page
+        and "http:" not in page
+        and "https:" not in page
+    )
 
 
 def test_hard_wraps_fold_and_paragraphs_stay(make_doc):
@@ -51,7 +63,7 @@ def test_hard_wraps_fold_and_paragraphs_stay(make_doc):
 @given(st.lists(st.text("ab<>&\"'{}% \n", min_size=1), min_size=3))
 def test_any_text_comes_back_out(make_doc, words):
     doc = make_doc(words, (words[0], [(0, 2)], [(2, "nsubj")], []))
-    bare = re.sub(r"<sub>.*?</sub>|<[^>]*>", "", text_panel(render(doc)))
+    bare = re.sub(r"<[^>]*>", "", text_panel(render(doc)))
     assert html.unescape(bare).split() == doc.text.split()
 
 
@@ -64,7 +76,9 @@ def test_speakers_sections_and_what_did_not_happen(nlp):
     text = 'CHAPTER I\n\n"I sold it, Tom," said Mary. Tom wept.\n\nCHAPTER II\n\nHe would flee.'
     doc = nlp(text)
     view = render(doc)
-    assert re.findall(r'data-voices="(.*?)"', view) == ["Mary → Tom"]
+    assert re.findall(r'data-speaker="(.*?)" data-to=" → (.*?)"', text_panel(view)) == [
+        ("Mary", "Tom")
+    ]
     assert re.findall(r'class="ns-verb[^"]* ns-unreal" title.*?>(\w+)', view) == ["flee"]
     contents = re.search(r'ns-contents">(.*?)</div>', view, re.DOTALL)[1]
     links = re.findall(r'href="#(.*?)">(.*?)<', contents)
@@ -78,8 +92,8 @@ def test_every_character_has_a_colour_and_comes_before_things(crowd):
     for number, chain in enumerate(crowd._.narrative["chains"][:25]):
         chain |= {"person": True, "name": f"P{number}", "aliases": [f"P{number}", f"a{number}"]}
     view = render(crowd)
-    assert re.findall(r'class="ns-pick" aria-label="(\w+)"', view) == [
+    assert re.findall(r'class="ns-pick">.*?</small> (\w+)', view) == [
         f"P{number}" for number in reversed(range(25))
     ]
-    assert len(set(re.findall(r"\.ns-\d+ \{ --own: (.*?) \}", view))) == 25
-    assert 'ns-aliases">a24<' in view and "5 more characters" in view and "5 minor chains" in view
+    assert len(set(re.findall(r"\.ns-\d+ \{ --own: (.*?);", view))) == 25
+    assert "Also called: a24<" in view and "5 more characters" in view and "5 minor chains" in view

@@ -1,9 +1,5 @@
-import html
-import json
-import os
 import random
 import re
-import subprocess
 
 import pytest
 
@@ -13,57 +9,93 @@ from narrative_spacy.reproduce.report import write_report
 pytestmark = pytest.mark.browser
 
 MARKUP = '"><img/src=x/onerror=document.title=1><script>document.title=2</script>&amp;'
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --allow-file-access-from-files --dump-dom""".split()
-# The pages allow no script of their own, so a page around them reads them.
-READER = """<iframe src="page.html" width="1200" height="800" onload="
-  const page = contentDocument, all = (selector) => [...page.querySelectorAll(selector)];
-  document.body.textContent = JSON.stringify({
-    title: page.title,
-    text: page.body.innerText,
-    scripts: all('script, [onerror]').length,
-    images: all('img').map((image) => image.naturalWidth),
-    marks: all('mark').map((mark) => [mark.title, getComputedStyle(mark).backgroundColor]),
-    picked: all('.ns-chain label').slice(0, 1).flatMap((label) => (label.click(), all('mark')))
-      .map((mark) => [mark.title, !getComputedStyle(mark).backgroundColor.endsWith('/ 0)')]),
-    lost: all('a').filter((link) => !page.querySelector(link.hash)).length,
-    overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-  })"></iframe>"""
+READER = """({
+  title: document.title,
+  text: document.body.innerText,
+  scripts: all('script:not([type]), [onerror]').length,
+  images: all('img').map((image) => image.naturalWidth),
+  marks: all('p mark, li mark').map((mark) => [mark.title, getComputedStyle(mark).backgroundColor]),
+  lost: all('a').filter((link) => !document.querySelector(link.hash)).length,
+  overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+})"""
+TINTED = """all('p mark').filter((mark) => !getComputedStyle(mark).backgroundColor.endsWith('/ 0)'))
+  .map((mark) => mark.textContent)"""
+CHOSEN = "all('.ns-chosen').filter((a) => a.checkVisibility()).map((a) => a.firstChild.data.trim())"
 
 
 @pytest.fixture
-def browse(tmp_path):
-    def read(page):
-        (tmp_path / "page.html").write_text(page, "utf-8")
-        (tmp_path / "reader.html").write_text(READER)
-        root = hasattr(os, "geteuid") and os.geteuid() == 0
-        command = ["chromium", *FLAGS, f"--user-data-dir={tmp_path / 'profile'}"]
-        command += [*["--no-sandbox"] * root, (tmp_path / "reader.html").as_uri()]
-        dom = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
-        return json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
+def browse(browser):
+    def read(page, **settings):
+        browser.open(page, **settings)
+        return browser.run(READER)
 
     return read
 
 
-def test_the_document_view(browse, nlp):
+@pytest.fixture(scope="module")
+def long_page(nlp):
+    days = [f"Nina sang on day {day}. Then Tom greeted her." for day in range(30)]
+    return render(nlp("\n\n".join([*days, "Tom wept.", *days[:20]])), page=True)
+
+
+def is_in_sight(selector):
+    return f"""const box = all('{selector}')[0].getClientRects()[0];
+      all('{selector}')[0].contains(document.elementFromPoint(box.x + 4, box.y + box.height / 2))"""
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_document_view(browse, browser, nlp, scripts):
     doc = nlp(f"Nina ordered soup, and she ___ it. Tom laughed, and he left.\n\nCafé {MARKUP}")
-    seen = browse(render(doc, page=True, title=MARKUP))
-    assert seen["title"] == MARKUP and "Café" in seen["text"] and "___1" in seen["text"]
+    seen = browse(render(doc, page=True, title=MARKUP), width=390, scripts=scripts)
+    assert seen["title"] == MARKUP and "Café" in seen["text"]
     assert seen["scripts"] == seen["lost"] == seen["overflow"] == 0 and not seen["images"]
-    colours = {name: {c for other, c in seen["marks"] if other == name} for name in ("Nina", "Tom")}
-    assert len(colours["Nina"]) == len(colours["Tom"]) == 1 and colours["Nina"] != colours["Tom"]
-    assert {name for name, tinted in seen["picked"] if tinted} == {"Nina"}
-    assert re.search(r"order nsubj [+-]\d\.\d gap\? nsubj", seen["text"])
-    for cloze in doc._.cloze_predictions:
-        if cloze.chain.name == "Nina":
-            assert f"1\t{cloze.candidates[0].verb} nsubj" in seen["text"]
+    assert ("Corrections" in seen["text"]) == scripts
+    assert re.search(r"orders [+-]\d\.\d gap: ___", seen["text"])
+    assert browser.run("find('Nina ordered soup, and she ___ it. Tom laughed')")
+    browser.run("getSelection().empty(); all('input')[0].focus()")
+    browser.press("ArrowRight")
+    assert browser.run(TINTED) == ["Nina", "she"]
+    assert (
+        browser.run("getComputedStyle(document.activeElement.parentNode).outlineStyle") == "solid"
+    )
 
 
 def test_markup_in_names_and_verbs_stays_text_in_a_notebook(browse, make_doc):
     doc = make_doc([MARKUP] * 3, (MARKUP, [(0, 1)], [(1, "nsubj")], [(1, None, None)]))
     seen = browse(render(doc))
     assert (seen["title"], seen["scripts"], seen["images"]) == ("", 0, [])
-    assert seen["text"].count(MARKUP) == 5 and seen["marks"][0][0] == MARKUP
+    assert seen["text"].count(MARKUP) == 6 and seen["marks"][0][0] == MARKUP
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+def test_a_verb_leads_to_its_chain_and_back_and_reload_keep_the_place(browser, long_page, width):
+    browser.open(long_page, width=width)
+    assert browser.run(is_in_sight(".ns-picker .ns-0"))
+    browser.click("p .ns-verb", "wept")
+    assert browser.run(CHOSEN) == ["weeps", "wept"]
+    in_text, in_chain = is_in_sight("p .ns-chosen"), is_in_sight(".ns-step.ns-chosen")
+    assert browser.run(in_text) and browser.run(in_chain)
+    browser.reload()
+    assert browser.run(in_text) and browser.run(in_chain)
+    browser.run("all('.ns-chosen')[0].closest('.ns-chain').querySelector('a').click()")
+    assert browser.run(CHOSEN) == ["greets", "greeted"] and browser.run("scrollY < 100")
+    browser.run("history.back()")
+    browser.wait_for(f"{CHOSEN}.includes('wept')")
+    assert browser.run(in_text) and browser.run(in_chain)
+
+
+def test_a_verb_leads_to_its_chain_without_scripts(browser, long_page):
+    browser.open(long_page, scripts=False)
+    browser.click("p .ns-verb", "wept")
+    assert browser.run(is_in_sight(".ns-step:target"))
+    assert browser.run("all(':target')[0].textContent").startswith("weeps")
+
+
+def test_the_dark_theme_has_light_text_on_a_dark_ground(browser, long_page):
+    browser.open(long_page, dark=True)
+    colours = "const style = getComputedStyle(all('.ns-view')[0]); [style.color, style.background]"
+    ink, paper = (int(re.search(r"\d+", colour)[0]) for colour in browser.run(colours))
+    assert ink > 200 and paper < 50
 
 
 def test_the_report(browse, tmp_path):

@@ -18,10 +18,10 @@ def shown(capsys, monkeypatch):
 
 def test_piped_lines_each_name_their_chain(shown, meal):
     assert [" ".join(line.split()) for line in shown(meal).splitlines()] == [
-        "Nina: order/nsubj, ___/nsubj, eat/nsubj",
-        "Nina: gap 1. pay/nsubj -1.50 from order/nsubj + eat/nsubj +0.25",
+        "Nina: orders, ___, eats",
+        "Nina: gap 1. pay/nsubj -1.50 from orders + eats +0.25",
         "",
-        "soup: order/dobj",
+        "soup: is ordered",
         "Left out: the predictions of 1 minor chain. --all shows them.",
     ]
     assert "soup: next  1. pay/nsubj" in shown(meal, everything=True)
@@ -29,7 +29,7 @@ def test_piped_lines_each_name_their_chain(shown, meal):
 
 def test_a_terminal_gets_the_main_chains_and_what_is_left_out(shown, crowd):
     text = shown(crowd, terminal=True)
-    assert text.startswith("p29  30 events, 1 mention\n(18 events) > v18/dobj > ")
+    assert text.startswith("p29  30 events, 1 mention\n(18 events) > is v18ed > ")
     assert text.count("evidence") == 7
     assert "Left out: 23 chains (p22, p21," in text
     text = shown(crowd, terminal=True, everything=True)
@@ -39,7 +39,7 @@ def test_a_terminal_gets_the_main_chains_and_what_is_left_out(shown, crowd):
 def test_every_typed_gap_is_shown(shown, make_doc):
     chains = [(f"p{n}", [(n, n + 1)], [], [(0, 9, "nsubj"), (0, 10, "dobj")]) for n in range(9)]
     text = shown(make_doc(["p"] * 9 + ["___"] * 2, *chains))
-    assert text.count(": ___/nsubj, ___/dobj") == text.count(": gap 2 ") == 9
+    assert text.count(": ___, is ___") == text.count(": gap 2 ") == 9
 
 
 @pytest.mark.parametrize("terminal", [False, True])
@@ -47,12 +47,12 @@ def test_the_text_stays_text(shown, make_doc, terminal):
     name = "[red]A[/x] :smile:\x1b[2J\u202e\nB"
     doc = make_doc(["A", "\x07[/b]"], (name, [(0, 1)], [(1, "nsubj")], [(1, None, None)]))
     text = shown(doc, terminal=terminal)
-    assert "[red]A[/x] :smile:?[2J? B" in text and "?[/b]/nsubj" in text
+    assert "[red]A[/x] :smile:?[2J? B" in text and "?[/b]s" in text
     assert text.replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize("terminal", [False, True])
 def test_no_predictions_or_no_events(shown, make_doc, terminal):
     doc = make_doc(["Al", "run"], ("Al", [(0, 1)], [(1, "nsubj")], []))
-    assert "run/nsubj" in shown(doc, terminal=terminal)
+    assert "runs" in shown(doc, terminal=terminal)
     assert shown(make_doc([]), terminal=terminal) == "No events found.\n"

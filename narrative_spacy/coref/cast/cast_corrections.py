@@ -16,8 +16,9 @@ from narrative_spacy.coref.cast.cast_passages import (
     bracketed,
     opening_and_closing,
     passage_error,
+    passage_kind,
 )
-from narrative_spacy.coref.cast.cast_table import CastRow, spelling
+from narrative_spacy.coref.cast.cast_table import CastRow
 from narrative_spacy.coref.cast.narrators import Stretch
 from narrative_spacy.coref.dialogue.quotes import Quotation
 from narrative_spacy.coref.dialogue.turns import SOME_NARRATION, Dialogue, Turn
@@ -42,18 +43,18 @@ class Corrections:
         self, row: CastRow, character: Entity, finder: PassageFinder, holds: Callable[[int], bool]
     ) -> None:
         """Find the row's passage among the words for which it `holds`. It may be absent."""
-        part = "" if bracketed(row.passage, row.alias) else spelling(row.alias)
+        kind = passage_kind(row)
         opening, closing = row.passage, ""
-        if part == "narrator":
+        if kind == "narrator":
             opening, closing = opening_and_closing(row.passage)
         found = [each for each in finder.occurrences(opening) if holds(finder.words(each).start)]
         if len(found) > 1:
             raise passage_error(row, f"occurs {len(found)} times; quote more of its words")
         if not found:
             return
-        if part == "narrator":
+        if kind == "narrator":
             self._add_narrator(row, character, finder, found[0], closing)
-        elif part == "speaker":
+        elif kind == "speaker":
             marked = bracketed(row.passage) or range(len(found[0]))
             quote = self._quotation(row, finder.words(found[0][marked.start : marked.stop]))
             _assign(self._speakers, quote, character, row)

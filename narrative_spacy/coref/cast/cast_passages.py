@@ -60,6 +60,13 @@ class PassageFinder:
         return next(self._occurrences(spelling(passage), rest), None)
 
 
+def passage_kind(row: CastRow) -> str:
+    """What a row corrects: "speaker", "narrator" or "mention". "[speaker]" is a mention."""
+    alias = spelling(row.alias)
+    is_part = alias in ("speaker", "narrator") and not bracketed(row.passage, row.alias)
+    return alias if is_part else "mention"
+
+
 def bracketed(passage: str, alias: str | None = None) -> range | None:
     """The letters of `passage` in its first brackets, or in the first that hold `alias`."""
     for match in _BRACKETS.finditer(passage):
