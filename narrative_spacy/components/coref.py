@@ -83,9 +83,10 @@ class CorefComponent(Batched):
         for doc in docs:
             rows = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]
             used = self.resolve(doc, rows)
-            # Without an id, the rows for named documents can never apply, so they are reported.
-            expected = rows if "id" in doc.user_data else self.cast
-            for warning in unused_warnings([row for row in expected if row not in used]):
+            unused = [row for row in rows if row not in used]
+            if "id" not in doc.user_data:  # The rows for named documents can then never apply.
+                unused += [row._replace(passage="") for row in self.cast if row.doc_id]
+            for warning in unused_warnings(unused):
                 warnings.warn(warning, stacklevel=1)
         return docs
 

@@ -4,12 +4,18 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from narrative_spacy import NarrativeError
 from narrative_spacy.analysis.cast_draft import draft_cast
+from narrative_spacy.cli.app import app
+from narrative_spacy.coref.builtin.resolver import resolve
 from narrative_spacy.coref.cast.cast_sections import SectionIndex, place_ranges, range_name
 from narrative_spacy.coref.cast.cast_table import CastRow, MissingPassage
+from narrative_spacy.coref.encoder.antecedents import Distribution
+from narrative_spacy.coref.encoder.markables import Markables
 from narrative_spacy.coref.rules import Draft, complete
+from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.parsing.repairs import tree_of
 from tests.coref.test_cast_scope import CHAPTERS, name_of, narrators, with_cast  # noqa: F401
 
@@ -47,6 +53,27 @@ def test_they_follow_with_another_resolvers_links(nlp, links):
     complete(draft, links)
     at, of = draft.entities.at, draft.entities.of
     assert [of[at[word]].character for word in (0, 4, 10, 14)] == ["", "Beth", "Beth", "Beth"]
+
+
+def test_they_follow_where_an_encoder_prefers_someone_else(nlp):
+    doc = nlp("A girl came. She baked a cake. Then she sang.")
+    draft = Draft(tree_of(doc), (), [CastRow("she", "Beth", passage="she baked")], doc)
+    at, of = draft.entities.at, draft.entities.of
+    found = dict.fromkeys(Markables.of(draft.dialogue).items, Distribution(1, 0, [], 0))
+    found |= {at[word]: Distribution(0, 0, [(at[to], 1)], 0) for word, to in ((4, 1), (10, 4))}
+    resolve(draft, bundled_weights(), found)
+    assert [of[at[word]].character for word in (1, 4, 10)] == ["", "Beth", "Beth"]
+
+
+@pytest.mark.filterwarnings("ignore:the cast file has aliases")
+def test_predict_follows_a_row_and_stops_if_its_passage_is_gone(tmp_path):
+    (tmp_path / "cast.csv").write_text(f"{HEADER}she,Zoe,she baked\nshe,Ann,she swam,,other")
+    page = tmp_path / "page.html"
+    arguments = ["predict", "-", "--cast", str(tmp_path / "cast.csv"), "--html", str(page)]
+    for _ in range(2):  # the second run replaces the first one's page
+        assert "Zoe: bakes, sings, dances" in CliRunner().invoke(app, arguments, VISIT).stdout
+    error = CliRunner().invoke(app, arguments, VISIT.replace("baked", "ate")).exception
+    assert isinstance(error, NarrativeError) and "not in the text: 'she baked'" in str(error)
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,17 @@ def test_an_edit_redoes_only_its_documents(run, tmp_path, caplog):
         run(None)
 
 
+def test_a_passage_is_corrected_and_a_missing_one_is_reported(run, caplog, tmp_path):
+    rows = [
+        CastRow("Sawyer", "Tom", doc_id="a", passage="Sawyer danced"),
+        CastRow("Sawyer", "Tom", doc_id="b", passage="Sawyer wept"),
+        CastRow("Sawyer", "Tom", passage="Sawyer swam"),
+    ]
+    assert run(rows).to_dict() == {"a": "Tom Tom", "c": "Tom Sawyer"}
+    assert "not in the text: 'Sawyer wept'" in (tmp_path / "out" / "_failures.jsonl").read_text()
+    assert "'Sawyer swam'" in caplog.messages[-1]
+
+
 def test_a_resolved_docbin_is_resolved_again(run, pipeline, tmp_path):
     doc = pipeline.load()(TEXT)
     doc.user_data["id"] = "a"
