@@ -25,7 +25,7 @@ from narrative_spacy.texts.formats import read_file
 from narrative_spacy.texts.given_records import records_file, rows_if_table
 
 ABSENT = -1
-_ORIGIN = ("doc_id", "source", "fingerprint", "literal_fingerprint")
+ORIGIN = ("doc_id", "source", "fingerprint", "literal_fingerprint")
 _WORDS = ("character", "verb", "dep", "governor", *WORD_FIELDS)
 _NUMBERS = ("document", "chain", "start", "end", "negated", "realis", "quoted", "person")
 
@@ -68,7 +68,7 @@ class EventRows:
         self.confidences: np.ndarray = table["confidence"].to_numpy()
         """NaN where it is unknown."""
         firsts = run_starts(self.numbers["document"])
-        self._origins = table.select(_ORIGIN).take(firsts)
+        self._origins = table.select(ORIGIN).take(firsts)
         self.numbers["document"] = np.searchsorted(firsts, np.arange(len(table)), "right") - 1
         self._folders, self._texts, self._held = folders, texts, held
 
@@ -107,29 +107,29 @@ def read_events(chains: "Paths | Docs | EventRows", *, texts: Any = None) -> Eve
     """
     if isinstance(chains, EventRows):
         return chains
-    needed = [*_ORIGIN, *_WORDS, *_NUMBERS, "confidence"]
+    needed = [*ORIGIN, *_WORDS, *_NUMBERS, "confidence"]
     held: HeldTexts = {}
     kind, items = kind_and_items(chains)
     if kind == "Docs":
         from narrative_spacy.corpus.doc_tables import doc_tables  # loads spaCy
 
-        parts, folders, paths = doc_tables(_holding_texts(items, held), "read_events"), [], None
+        parts, folders, paths = doc_tables(holding_texts(items, held), "read_events"), [], None
     else:
         files = chain_files(items)
         parts, folders = read_tables(files, needed), list(dict.fromkeys(map(input_of, files)))
-        paths = None if texts is None else _paths_or_hold(texts, folders, held)
+        paths = None if texts is None else paths_or_hold(texts, folders, held)
     table = pa.concat_tables(part.select(needed) for part in parts)
     return EventRows(_without_copies(table), folders, paths, held)
 
 
-def _holding_texts(docs: Iterable[Any], held: HeldTexts) -> Iterator[Any]:
+def holding_texts(docs: Iterable[Any], held: HeldTexts) -> Iterator[Any]:
     """Yield `docs`, and add the text of each to `held`."""
     for doc in docs:
         _hold(Document("", None, "", doc.text), held)
         yield doc
 
 
-def _paths_or_hold(texts: Any, folders: list[Path], held: HeldTexts) -> Paths | None:
+def paths_or_hold(texts: Any, folders: list[Path], held: HeldTexts) -> Paths | None:
     """`texts` if they are paths. If they are records, add them to `held` and return None."""
     kind, items = kind_and_items(rows_if_table(texts))
     if kind == "paths":

@@ -25,7 +25,8 @@ REACH = 240
 """The most characters shown on either side of a verb."""
 # A stop that follows no title or initial and precedes no lower-case letter, or a blank line.
 _SENTENCE_END = re.compile(
-    "".join(rf"(?<!\b{title})" for title in ABBREVIATED_TITLES)
+    "(?=[.!?])"  # so that the titles are not looked for at every character
+    + "".join(rf"(?<!\b{title})" for title in ABBREVIATED_TITLES)
     + r"""(?<!\b[A-HJ-Z])[.!?]+["'”’)]*\s+(?![a-z\s])"""
     r"|\n\s*\n\s*"
 )
@@ -58,13 +59,20 @@ class Origin:
 
     def excerpt(self, verbs: Sequence[VerbToken]) -> Excerpt | None:
         """The verbs' sentences, or None if no text is found with the verbs at their offsets."""
+        if (document := self.document(verbs)) is None:
+            return None
+        shift = document.offset
+        return excerpt(document.text, [(verb.start - shift, verb.end - shift) for verb in verbs])
+
+    def document(self, verbs: Sequence[VerbToken]) -> Document | None:
+        """The text that has these verbs at their offsets, if one is found."""
         for document in self.sources.documents(self):
             text, shift = document.text, document.offset
             spans = [(verb.start - shift, verb.end - shift) for verb in verbs]
             # A fingerprint ignores white space, so an equal text may still have moved verbs.
             found = (fingerprints(text[start:end])[0] for start, end in spans)
             if all(fingerprints(verb.form or "")[0] == next(found) for verb in verbs):
-                return excerpt(text, spans)
+                return document
         return None
 
 

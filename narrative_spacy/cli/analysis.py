@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from narrative_spacy import defaults
-from narrative_spacy.cli.options import ChainFiles, Json
+from narrative_spacy.cli.options import ChainFiles, Json, Texts
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.files import check_file, output_file
 from narrative_spacy.outputs.kinds import DRAWING, PAGE
@@ -19,13 +19,6 @@ if TYPE_CHECKING:
     from narrative_spacy.analysis.scripts.script import Script
 
 Model = Annotated[Path, typer.Argument(metavar="[MODEL]", show_default="the bundled model")]
-Texts = Annotated[
-    list[str] | None,
-    typer.Option(
-        help="A file, folder or glob with the documents, for their passages.",
-        show_default="where extract read them",
-    ),
-]
 NO_TEXT = "some passages are missing: their files have moved or changed; name them with --texts"
 
 

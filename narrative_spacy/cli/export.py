@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from narrative_spacy.cli.options import ChainFiles
+from narrative_spacy.cli.options import ChainFiles, Texts
 from narrative_spacy.outputs.text import counted
 
 
@@ -25,12 +25,19 @@ def export(
             show_default="events, for a .csv file",
         ),
     ] = None,
+    passages: Annotated[
+        bool, typer.Option("--passages", help="Add each row's sentence to a table.")
+    ] = False,
+    texts: Texts = None,
 ) -> None:
     """Write chains as Nachos text or JSON Lines, or a table of them or of a model as CSV."""
-    if table or output.suffix.lower() == ".csv":
+    if table or passages or texts or output.suffix.lower() == ".csv":
         from narrative_spacy.analysis.tables import export_table
 
-        written = counted(export_table(chains, table or "events", output), "row")
+        rows = export_table(
+            chains, table or "events", output, passages=passages, texts=texts or None
+        )
+        written = counted(rows, "row")
     else:
         from narrative_spacy.corpus.chain_export import export_chains
 

@@ -37,3 +37,10 @@ Encoding = Annotated[
     str | None,
     typer.Option(help="Such as cp1250.", show_default="UTF-8, UTF-16 or Windows-1252"),
 ]
+Texts = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A file, folder or glob with the documents, for their passages.",
+        show_default="where extract read them",
+    ),
+]

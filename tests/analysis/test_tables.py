@@ -84,6 +84,32 @@ def test_every_store_gives_the_table_of_the_docs(name, docs, shards, tmp_path):
         assert rows(source, name) == rows(docs, name) != []
 
 
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("events", "Tom stole it from her, and he fled."),
+        ("mentions", "The miller sold a horse."),
+        ("quotes", '"I have eaten the pie, Mary," said Tom.'),
+    ],
+)
+def test_rows_have_their_sentences(name, sentence, docs, shards):
+    passages = table(shards, name, passages=True)["passage"].to_pylist()
+    assert sentence in passages and None not in passages
+    assert table(docs, name, passages=True)["passage"].to_pylist() == passages
+
+
+def test_passages_come_only_from_an_unchanged_text(shards, tmp_path, caplog):
+    (tmp_path / "a.txt").write_text(TEXTS[0].replace("baked a", "baked  a"))
+    (tmp_path / "moved.txt").write_text(TEXTS[1])
+    command = ["export", str(shards), "--table", "quotes", "-o", str(tmp_path / "q.csv")]
+    result = CliRunner().invoke(app, [*command, "--texts", str(tmp_path / "*.txt")])
+    passages = pd.read_csv(tmp_path / "q.csv").passage.fillna("").tolist()
+    assert passages == ["", "", '"I cheated the buyer," he said.']
+    assert "no passage for 2 rows" in caplog.text + result.output
+    with pytest.raises(NarrativeError, match="only these tables of texts have passages"):
+        table(shards, "characters", passages=True)
+
+
 def test_shards_are_events_and_hold_no_running_text(shards):
     assert len(pd.read_parquet(shards)) == len(table(shards, "events"))
     content = str(pq.read_table(shards).to_pylist()).lower()
