@@ -14,6 +14,8 @@ vars:
   litbank: "../data/litbank"
   litbank_events: "../data/litbank-events"
   gum: "../data/gum"
+  gum_dev: "../data/gum-dev"
+  litbank_dev: "../data/litbank-dev"
   wordnet: "/usr/share/wordnet"
   gap: "../data/gap-development.tsv"
   novels: "../data/pdnc.jsonl"
@@ -169,6 +171,14 @@ commands:
         --texts "${vars.out}/lang/tales.jsonl" --texts "${vars.stories}/gutenberg.jsonl.gz"
         --texts "${vars.stories}/wikinews.jsonl.gz" --checkpoint "${vars.out}/encoder.pt"
         -o ../narrative_spacy/bundled/coref-transformer.npz
+
+  - name: fit-confidence
+    help: "The bundled weights of the confidence. Run it again after any change to the default resolver."
+    script:
+      - >-
+        python -m scripts.fit_confidence --gum "${vars.gum}" --novels "${vars.novels}"
+        --texts "${vars.out}/lang/tales.jsonl" --texts "${vars.stories}/gutenberg.jsonl.gz"
+        --texts "${vars.stories}/wikinews.jsonl.gz" --dev "${vars.gum_dev}" --dev "${vars.litbank_dev}"
 
   - name: train-coreferee
     help: "Weights for coreferee, from LitBank's training files as vars.coreferee_parser parses them"

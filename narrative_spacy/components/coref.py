@@ -23,6 +23,7 @@ from narrative_spacy.coref.cast.cast_table import (
     unused_warnings,
 )
 from narrative_spacy.coref.cast.narrators import headings_of
+from narrative_spacy.coref.confidence import confidences
 from narrative_spacy.coref.encoder.loading import load_encoder
 from narrative_spacy.coref.encoder.weights import ENCODER_FILE
 from narrative_spacy.coref.outline import outline
@@ -90,15 +91,20 @@ class CorefComponent(Batched):
                 warnings.warn(warning, stacklevel=1)
         return docs
 
-    def resolve(self, doc: Doc, cast: Cast) -> set[CastRow]:
-        """Write the clusters of `doc` under the rows of `cast`, and return the rows that occur."""
+    def read(self, doc: Doc, cast: Cast) -> Draft:
+        """The entities of `doc` under the rows of `cast`."""
         tree = tree_with_gaps(self.nlp, doc, self.name)
         draft = Draft(tree, headings_of(doc, tree), cast, doc)
         check_passages(cast, draft.aliases_found)
         self._link(doc, draft)
+        return draft
+
+    def resolve(self, doc: Doc, cast: Cast) -> set[CastRow]:
+        """Write the clusters of `doc` under the rows of `cast`, and return the rows that occur."""
+        draft = self.read(doc, cast)
+        tree = draft.tree
         clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
-        confidences = dict.fromkeys(draft.corrected, 1.0)
-        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast, confidences))
+        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast, confidences(draft)))
         return draft.aliases_found
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

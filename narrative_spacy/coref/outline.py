@@ -21,8 +21,8 @@ class Outline(TypedDict):
     """The characters of the cast file: the person, and their name and gender in the file."""
     cast: list[tuple[list[str], int | None]]
     """The rows of the cast file, each with the token that it corrects if it is for one passage."""
-    confidences: list[tuple[int, float]]
-    """The head of each mention, and its confidence. Empty unless one of our resolvers has run."""
+    confidences: list[tuple[int, float]] | None
+    """The head of each mention, and its confidence. None unless one of our resolvers has run."""
 
 
 def outline(
@@ -67,5 +67,9 @@ def outline(
     targets = {row: tree.index[word] for row, word in draft.corrections.targets.items()}
     rows = [(list(row), targets.get(row)) for row in cast]
     return Outline(
-        quotes=quotes, sections=sections, characters=characters, cast=rows, confidences=of_mentions
+        quotes=quotes,
+        sections=sections,
+        characters=characters,
+        cast=rows,
+        confidences=None if confidences is None else of_mentions,
     )

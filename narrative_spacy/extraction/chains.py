@@ -1,6 +1,6 @@
 """From predicates and clusters to one chain of events for each entity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, TypedDict
 
 from spacy.tokens import Span
@@ -15,6 +15,10 @@ from narrative_spacy.parsing.tree import Tree, phrase_start
 
 FilledRoles = dict[tuple[str, Participant], int]
 """Each role of a verb with an entity that fills it, and the word that stands for the entity."""
+INFERRED_MEMBER = 0.45
+"""The highest confidence of an event that a "they" gives to a member: 44 of 101 were right."""
+UNSEEN_MENTION = 0.5
+"""The confidence of the one argument in 500 that the resolver did not take for a mention."""
 
 
 class GapData(TypedDict):
@@ -65,7 +69,7 @@ def story(
     with_roles = dict.fromkeys(entity for roles in filled for _, entity in roles)
     built = _ChainBuilder(tree, sorted(with_roles, key=lambda entity: entity.mentions[0]), outline)
     for predicate, roles in zip(predicates, filled, strict=True):
-        built.add(predicate, word_of[predicate["token"]], roles)
+        built.add(predicate, word_of[predicate["token"]], roles, members)
 
     def chain_at(token: int | None) -> int | None:
         return None if token is None else built.numbers.get(entities.known(word_of.get(token, -1)))
@@ -96,7 +100,8 @@ class _ChainBuilder:
 
     def __init__(self, tree: Tree, entities: list[Participant], outline: Outline) -> None:
         self._tree = tree
-        self._confidences = dict(outline.get("confidences", ()))  # 0.2.0 stored none
+        known = outline.get("confidences")  # 0.2.0 stored none
+        self._confidences = None if known is None else dict(known)
         self.chains = [
             _empty_chain(
                 tree, entity, list(map(self._confidence_of, entity.mentions, entity.heads))
@@ -115,15 +120,20 @@ class _ChainBuilder:
 
     def _confidence_of(self, mention: tuple[int, int], head: int) -> float | None:
         """The resolver's confidence in a mention. It may know a name by another of its words."""
-        known = self._confidences
-        if (found := known.get(self._tree.index[head])) is None and known:
-            return next(
-                (known[token] for token in reversed(range(*mention)) if token in known), None
-            )
-        return found
+        if (known := self._confidences) is None:
+            return None
+        if (found := known.get(self._tree.index[head])) is not None:
+            return found
+        others = (known[token] for token in reversed(range(*mention)) if token in known)
+        return next(others, UNSEEN_MENTION)
 
-    def add(self, predicate: Predicate, verb: int, roles: FilledRoles) -> None:
-        """Add an event, or a gap, to the chain of each entity with a role. `verb` is its word."""
+    def add(
+        self, predicate: Predicate, verb: int, roles: FilledRoles, groups: Container[int]
+    ) -> None:
+        """Add an event, or a gap, to the chain of each entity with a role.
+
+        `verb` is its word. `groups` are the plural pronouns whose roles go to their members.
+        """
         tree, chains, token = self._tree, self.chains, predicate["token"]
         first_in_role: dict[str, int] = {}
         for dep, entity in roles:
@@ -137,6 +147,9 @@ class _ChainBuilder:
             words = [None if other is None else chains[other]["head"] for other in others]
             mention = self._mention_at.get(head)
             mention = mention or (tree.index[phrase_start(tree, head)], tree.end[head])
+            confidence = self._confidence_of(mention, head)
+            if confidence and head in groups:
+                confidence = min(confidence, INFERRED_MEMBER)
             chain["events"].append(
                 {
                     "token": token,
@@ -154,7 +167,7 @@ class _ChainBuilder:
                     "sentence": tree.sentence[verb],
                     "others": others,
                     "mention": mention,
-                    "confidence": self._confidence_of(mention, head),
+                    "confidence": confidence,
                 }
             )
 

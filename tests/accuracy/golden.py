@@ -22,6 +22,7 @@ FOLDER = Path(__file__).parent
 GOLDEN = FOLDER / f"extraction-{EXTRACTION_VERSION}.jsonl"
 FILES = ["note.rtf", "page.html", "story.md", "story.pdf", "two-volumes.txt"]
 WEIGHTS = [
+    "confidence.npz",
     "coref.npz",
     "coref-transformer.npz",
     "coref-lexicon.npz",
