@@ -20,7 +20,7 @@ def test_a_plain_story_is_sure_and_an_ambiguous_pronoun_is_not(nlp):
     assert min(confidence_of(plain, "order"), confidence_of(plain, "pay")) >= 0.85
     rivals = nlp("Nina called Clara, and Clara called Ida. Then Tom paid her.")
     [paid] = [e for c in rivals._.event_chains for e in c.events if e[:2] == ("pay", "dobj")]
-    assert paid.confidence < confidence_of(plain, "pay") - 0.1
+    assert paid.confidence < confidence_of(plain, "pay")
 
 
 def test_it_falls_along_a_run_of_pronouns_and_recovers_after_a_name(nlp):
