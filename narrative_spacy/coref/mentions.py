@@ -32,6 +32,7 @@ from narrative_spacy.english.nouns import (
     WRITINGS,
 )
 from narrative_spacy.english.pronouns import (
+    AFTER_PLURAL_YOU,
     AMBIGUOUS_PRONOUNS,
     DETERMINERS,
     PERSON_STAND_INS,
@@ -139,6 +140,12 @@ def _speaker(tree: Tree, word: int, label: range, name: Name | None) -> list[Men
     return [mention]
 
 
+def _is_you_guys(tree: Tree, noun: int) -> bool:
+    """Whether a plural noun after "you" is part of the pronoun, unlike in "I sent you flowers"."""
+    is_its_head = tree.head[noun - 1] == noun and tree.tag[noun] == "NNS"
+    return is_its_head or tree.lower[noun] in AFTER_PLURAL_YOU
+
+
 def _modifies_a_noun(tree: Tree, name: Name) -> bool:
     """True in "the London train". False in "Tom's dog", even if the parser calls it a compound."""
     is_compound = tree.dep[name.head] == "compound" and tree.pos[tree.head[name.head]] in _NOUNS
@@ -195,7 +202,9 @@ def _first_conjunct(tree: Tree, word: int) -> int:
 
 
 def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
-    """The mention of a common noun or a stand-in."""
+    """The mention of a common noun or a stand-in. The noun of "you guys" is a "you"."""
+    if word and tree.lower[word - 1] == "you" and _is_you_guys(tree, word):
+        return _pronoun(word, "you")
     form, lemma = tree.lower[word], tree.lemma[word].rstrip(".")
     plural = tree.tag[word] in ("NNS", "NNPS") or form in PLURALS
     mention = Mention(word, NOUN, SYNONYMS.get(lemma, lemma), plural=plural)

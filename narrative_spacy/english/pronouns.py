@@ -17,6 +17,7 @@ PRONOUNS = {
 }
 AMBIGUOUS_PRONOUNS = word_set("i mine us")
 """These are also a numeral, a noun and a country."""
+AFTER_PLURAL_YOU = word_set("guys folks")
 REFLEXIVES = word_set("""
     myself ourselves ourself yourself yourselves thyself himself herself itself themselves themself
     oneself meself yerself hisself theirselves

@@ -24,3 +24,8 @@ CONTINUATION_OPENERS = word_set("and but besides for")
 
 WRITINGS_ABOUT = word_set("story account")
 """In "The Story of Ann", unlike "The Diary of Ann", she is the subject and not the writer."""
+
+GENERIC_CUES = word_set("if when whenever once can ca could")
+"""A "you" whose verb has one of these is more often people in general."""
+REPORTING_FORMS = word_set("says said asked asks goes like")
+"""In talk, the words after one of these and a comma are often quoted without marks."""

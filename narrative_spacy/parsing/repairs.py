@@ -14,7 +14,7 @@ from narrative_spacy.english.dependencies import (
 )
 from narrative_spacy.english.inflection import gerund_lemma
 from narrative_spacy.english.nouns import TIMES
-from narrative_spacy.english.quotation import FOREIGN_MARKS
+from narrative_spacy.english.quotation import BREAKS, FOREIGN_MARKS
 from narrative_spacy.english.verbs import (
     INTRANSITIVE,
     LEMMAS,
@@ -25,7 +25,7 @@ from narrative_spacy.english.verbs import (
 )
 from narrative_spacy.parsing.carried import carried_by, take_words
 from narrative_spacy.parsing.numeral_one import numeral_ones
-from narrative_spacy.parsing.tree import ATTRIBUTES, Tree
+from narrative_spacy.parsing.tree import ATTRIBUTES, Tree, phrase_start
 
 _ANY_SUBJECT = SUBJECTS | {"csubj", "csubjpass", "expl"}
 _MISTAKEN_SUBJECTS = frozenset({"compound", "npadvmod", "nmod", "amod", "dep", "appos", "advmod"})
@@ -61,6 +61,24 @@ def _repair(tree: Tree) -> None:
     for word, pos in enumerate(tree.pos):
         if pos == "VERB":
             _repair_clause(tree, word)
+        elif pos == "PROPN" and _is_misread_vocative(tree, word):
+            tree.dep[word] = "npadvmod"
+        elif tree.lower[word] in ("'s", "’s") and tree.lower[word - 1] == "let" and word:
+            tree.lower[word] = "us"
+
+
+def _is_misread_vocative(tree: Tree, name: int) -> bool:
+    """Whether the name in "Come and see, Tom." or "Make haste, Tom!" was read as an object."""
+    dep, head = tree.dep[name], tree.head[name]
+    if dep not in ("dobj", "appos") or name + 1 == len(tree) or tree.text[name + 1] not in BREAKS:
+        return False
+    if tree.text[phrase_start(tree, name) - 1] != "," or tree.dependents(name, ("conj", "det")):
+        return False
+    if dep == "dobj":
+        return head == phrase_start(tree, name) - 2
+    verb = tree.head[head]
+    is_order = tree.tag[verb] == "VB" and not tree.dependents(verb, (*SUBJECTS, "aux"))
+    return tree.dep[head] == "dobj" and (is_order or tree.text[name + 1] in ("!", "?"))
 
 
 def _read_as_numeral(tree: Tree, numeral: int) -> None:

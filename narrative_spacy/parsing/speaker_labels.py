@@ -60,6 +60,7 @@ _LONGEST_TURN, _LONGEST_WEAK_TURN = 12_000, 2500
 _OPENING = 300
 """The start of a turn, in which "I", "you" or a question is looked for."""
 _TALK_SHARE = 0.25
+_MOST_QUOTED_PARAGRAPHS = 2
 _LEAST_WEAK_TURNS, _LEAST_TURNS_OF_ONE = 4, 3
 
 
@@ -180,7 +181,7 @@ def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | N
     """The label with the end of its speech.
 
     A cue's speech ends with its paragraph. Any other goes on to the `following` label, unless that
-    is the same speaker's, or a long passage or one with quoted speech lies between.
+    is the same speaker's, or a long passage or a quoted dialogue lies between.
     """
     label, limit = candidate.label, following.label.start if following else len(text)
     speaks_again = following is not None and following.name == candidate.name
@@ -192,5 +193,6 @@ def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | N
         if is_compact and (line := _SENTENCE_AT_LINE_END.search(text, start, end)):
             end = line.end()
     elif not speaks_again and limit - start <= _LONGEST_TURN:
-        end = end if _QUOTED_PARAGRAPH.search(text, start, limit) else limit
+        is_story = len(_QUOTED_PARAGRAPH.findall(text, start, limit)) > _MOST_QUOTED_PARAGRAPHS
+        end = end if is_story else limit
     return label._replace(speech_start=start, speech_end=end)

@@ -37,9 +37,29 @@ def find_candidates(memory: Memory, profile: Profile) -> list[Trace]:
         found = _for_plural_pronoun(memory, profile, own)
     else:
         found = [] if _is_always_new(profile) else _for_noun(memory, profile, own)
+    if found and profile.turn and (profile.turn.is_labelled or profile.turn.outer):
+        found = [trace for trace in found if _fits_transcript(profile, own, trace)]
     if found and (other := entities.at.get(profile.coargument)):
         return [trace for trace in found if trace.entity is not entities.of[other]]
     return found
+
+
+def _fits_transcript(profile: Profile, own: Entity, trace: Trace) -> bool:
+    """False where a transcript's form rules an entity out.
+
+    A role such as "HOST" is nobody who was only spoken of. In a turn, a pronoun or a noun means one
+    of the speakers only if that is another speaker, who has just been spoken of. "They" is not
+    the last "we".
+    """
+    if own.label:
+        return bool(own.name or trace.narrated)
+    if profile.mention.kind == THEY and trace.last.mention.kind == WE:
+        return False
+    if not trace.entity.label or not profile.quote or profile.mention.kind == NAME:
+        return True
+    is_own_speaker = profile.turn is not None and profile.turn.speaker.current is trace.entity
+    last = trace.spoken_of
+    return not is_own_speaker and last is not None and profile.head - last.head < RECENT
 
 
 def _latest(own: Entity, index: Index, most: int, since: int = 0) -> list[Trace]:

@@ -175,6 +175,8 @@ class _Fragment:
         own, first = self.entity, self.mentions[0]
         if not own.agrees(host) or own.differs_in_sex(host):
             return False
+        if (own.label or host.label) and not (own.narrated and host.narrated):
+            return False  # a transcript's speakers are seldom among those whom they speak of
         if have_different_owners(self.people.dialogue.entities, own, host):
             return False
         host_is_later = hosts_first.head > first.head

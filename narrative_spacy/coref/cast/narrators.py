@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from spacy.tokens import Doc
 
+from narrative_spacy.coref.dialogue.readers import link_we, link_you
 from narrative_spacy.coref.dialogue.speech_tags import Tag
 from narrative_spacy.coref.dialogue.turns import Dialogue
-from narrative_spacy.coref.dialogue.vocatives import is_vocative
-from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import FIRST, HE, NAME, SHE, WE, YOU, Mention
+from narrative_spacy.coref.entities import Entity
+from narrative_spacy.coref.mentions import FIRST, HE, NAME, SHE, Mention
 from narrative_spacy.english.nouns import LETTERS, WRITINGS
 from narrative_spacy.english.speech import WRITINGS_ABOUT
 from narrative_spacy.parsing.tree import Tree
@@ -21,8 +21,6 @@ from narrative_spacy.texts.headings import find_headings
 
 _T = TypeVar("_T")
 _HEAD, _START = attrgetter("head"), attrgetter("start")
-_PASSAGE = 300
-"""Two uses of "you" or of "we" in the narration are one entity within this many words."""
 _THIRD_PERSON_RATIO = 5
 """Narration is in the third person if it has this many times more "he" and "she" than "I".
 
@@ -87,8 +85,8 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
         is_letter = not LETTERS.isdisjoint(tree.lower[heading.start : heading.stop])
         if main_narrator and writer and not is_letter:
             main_narrator = section.narrator
-        _link_within_passages(entities, mentions, WE)
-        _link_readers(dialogue, mentions, reader)
+        link_we(dialogue, mentions)
+        link_you(dialogue, mentions, reader)
 
 
 def _within(ordered: list[_T], section: Stretch, word: Callable[[_T], int]) -> list[_T]:
@@ -166,29 +164,3 @@ def _is_writer(mention: Mention, before: list[str], after: list[str]) -> bool:
         case _, ["to"]:
             return mention.proper is not None
     return False
-
-
-def _link_within_passages(entities: Entities, narration: list[Mention], kind: int) -> None:
-    """Join each pronoun of one `kind` to the one before it, if that is near."""
-    for one, other in pairwise(mention for mention in narration if mention.kind == kind):
-        if other.head - one.head < _PASSAGE:
-            entities.link(one, other)
-
-
-def _link_readers(dialogue: Dialogue, narration: list[Mention], reader: Mention | None) -> None:
-    """Join the narration's "you" to the heading's `reader`.
-
-    Without one, join it within each passage, and to a vocative: "You wronged me, Simon".
-    """
-    tree, entities = dialogue.tree, dialogue.entities
-    if reader:
-        dialogue.join(narration, YOU, entities.of[reader])
-        return
-    you_in_sentence = {tree.sentence[m.head]: m for m in narration if m.kind == YOU}
-    if not you_in_sentence:
-        return
-    _link_within_passages(entities, narration, YOU)
-    for name in (mention for mention in narration if mention.kind == NAME and mention.animate):
-        you = you_in_sentence.get(tree.sentence[name.head])
-        if you and is_vocative(tree, name, -1):
-            entities.link(name, you)

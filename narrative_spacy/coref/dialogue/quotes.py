@@ -8,7 +8,7 @@ from itertools import pairwise
 from narrative_spacy.coref.dialogue.labelled import spoken_spans
 from narrative_spacy.coref.dialogue.quote_marks import find_marks
 from narrative_spacy.coref.dialogue.quote_pairs import Pair, pair_marks
-from narrative_spacy.coref.dialogue.unmarked import unmarked_spans
+from narrative_spacy.coref.dialogue.unmarked import reported_spans, unmarked_spans
 from narrative_spacy.english.pronouns import FIRST_OR_SECOND_PERSON
 from narrative_spacy.english.quotation import BREAKS
 from narrative_spacy.parsing.tree import Tree
@@ -50,7 +50,8 @@ def find_quotes(tree: Tree) -> list[Quotation]:
         for quote in _quotations(tree, pair_marks(tree, marks))
         if _is_speech(tree, quote)
     ]
-    quotes += [Quotation(start, end, marked=False) for start, end in unmarked_spans(tree)]
+    unmarked = (*unmarked_spans(tree), *reported_spans(tree))
+    quotes += [Quotation(start, end, marked=False) for start, end in unmarked]
     if tree.turns:
         quotes = _with_labelled_turns(tree, quotes)
     quotes.sort(key=lambda quote: (quote.start, quote.label is None))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from narrative_spacy.coref.dialogue.acquaintance import Acquaintance
+from narrative_spacy.coref.dialogue.hearers import each_you, likeliest_hearer
 from narrative_spacy.coref.dialogue.scene import Scene
 from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
 from narrative_spacy.coref.entities import Entity
@@ -14,6 +15,8 @@ PartChooser = Callable[[Options, list[Entity], Turn, bool], int]
 
 _ANSWER_WITHIN = 30
 """A turn is an answer if it starts within this many words of the last one's end."""
+_STATEMENT, _CONVERSING_SHARE = 10, 1 / 3
+"""In a report, at most this share of the turns have fewer words, ask, exclaim or say "you"."""
 _FEW_MENTIONS = 6
 """One speech is too little evidence to join two known people who both have more mentions."""
 
@@ -53,6 +56,7 @@ class Attribution:
     def __init__(self, dialogue: Dialogue, choose: PartChooser) -> None:
         self._dialogue, self._entities, self._choose = dialogue, dialogue.entities, choose
         self._acquaintance = Acquaintance(dialogue)
+        self._is_report = _is_report(dialogue)
         self._we_of: dict[Entity, Entity] = {}
         """The group that each speaker last called "we"."""
 
@@ -63,29 +67,39 @@ class Attribution:
             turn.speaker = of[tag.speaker]
         else:
             turn.speaker = self._pick(turn, for_hearer=False) or turn.speaker
-        self._dialogue.join(turn.mentions, FIRST, turn.speaker)
-        if not turn.is_labelled:
-            self._join_answerer(turn)
         if turn.is_labelled:
-            turn.hearer = self._labelled_hearer(turn)
-        elif tag and tag.hearer:
-            turn.hearer = of[tag.hearer]
+            self._assign_labelled(turn)
         else:
-            turn.hearer = self._pick(turn, for_hearer=True) or turn.hearer
-        self._dialogue.join(turn.mentions, YOU, turn.hearer)
+            self._assign_quoted(turn)
         speaker, hearer = turn.speaker.current, turn.hearer.current
         if turn.vocative:
             self._join_vocative(turn.vocative, speaker, hearer)
         self._acquaintance.add(turn)
         self._join_we(turn, speaker, hearer)
 
-    def _labelled_hearer(self, turn: Turn) -> Entity:
-        """The speaker whom a turn calls by name, or else the last or the next other speaker."""
-        of = self._entities.of
-        near = (turn.previous, turn.following)
-        speakers = [each.tag.speaker for each in near if each and each.tag]
-        others = (of[each] for each in (turn.vocative, *speakers) if each)
-        return next((e for e in others if e.label and e is not turn.speaker.current), turn.hearer)
+    def _assign_quoted(self, turn: Turn) -> None:
+        """Set the hearer of a quotation, and join its "I" and its "you"."""
+        dialogue = self._dialogue
+        dialogue.join(turn.mentions, FIRST, turn.speaker)
+        if not self._is_report:
+            self._join_answerer(turn)
+        if turn.tag and turn.tag.hearer:
+            turn.hearer = self._entities.of[turn.tag.hearer]
+        elif not self._is_report or turn.vocative:
+            turn.hearer = self._pick(turn, for_hearer=True) or turn.hearer
+        elif not turn.hearer.character:
+            dialogue.join(turn.mentions, YOU, dialogue.audience)
+            return
+        dialogue.join(turn.mentions, YOU, turn.hearer)
+
+    def _assign_labelled(self, turn: Turn) -> None:
+        """Set the hearer of a transcript's turn, and join each "I" and "you" by itself."""
+        entities = self._entities
+        if not turn.hearer.character:
+            turn.hearer = likeliest_hearer(self._dialogue, turn) or turn.hearer
+        firsts = ((each, turn.speaker) for each in turn.mentions if each.kind == FIRST)
+        for pronoun, entity in [*firsts, *each_you(self._dialogue, turn)]:
+            entities.merge(entity.current, entities.of[pronoun])
 
     def _pick(self, turn: Turn, *, for_hearer: bool) -> Entity | None:
         if (given := turn.hearer if for_hearer else turn.speaker).character:  # by the cast file
@@ -122,6 +136,18 @@ class Attribution:
         group = self._we_of.get(speaker) or self._we_of.get(hearer)
         if we := self._dialogue.join(turn.mentions, WE, speaker if speaker.plural else group):
             self._we_of[speaker] = we
+
+
+def _is_report(dialogue: Dialogue) -> bool:
+    """Whether the text quotes statements, as news does, and its speakers do not converse."""
+    turns, text = dialogue.outer_turns, dialogue.tree.text
+    conversing = sum(
+        turn.end - turn.start < _STATEMENT
+        or text[turn.end - 1] in ("?", "!")
+        or any(mention.kind == YOU for mention in turn.mentions)
+        for turn in turns
+    )
+    return conversing <= _CONVERSING_SHARE * len(turns)
 
 
 def _either_is_minor(one: Entity, other: Entity) -> bool:

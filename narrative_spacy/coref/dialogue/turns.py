@@ -58,6 +58,8 @@ class Dialogue:
 
     def __init__(self, tree: Tree, entities: Entities, headings: Sequence[range] = ()) -> None:
         self.tree, self.entities, self._headings = tree, entities, set(headings)
+        self.audience = Entity()
+        """The "you" that is the text's readers or listeners, or people in general."""
         link_labels(tree, entities)
         quotes = find_quotes(tree)
         self.quote_of = quote_of_words(tree, quotes)
@@ -99,6 +101,8 @@ class Dialogue:
                 following_tag, tag = None, Tag(at[quote.label], None, speaks=True)
             if not turns or not self._continues(turns[-1], last_tag_follows, quote, tag):
                 turns.append(self._new_turn(turns, quote, tag))
+            elif quote.continues:
+                turns[-1].tag = turns[-1].tag or tag
             self._add_quote(turns[-1], quote)
             start, last_tag_follows = quote.end + 1, following_tag is not None
         return turns
@@ -112,6 +116,8 @@ class Dialogue:
             return quote.label == last.quotes[0].label
         if tag_follows and STOPS.isdisjoint(self.tree.text[last.end + 1 : quote.start]):
             return not (tag and _names_another_speaker(last, tag))  # "Yes," said he, "I will."
+        if quote.continues and not last.tag:  # the tag may come after the last paragraph
+            return True
         return not tag and self._layout_continues(last, quote)
 
     def _layout_continues(self, last: Turn, quote: Quotation) -> bool:
