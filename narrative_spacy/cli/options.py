@@ -28,7 +28,7 @@ Format = Annotated[
     str | None,
     typer.Option(
         help="text, html, markdown, docx, rtf, epub, pdf, jsonl, json, csv, xlsx, parquet, docbin, "
-        "newsml or gigaword.",
+        "subtitles, newsml or gigaword.",
         show_default="by each file's name and first bytes",
     ),
 ]

@@ -172,9 +172,12 @@ def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
 
 def _stands_alone(text: str, candidate: _Candidate) -> bool:
     """Whether a label is no part of a sentence that was wrapped before it."""
-    start = candidate.label.start
-    above = text[max(start - _OPENING, 0) : start].removesuffix("\n").rpartition("\n")[2].strip()
+    above = _line_above(text, candidate.label.start)
     return not above or not (above[-1].islower() or above[-1] in ",;") or bool(_LABEL.match(above))
+
+
+def _line_above(text: str, start: int) -> str:
+    return text[max(start - _OPENING, 0) : start].removesuffix("\n").rpartition("\n")[2].strip()
 
 
 def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | None) -> Label:
@@ -189,7 +192,7 @@ def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | N
     blank_line = _BLANK_LINE.search(text, start, limit)
     end = blank_line.start() if blank_line else limit
     if candidate.style == "cue":
-        is_compact = not _BLANK_LINE.search(text, max(label.start - 3, 0), label.name_start)
+        is_compact = bool(_line_above(text, label.start))
         if is_compact and (line := _SENTENCE_AT_LINE_END.search(text, start, end)):
             end = line.end()
     elif not speaks_again and limit - start <= _LONGEST_TURN:

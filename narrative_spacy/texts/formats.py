@@ -38,6 +38,7 @@ from narrative_spacy.texts.news import GIGAWORD_START, read_gigaword, read_newsm
 from narrative_spacy.texts.pdf import pdf_text
 from narrative_spacy.texts.records import fold, read_json, read_json_lines, read_parquet
 from narrative_spacy.texts.rtf import rtf_text
+from narrative_spacy.texts.subtitles import SUBTITLES_START, subtitles_text
 from narrative_spacy.texts.tables import read_table, read_workbook
 from narrative_spacy.texts.word import docx_text
 
@@ -62,6 +63,11 @@ def read_html(file: OpenFile) -> Iterator[Item]:
 def read_markdown(file: OpenFile) -> Iterator[Item]:
     encoding = file.options.encoding
     return read_formatted(lambda data: markdown_text(decode(data, None, encoding)), file)
+
+
+def read_subtitles(file: OpenFile) -> Iterator[Item]:
+    encoding = file.options.encoding
+    return read_formatted(lambda data: subtitles_text(decode(data, None, encoding)), file)
 
 
 def read_formatted(convert: Callable[[bytes], str], file: OpenFile) -> Iterator[Item]:
@@ -97,6 +103,7 @@ READERS: Readers = {
     "rtf": partial(read_formatted, rtf_text),
     "epub": partial(read_formatted, epub_text),
     "pdf": partial(read_formatted, pdf_text),
+    "subtitles": read_subtitles,
     "parquet": read_parquet,
     "docbin": read_docbin,
     "newsml": read_newsml,
@@ -108,6 +115,7 @@ _SUFFIXES = {
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], "xlsx"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".srt", ".vtt"], "subtitles"),
     **dict.fromkeys([".spacy", ".docbin"], "docbin"),
     **{f".{name}": name for name in ("docx", "rtf", "epub", "pdf", "parquet")},
     ".xml": "newsml",
@@ -117,6 +125,7 @@ _OPENINGS = {
     "html": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE),
     "rtf": re.compile(r"\{\\rtf"),
     "pdf": re.compile(r"%PDF-"),
+    "subtitles": SUBTITLES_START,
 }
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,

@@ -47,7 +47,8 @@ def headings_of(doc: Doc, tree: Tree) -> list[tuple[range, str]]:
         (range(bisect_left(offsets, start), bisect_left(offsets, end)), title)
         for start, end, title in find_headings(doc.text)
     )
-    return [(words, title) for words, title in found if words]
+    labels = {turn.name.start for turn in tree.turns}
+    return [(words, title) for words, title in found if words and labels.isdisjoint(words)]
 
 
 def find_sections(tree: Tree, headings: Sequence[tuple[range, str]]) -> list[Stretch]:
