@@ -146,14 +146,8 @@ def _passages(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
 
 def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
     """The candidates of a passage that are speakers' labels."""
-    uses = Counter(each.name for each in passage)
     is_weak = passage[0].style in _WEAK_STYLES
-    passage = [
-        each
-        for each in passage
-        if (uses[each.name] > 1 and text[each.label.name_start].isupper())
-        or _stands_alone(text, each)
-    ]
+    passage = _outside_sentences(text, passage)
     limits = [*(each.label.start for each in passage), len(text)][1:]
     turns = [text[each.label.speech_start : end] for each, end in zip(passage, limits, strict=True)]
     talking = sum(bool(_TALK.search(turn[:_OPENING].partition("\n\n")[0])) for turn in turns)
@@ -170,10 +164,21 @@ def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
     return passage if is_unbroken and 2 * talking > len(turns) else []
 
 
-def _stands_alone(text: str, candidate: _Candidate) -> bool:
-    """Whether a label is no part of a sentence that was wrapped before it."""
-    above = _line_above(text, candidate.label.start)
-    return not above or not (above[-1].islower() or above[-1] in ",;") or bool(_LABEL.match(above))
+def _outside_sentences(text: str, passage: list[_Candidate]) -> list[_Candidate]:
+    """The candidates, less those that may go on with a sentence from the line above."""
+    uses = Counter(each.name for each in passage)
+    kept: list[_Candidate] = []
+    names = set()
+    for each in passage:
+        start, name_start = each.label[:2]
+        above = _line_above(text, start)[-1:]
+        follows_turn = bool(kept) and text.count("\n", kept[-1].label.speech_start, start) <= 1
+        is_wrapped = (above.islower() or above in (",", ";")) and not follows_turn
+        is_known = each.name in names or (uses[each.name] > 1 and text[name_start].isupper())
+        if is_known or not is_wrapped or text[start:name_start].strip():  # a time
+            kept.append(each)
+            names.add(each.name)
+    return kept
 
 
 def _line_above(text: str, start: int) -> str:

@@ -8,7 +8,6 @@ from narrative_spacy.coref.builtin.profiles import Profile, make_profiles
 from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import NO_NARRATION, Dialogue
 from narrative_spacy.coref.encoder.antecedents import Antecedents
-from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import NAME, THEY, WE, Mention
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
@@ -33,7 +32,7 @@ def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
 
     def link(mention: Mention) -> None:
         profile = unread.pop(mention, None)
-        if not profile or _is_linked_by_dialogue(profile, entities.of[mention]):
+        if not profile or _is_linked_by_dialogue(dialogue, profile):
             return
         if mention.kind <= THEY and (subject := _cataphoric_subject(dialogue, mention)):
             link(subject)  # out of order, so that it is among the pronoun's candidates
@@ -49,15 +48,16 @@ def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
         link(mention)
 
 
-def _is_linked_by_dialogue(profile: Profile, own: Entity) -> bool:
-    """Whether a mention is a "we" outside quotation marks, a vocative without a name, or a label
+def _is_linked_by_dialogue(dialogue: Dialogue, profile: Profile) -> bool:
+    """Whether a mention is a "we" outside quoted dialogue, a vocative without a name, or a label
     that is known and has no narration after its turn.
     """
     mention, turn = profile.mention, profile.turn
     if turn and turn.is_labelled and profile.is_speaker:
-        return own.met and (not turn.following or turn.following.gap == NO_NARRATION)
-    if mention.kind == WE and (not profile.quote or profile.quote.label is not None):
-        return True
+        is_known = dialogue.entities.of[mention].met
+        return is_known and (not turn.following or turn.following.gap == NO_NARRATION)
+    if mention.kind == WE:
+        return not profile.quote or profile.quote.label is not None or dialogue.is_report
     return profile.is_vocative and not mention.name
 
 

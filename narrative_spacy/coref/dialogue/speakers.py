@@ -15,8 +15,6 @@ PartChooser = Callable[[Options, list[Entity], Turn, bool], int]
 
 _ANSWER_WITHIN = 30
 """A turn is an answer if it starts within this many words of the last one's end."""
-_STATEMENT, _CONVERSING_SHARE = 10, 1 / 3
-"""In a report, at most this share of the turns have fewer words, ask, exclaim or say "you"."""
 _FEW_MENTIONS = 6
 """One speech is too little evidence to join two known people who both have more mentions."""
 
@@ -56,7 +54,6 @@ class Attribution:
     def __init__(self, dialogue: Dialogue, choose: PartChooser) -> None:
         self._dialogue, self._entities, self._choose = dialogue, dialogue.entities, choose
         self._acquaintance = Acquaintance(dialogue)
-        self._is_report = _is_report(dialogue)
         self._we_of: dict[Entity, Entity] = {}
         """The group that each speaker last called "we"."""
 
@@ -81,11 +78,11 @@ class Attribution:
         """Set the hearer of a quotation, and join its "I" and its "you"."""
         dialogue = self._dialogue
         dialogue.join(turn.mentions, FIRST, turn.speaker)
-        if not self._is_report:
+        if not dialogue.is_report:
             self._join_answerer(turn)
         if turn.tag and turn.tag.hearer:
             turn.hearer = self._entities.of[turn.tag.hearer]
-        elif not self._is_report or turn.vocative:
+        elif not dialogue.is_report or turn.vocative:
             turn.hearer = self._pick(turn, for_hearer=True) or turn.hearer
         elif not turn.hearer.character:
             dialogue.join(turn.mentions, YOU, dialogue.audience)
@@ -136,18 +133,6 @@ class Attribution:
         group = self._we_of.get(speaker) or self._we_of.get(hearer)
         if we := self._dialogue.join(turn.mentions, WE, speaker if speaker.plural else group):
             self._we_of[speaker] = we
-
-
-def _is_report(dialogue: Dialogue) -> bool:
-    """Whether the text quotes statements, as news does, and its speakers do not converse."""
-    turns, text = dialogue.outer_turns, dialogue.tree.text
-    conversing = sum(
-        turn.end - turn.start < _STATEMENT
-        or text[turn.end - 1] in ("?", "!")
-        or any(mention.kind == YOU for mention in turn.mentions)
-        for turn in turns
-    )
-    return conversing <= _CONVERSING_SHARE * len(turns)
 
 
 def _either_is_minor(one: Entity, other: Entity) -> bool:

@@ -9,7 +9,7 @@ from narrative_spacy.coref.dialogue.quotes import Quotation, find_quotes, quote_
 from narrative_spacy.coref.dialogue.speech_tags import Tag, tag_after, tag_before
 from narrative_spacy.coref.dialogue.vocatives import signature, vocative
 from narrative_spacy.coref.entities import Entities, Entity
-from narrative_spacy.coref.mentions import Mention
+from narrative_spacy.coref.mentions import YOU, Mention
 from narrative_spacy.english.quotation import STOPS
 from narrative_spacy.parsing.tree import Tree
 
@@ -21,6 +21,8 @@ _CONVERSATION_BREAK = 250
 """This many words of narration end a conversation."""
 _TURN_BREAK = 30
 """This many words of narration end a turn, even within one paragraph."""
+_STATEMENT, _CONVERSING_SHARE = 10, 1 / 3
+"""In a report, at most this share of the turns have fewer words, ask, exclaim or say "you"."""
 _LONG_SPEECH = 60
 """A turn of more words than this goes on past a chapter's heading."""
 
@@ -74,6 +76,7 @@ class Dialogue:
             levels[quote.outer].append(quote)
         self.turns = [turn for outer, level in levels.items() for turn in self._turns(outer, level)]
         self.outer_turns = [turn for turn in self.turns if turn.outer is None]
+        self.is_report = _is_report(tree, self.outer_turns)
 
     def join(self, mentions: list[Mention], kind: int, to: Entity | None) -> Entity | None:
         """Join the pronouns of one kind to each other and `to` an entity. Return their entity."""
@@ -157,6 +160,17 @@ class Dialogue:
         called = vocative(self.tree, quote, [each for each in mentions if each is not signed])
         if called and (not turn.vocative or called.kind < turn.vocative.kind):  # prefer a name
             turn.vocative = called
+
+
+def _is_report(tree: Tree, turns: list[Turn]) -> bool:
+    """Whether the text quotes statements, as news does, and its speakers do not converse."""
+    conversing = sum(
+        turn.end - turn.start < _STATEMENT
+        or tree.text[turn.end - 1] in ("?", "!")
+        or any(mention.kind == YOU for mention in turn.mentions)
+        for turn in turns
+    )
+    return conversing <= _CONVERSING_SHARE * len(turns)
 
 
 def _names_another_speaker(last: Turn, tag: Tag) -> bool:
