@@ -29,6 +29,8 @@ _LABEL = re.compile(
         for style, pattern in {
             # "Ann:", "[18:02] ann:", "ANN (by phone):", "**Ann:**"
             "colon": rf"[*_]{{0,2}}{_NAME}(?: {_TIME})?{_ASIDE}?[*_]{{0,2}} ?:[*_]{{0,2}}(?=\s)",
+            # "18:02 - +44 7700 900123:", where any name can follow the time
+            "message": r"(?:(?<=[\dmM] - )|(?<=[\dmM]\] ))(?P<name>[^\s:][^\n:]{0,39}):(?=\s)",
             # "<ann>"
             "nickname": rf"<[@+]?{_NAME}>(?= )",
             # "Ann Holt  0:42" on a line of its own
@@ -47,7 +49,7 @@ _LABEL = re.compile(
 _WEAK_STYLES = ("cue", "stop")
 """Headings and signatures look like these."""
 _DIRECTION = re.compile(r"(?:\([^()]{1,80}\)|\[[^\[\]]{1,80}\])[.:]?\s*")
-_SCENE_HEADING = re.compile(rf"^{_SPACE}*(?:\d+\.? +)?(?:INT|EXT)[./ ]", re.MULTILINE)
+_SCENE_HEADING = re.compile(rf"^{_SPACE}*(?:\d+\.? +)?(?:INT|EXT)[./ ].*", re.MULTILINE)
 _NUMERAL = re.compile(r"[IVXLC]+")
 _TALK = re.compile(rf"\?|\b(?:{'|'.join(sorted(FIRST_OR_SECOND_PERSON))})\b", re.IGNORECASE)
 _BLANK_LINE = re.compile(rf"\n{_SPACE}*\n")
@@ -92,11 +94,16 @@ def find_labels(text: str) -> list[Label]:
         return []
     is_screenplay = bool(_SCENE_HEADING.search(text))
     found = [each for each in candidates if each.style == "cue" and is_screenplay]
-    for styles in (("colon", "nickname", "timed"), ("cue",) * (not is_screenplay), ("stop",)):
+    for styles in (("colon", "message", "nickname", "timed"), ("cue",) * (not is_screenplay), ("stop",)):
         for passage in _passages([each for each in candidates if each.style in styles]):
             found += _speakers(text, passage)
     found.sort()
     return [_with_whole_turn(text, *pair) for pair in zip_longest(found, found[1:])]
+
+
+def scene_headings(text: str) -> Iterator[re.Match[str]]:
+    """The lines of a screenplay such as "EXT. BURNING HOUSE - DAY"."""
+    return _SCENE_HEADING.finditer(text)
 
 
 def _candidates(text: str) -> Iterator[_Candidate]:
@@ -108,7 +115,7 @@ def _candidates(text: str) -> Iterator[_Candidate]:
         name, position = match[group], match.end(style)
         direction = _DIRECTION.match(text, match.end())
         speech = direction.end() if direction else match.end()
-        if speech < len(text) and _is_name(name, style):
+        if _is_name(name, style):
             label = Label(match.start(), *match.span(group), speech, speech)
             yield _Candidate(label, name.lower(), style)
 

@@ -18,7 +18,7 @@ from narrative_spacy.english.typography import UNUSUAL, plain
 from narrative_spacy.parsing.broken_words import broken_words
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
-from narrative_spacy.parsing.speaker_labels import find_labels
+from narrative_spacy.parsing.speaker_labels import find_labels, scene_headings
 from narrative_spacy.parsing.typography import notes
 
 GAP = "___"
@@ -83,7 +83,7 @@ def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
     tidier.join_broken_words(dictionary)
     tidier.read_underscores()
     tidier.drop_joined_tokens_and_notes()
-    tidier.drop_times_and_asides_of_labels()
+    tidier.drop_layout_of_transcript()
     return tidier.words(dictionary)
 
 
@@ -164,7 +164,11 @@ class _Tidier:
             tokens = self._tokens_within(note)
             self._dropped[tokens.start : tokens.stop] = True
 
-    def drop_times_and_asides_of_labels(self) -> None:
+    def drop_layout_of_transcript(self) -> None:
+        """Drop scene headings, and all of each speaker's label but its name and its colon."""
+        for heading in scene_headings(self._text) if self._labels else ():
+            tokens = self._tokens_within(heading)
+            self._dropped[tokens.start : tokens.stop] = True
         for label in self._labels:
             start, name, after_name, speech = np.searchsorted(self._offset, label[:4]).tolist()
             self._dropped[start:name] = True
