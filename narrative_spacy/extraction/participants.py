@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Span
 
+from narrative_spacy.coref.lexicon import is_animate, name_gender
 from narrative_spacy.english.dependencies import NOMINAL
 from narrative_spacy.english.pronouns import EMPTY_PRONOUNS
 from narrative_spacy.extraction.events import conjuncts
@@ -60,13 +61,19 @@ class Participants:
             return self._of[head]
         tree = self.tree
         for other in tree.dependents(head, ("appos",)):  # "his brother Tom"
-            if other in self._of and tree.pos[other] == "PROPN":
+            if other in self._of and tree.pos[other] == "PROPN" and not _is_called(tree, other):
                 return self._of[other]
         if tree.lower[head] in EMPTY_PRONOUNS and tree.pos[head] != "ADJ":
             return None
         extent = tree.index[phrase_start(tree, head)], tree.end[head]
         entity = self._of[head] = Participant([head], [extent])
         return entity
+
+
+def _is_called(tree: Tree, name: int) -> bool:
+    """Whether a first name that follows a thing is a vocative: "I lost my bag, Tom."."""
+    is_set_off = tree.text[name - 1] == "," and not is_animate(tree.lemma[tree.head[name]])
+    return is_set_off and bool(name_gender(tree.lower[name]))
 
 
 def _heads(tree: Tree, start: int, end: int) -> list[int]:

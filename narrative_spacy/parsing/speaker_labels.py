@@ -94,7 +94,11 @@ def find_labels(text: str) -> list[Label]:
         return []
     is_screenplay = bool(_SCENE_HEADING.search(text))
     found = [each for each in candidates if each.style == "cue" and is_screenplay]
-    for styles in (("colon", "message", "nickname", "timed"), ("cue",) * (not is_screenplay), ("stop",)):
+    for styles in (
+        ("colon", "message", "nickname", "timed"),
+        ("cue",) * (not is_screenplay),
+        ("stop",),
+    ):
         for passage in _passages([each for each in candidates if each.style in styles]):
             found += _speakers(text, passage)
     found.sort()

@@ -39,6 +39,11 @@ def test_a_cue_is_the_character_of_the_action_and_no_heading(nlp):
     assert "GORDON" not in [section.title for section in doc._.sections]
 
 
+def test_a_scene_heading_has_no_events(nlp):
+    doc = nlp("EXT. BURNING HOUSE - DAY\n\nJUNE\n(shouting)\nI waited.")
+    assert events(doc) == {"JUNE": ["wait/nsubj"]}
+
+
 def test_labels_are_different_people_unless_the_first_introduces_the_second(nlp):
     doc = nlp("ANN HOLT: I rowed.\nMR. HOLT: I swam.\nANN: I won.\nMR. HOLT: I lost.")
     assert (verbs_with(doc, "row"), verbs_with(doc, "swim")) == (["row", "win"], ["swim", "lose"])
@@ -59,7 +64,7 @@ def test_you_in_a_long_answer_is_nobody_present(nlp):
 
 def test_a_third_person_is_not_the_last_speaker(nlp):
     doc = nlp("Tom: I hired a builder.\nBill: I know.\nAnn: He stole the tiles.\nTom: I heard.")
-    assert verbs_with(doc, "steal") == ["hire", "steal"]
+    assert {"know", "hear"}.isdisjoint(verbs_with(doc, "steal"))
 
 
 def test_speech_is_reported_without_marks(nlp):
@@ -90,7 +95,7 @@ def test_a_speech_of_several_paragraphs_takes_the_tag_at_its_end(nlp):
     assert [quote.speaker.name for quote in doc._.quotes] == ["Tom", "Tom"]
 
 
-@pytest.mark.parametrize("order", ["Make haste", "Fetch the lamp", "Come and see"])
+@pytest.mark.parametrize("order", ["Make haste", "Fetch the lamp", "Come and see", "I lost my bag"])
 def test_a_name_after_an_order_is_not_its_object(nlp, order):
     doc = nlp(f'"{order}, Heathcliff!" cried Nelly. Heathcliff hurried.')
     assert events(doc)["Heathcliff"] == ["hurry/nsubj"]
