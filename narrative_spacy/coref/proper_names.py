@@ -4,14 +4,19 @@ Taggers miss names that open a sentence, and take other words there for names. S
 text capitalises in mid-sentence is a name everywhere, and one that it never does is in doubt.
 """
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
-from narrative_spacy.coref.lexicon import is_animate, lexicon, name_gender
+from narrative_spacy.coref.lexicon import TIME, category_of, is_animate, lexicon, name_gender
+from narrative_spacy.english.dependencies import SUBJECTS
 from narrative_spacy.english.nouns import (
+    ELIDED_PARTICLES,
+    GENERATIONS,
     NAME_FILLERS,
     NAME_PARTICLES,
     NOT_NAMES,
+    SHORT_MONTHS,
     SHORT_TITLES,
     TITLES,
 )
@@ -26,6 +31,8 @@ _LONG_TEXT = 5000
 _LONGEST_ABBREVIATION = 6
 """The most characters of a name word that ends in a full stop, a digit or another mark."""
 _LONGEST_SHORT_TITLE = 4
+_NUMBER = re.compile(r"(?!(?:19|20)\d\d)\d{1,4}")
+"""The number of a flight or a witness, which is not a year."""
 _BRACKETS = {'"': '"', "“": "”", "(": ")", "'": "'", "‘": "’"}
 
 
@@ -40,6 +47,8 @@ class Name(NamedTuple):
     """In lower case, without the title, particles and full stops."""
     nickname: str
     """The "Bill" of 'William "Bill" Harker'."""
+    suffix: str = ""
+    """The "jr" of "Amos Reed, Jr.", or the "210" of "Flight 210"."""
 
 
 def find_names(tree: Tree) -> list[Name]:
@@ -53,8 +62,8 @@ def find_names(tree: Tree) -> list[Name]:
     for start in sorted(words):
         if start >= end:
             run, nickname = _run(tree, words, start)
-            end = run[-1] + 1
-            if name := _read(tree, run, nickname):
+            suffix, end = _suffix(tree, run)
+            if name := _read(tree, run, nickname, suffix, end):
                 names.append(name)
     return sorted(names)
 
@@ -68,8 +77,8 @@ def _name_in_label(tree: Tree, label: range) -> Name | None:
     is_role = words[-1] in ROLES or (is_animate(words[-1]) and not name_gender(words[-1]))
     if is_role and not (_title(tree, run[0]) or name_gender(words[0])):
         return None
-    name = _read(tree, run, "")
-    return name and name._replace(start=label.start, end=label.stop, head=label[-1])
+    name = _read(tree, run, "", "", label.stop)
+    return name and name._replace(start=label.start, head=label[-1])
 
 
 def _speakers_named_elsewhere(tree: Tree, speakers: list[Name]) -> set[int]:
@@ -102,7 +111,30 @@ def _name_words(tree: Tree) -> set[int]:
         )
         if may_be_name and usage.is_name(word, follows_name=word - 1 in found):
             found.add(word)
+    if len(tree) and (tree.text[0].islower() or usage.spellings["i"] > usage.spellings["I"]):
+        found |= _lower_case_name_words(tree)
     return found
+
+
+def _lower_case_name_words(tree: Tree) -> set[int]:
+    """The name words in the sentences that are typed without capitals."""
+    with_capitals = {tree.sentence[w] for w, form in enumerate(tree.text) if form.istitle()}
+    words = [w for w, form in enumerate(tree.text) if form.islower()]
+    words = [word for word in words if tree.sentence[word] not in with_capitals]
+    found: set[int] = set()
+    for word in words:
+        form = tree.lower[word]
+        is_known = name_gender(form) or (word - 1 in found and not category_of(form))
+        if tree.pos[word] == "PROPN" and (is_known or _title(tree, word)):
+            found.add(word)
+    parts = {tree.lower[word] for word in found if not _title(tree, word)}
+    parts = {part for part in parts if part not in lexicon().rows}
+    return found | {word for word in words if tree.lower[word] in parts}
+
+
+def _has_elided_particle(form: str) -> bool:
+    """True for "d'Urberville" and "al-Rashid"."""
+    return form.startswith(ELIDED_PARTICLES) and not form.islower()
 
 
 def _has_name_shape(form: str) -> bool:
@@ -119,7 +151,7 @@ class _Capitalisation:
         self.capitalised = [
             word
             for word, form in enumerate(tree.text)
-            if (form[0].isupper() or form[0] == "_")
+            if (form[0].isupper() or form[0] == "_" or _has_elided_particle(form))
             and lower[word] not in PRONOUNS
             and lower[word] not in NAME_FILLERS
         ]
@@ -133,7 +165,7 @@ class _Capitalisation:
         tree, form = self.tree, self.tree.lower[word]
         if form[0] == "_":  # "Mrs. ____"
             return tree.pos[word] == "PROPN" and word not in tree.gaps
-        if _title(tree, word):
+        if _title(tree, word) or form.startswith(ELIDED_PARTICLES) or _is_numbered(tree, word):
             return True
         if tree.pos[word] == "PROPN":
             return not self._is_doubtful(word) or bool(name_gender(form))
@@ -181,7 +213,7 @@ def _run(tree: Tree, words: set[int], start: int) -> tuple[list[int], str]:
     run, nickname = [start], ""
     while (following := run[-1] + 1) < len(tree):
         if following in words:
-            if _are_apart(tree, run[-1], following):
+            if _are_apart(tree, run[-1], following) or _generation(tree, following):
                 break
         elif _opens_nickname(tree, words, following):
             nickname, following = tree.lower[following + 1], following + 3
@@ -229,19 +261,54 @@ def _are_apart(tree: Tree, word: int, following: int) -> bool:
     return tree.head[following] != word
 
 
-def _read(tree: Tree, run: list[int], nickname: str) -> Name | None:
+def _generation(tree: Tree, word: int) -> str:
+    """ "jr" or "sr" if `word` is such a suffix, and otherwise "". "Senior Judge" has none."""
+    if word >= len(tree) or (found := GENERATIONS.get(tree.lower[word].rstrip("."))) is None:
+        return ""
+    is_modifier = tree.lower[word] in ("junior", "senior") and tree.head[word] > word
+    return found if tree.text[word][0].isupper() and not is_modifier else ""
+
+
+def _is_numbered(tree: Tree, noun: int) -> bool:
+    """True for the "Witness" of "Witness 2 lied". False in "May 2" and "gave Ann 2 pears"."""
+    number = noun + 1
+    if number == len(tree) or tree.head[number] != noun or tree.dep[number] != "nummod":
+        return False
+    form = tree.lower[noun].rstrip(".")
+    is_noun = tree.tag[noun].startswith("NN") or tree.dep[noun] in SUBJECTS
+    is_date = form in SHORT_MONTHS or TIME in (category_of(form), category_of(form.capitalize()))
+    return bool(_NUMBER.fullmatch(tree.text[number])) and is_noun and not is_date
+
+
+def _suffix(tree: Tree, run: list[int]) -> tuple[str, int]:
+    """The `Name.suffix` after a run of name words, and the word after the whole name."""
+    end = run[-1] + 1
+    if _is_numbered(tree, run[-1]):
+        return tree.text[end], end + 1
+    word = end + (tree.text[end : end + 1] == [","])
+    if not (generation := _generation(tree, word)):
+        return "", end
+    has_own_stop = tree.text[word + 1 : word + 2] == ["."] and tree.pos[word + 1] != "PUNCT"
+    return generation, word + 1 + has_own_stop
+
+
+def _read(tree: Tree, run: list[int], nickname: str, suffix: str, end: int) -> Name | None:
     """Split a run of name words into its title and its parts. A title alone gives None."""
-    if len(run) == 1 and _title(tree, run[0]):
+    if len(run) == 1 and _title(tree, run[0]) and not suffix:
         return None
     parts = [tree.lower[word].rstrip(".") for word in run]
     title, first = "", 0
     for at, word in enumerate(run[:-1]):
-        if found := _title(tree, word) or _office(parts[at], parts[at + 1]):
+        found = _title(tree, word) or _office(parts[at], parts[at + 1])
+        if found == "saint":  # "St. John" is not "John"
+            parts[at : at + 2] = "", f"st {parts[at + 1]}"
+        if found and (found != "saint" or not at):
             title, first = found, at + 1
-    start, end = run[0], run[-1] + 1
-    heads = [word for word in run if not start <= tree.head[word] < end or tree.head[word] == word]
-    own = tuple(part for part in parts[first:-1] if part not in NAME_PARTICLES)
-    return Name(start, end, (heads or run)[-1], title, (*own, parts[-1]), nickname)
+    start = run[0]
+    words = [*run, *range(run[-1] + 1, end)] if suffix else run
+    heads = [w for w in words if not start <= tree.head[w] < end or tree.head[w] == w]
+    own = tuple(part for part in parts[first:-1] if part and part not in NAME_PARTICLES)
+    return Name(start, end, (heads or run)[-1], title, (*own, parts[-1]), nickname, suffix)
 
 
 def _office(word: str, following: str) -> str:

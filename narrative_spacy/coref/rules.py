@@ -11,6 +11,7 @@ from narrative_spacy.coref.cast.cast_file import apply_cast
 from narrative_spacy.coref.cast.cast_table import Cast
 from narrative_spacy.coref.cast.census import Census
 from narrative_spacy.coref.cast.fragments import FragmentChooser, join_fragments
+from narrative_spacy.coref.cast.name_links import NameLinker
 from narrative_spacy.coref.cast.names import Names
 from narrative_spacy.coref.cast.narrators import find_sections, link_narrators
 from narrative_spacy.coref.cast.nouns import (
@@ -62,7 +63,7 @@ class Draft:
         self.stretches = self.corrections.stretches()
         """The sections, cut wherever the cast file changes the narrator."""
         self.names = Names(self.dialogue)
-        self.names.link()
+        NameLinker(self.names).link()
         link_frequent_epithets(tree, self.names)
         link_narrators(self.dialogue, self.stretches, heading_words)
         link_aliases(self.dialogue, self.names)

@@ -48,15 +48,19 @@ TITLES = word_set("""
     secretary chairman chancellor bishop squire coach signore signorina senor senora fraulein
     marchioness marquess marquise viscount viscountess missus farmer nurse constable commander
     corporal superintendent parson deacon pastor rabbi sheriff friar grandmother grandfather messrs
+    mistress
 """)
 """Words before a name that are no part of it."""
 SHORT_TITLES = {
     short: title
     for title, *shorts in map(
         str.split,
-        "mr mister; mrs missus; madame mme madam; mademoiselle mlle; monsieur m; dr doctor; "
-        "professor prof; reverend rev; saint st; captain capt; colonel col; general gen; "
-        "lieutenant lt; sergeant sgt; senator sen; governor gov; aunt auntie".split(";"),
+        "mr mister mester mistah; master maister massa marse; mrs missus;"
+        " madame mme madam; mademoiselle mlle; monsieur m; dr doctor; "
+        "professor prof; reverend rev; saint st; captain capt cap'n cap’n; colonel col; "
+        "general gen; lieutenant lt; sergeant sgt; senator sen; governor gov; aunt auntie".split(
+            ";"
+        ),
     )
     for short in shorts
 }
@@ -68,14 +72,32 @@ WIFE_TITLES = word_set("""
 """These may stand before a husband's name: "Mrs. John Holt"."""
 RANK_TITLES = word_set("captain colonel major general lieutenant admiral sergeant sir lord")
 """Whoever has one of these is not often also "Mr."."""
+RIVAL_TITLES = {
+    "mr": RANK_TITLES | {"dr", "squire"},
+    "mrs": word_set("lady aunt"),
+}
+"""A narrator who often uses a title and one of its rivals with one surname means two people."""
+GIVEN_NAME_TITLES = word_set("sir dame")
+"""A single word after one of these is a first name."""
+KIN_TITLES = word_set("aunt uncle cousin")
+"""A single word after one of these is as often a first name as a surname."""
 SURNAME_TITLES = word_set("mr mrs ms dr professor madame") | (RANK_TITLES - {"sir"})
 """A single word after one of these is a surname."""
 HEAD_OF_FAMILY_TITLES = WIFE_TITLES | RANK_TITLES | {"mr", "dr"}
-NOT_NAMES = word_set("i. p.s. p.s ps pps n.b. n.b")
+NOT_NAMES = word_set("i. p.s. p.s ps pps n.b. n.b hallo halloa hello hullo hah ha")
 """Capitalised words that taggers take for names."""
 NAME_FILLERS = word_set("""
-    the old young little poor dear dearest darling good naughty o oh ah - 's ’s . jr sr
+    the old young little poor dear dearest darling good naughty o oh ah - 's ’s .
 """)
+GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"}
+"""Words after a name that tell a son from his father, with their standard spellings."""
+ELIDED_PARTICLES = ("d'", "d’", "l'", "l’", "al-", "el-")
+"""Particles that are written as one word with a surname."""
+NAME_CONNECTORS = word_set("of for and on in the &")
+"""Words in lower case inside the name of a body: "Ministry of Trade and Industry"."""
+NOT_ACRONYMS = word_set("am pm ad bc md mp ps ok")
+"""Abbreviations that match a name's initials only by chance."""
+DIMINUTIVE_ENDINGS = ("ey", "ie", "y")
 NAME_PARTICLES = word_set("de la le du des del della di da van von der den ten bin ibn al el &")
 COLLECTIVES = word_set("""
     family couple pair crowd group team crew army police party band gang class company government
@@ -147,6 +169,7 @@ ADVERBIAL_NOUNS = word_set(
     "day evening hour instant minute moment morning night place reason time way week while year"
 )
 """Nouns that are not the object of their relative clause, as in "the day he left"."""
+SHORT_MONTHS = word_set("jan feb mar apr jun jul aug sep sept oct nov dec")
 TIMES = word_set("day evening morning night time today tonight week year yesterday")
 LETTERS = word_set("letter telegram memorandum note report email")
 WRITINGS = LETTERS | word_set("""

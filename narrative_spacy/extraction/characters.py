@@ -109,7 +109,8 @@ def _phrase(tree: Tree, head: int, first_token: int, end_token: int) -> tuple[st
         start = max([start, *(w + 1 for w in range(start, last) if tree.lower[w] in _PAUSES)])
     while start < min(head, last) and _precedes_phrase(tree, start, is_name=is_name):
         start += 1
-    return _written(tree, start, last), is_name
+    has_number = head + 1 in tree.dependents(head, ("nummod",)) and text[head][0].isupper()
+    return _written(tree, start, max(last, head + has_number)), is_name  # "Flight 210"
 
 
 def _written(tree: Tree, first: int, last: int) -> str:

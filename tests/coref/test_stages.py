@@ -9,7 +9,7 @@ import pytest
 from narrative_spacy.coref import mentions, rules
 from narrative_spacy.coref.builtin import candidates, features, obvious, profiles, resolver
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
-from narrative_spacy.coref.cast import fragments, name_forms, names, nouns, traits
+from narrative_spacy.coref.cast import fragments, name_links, names, nouns, traits
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import bundled_weights
 from tests.coref.passages import completed, heads, marked_groups, resolved
@@ -61,24 +61,24 @@ STAGES = {
     "styles of address": (mentions, "_normalise_key", returning(None), completed,
         "The queen1 rose. Then her majesty1 spoke."),
     # The cast, before the reading
-    "short forms of a name": (names, "is_abbreviation", returning(False), cast_only,
+    "short forms of a name": (name_links, "is_abbreviation", returning(False), cast_only,
         "Then Ida Brandt1 sang. We thanked Ida1. We paid Miss Brandt1."),
     "conflicting names": (names, "conflict", returning(False), cast_only,
         "We saw Miss Holt1. We saw Holt2."),
-    "a title and a rank": (name_forms, "_are_both_in_regular_use", returning(False), cast_only,
+    "a title and a rank": (names.Names, "_has_rival_title", returning(False), cast_only,
         "We saw Mr. Holt1. We saw Captain Holt2. " * 3),
-    "the eldest sister": (names.Names, "_claim", returning(1.0), cast_only,
+    "the eldest sister": (name_links.NameLinker, "_claim", returning(1.0), cast_only,
         "We saw Ida Holt1. We saw Miss Ida1. " * 3 + "We saw Anne Holt2. " * 3
         + "We saw Miss Holt2."),
-    "names in one sentence": (names.Names, "_count_cooccurrences", returning(None), cast_only,
+    "names in one sentence": (names, "count_cooccurrences", returning(None), cast_only,
         "We saw Ida Holt1. " + "Then Mr. Gray2 thanked John Gray3. " * 2),
-    "nicknames": (names.Names, "_link_nicknames", returning(None), cast_only,
+    "nicknames": (name_links.NameLinker, "_link_nicknames", returning(None), cast_only,
         "Then Elizabeth1 came in. “Sit down, Lizzy1,” said Tom."),
-    "maiden names": (names.Names, "_link_maiden_names", returning(None), cast_only,
+    "maiden names": (name_links.NameLinker, "_link_maiden_names", returning(None), cast_only,
         "We saw Mary Brandt1. " * 3 + "We saw Mary Holt1. " * 3 + "We saw Mrs. Holt1."),
     "gender from pronouns": (traits, "_set_gender", returning(None), first_candidate,
         "Varnell1 waited. She2 was late. " + "Then Varnell1 raised his1 hat. " * 4),
-    "places from prepositions": (traits.Traits, "_is_used_as_place", returning(False),
+    "places from prepositions": (traits.Traits, "is_used_as_place", returning(False),
         first_candidate, "Then Mary1 lived in Florence2. " + "It rained in Florence2. " * 3
         + "She1 left."),
     "frequent epithets": (rules, "link_frequent_epithets", returning(None), cast_only,

@@ -2,28 +2,27 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cache
-
-from nicknames import NickNamer
 
 from narrative_spacy.coref.lexicon import PERSON, PLACE, lexicon, name_gender
 from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.english.nouns import (
     FEMALE,
     FIRMS,
+    GENERATIONS,
+    GIVEN_NAME_TITLES,
+    KIN_TITLES,
     MAIDEN_TITLES,
     MALE,
-    RANK_TITLES,
     SURNAME_TITLES,
     WIFE_TITLES,
 )
 
-_WEIGHT_OF_TITLE = 0.6
-"""The evidence of "Mr. Holt" that "Holt" is a surname, where that of "John Holt" is 1."""
+RARE_FORM = 20
+"""A form that is rarer than one in this many of a character's names rules nothing out."""
+_WEIGHT_OF_TITLE, _WEIGHT_OF_WIFE_TITLE = 0.6, 0.1
+"""The evidence of "Mr. Holt" and of "Mrs. Tom" for a surname, where that of "John Holt" is 1."""
 _FREQUENT_FULL_NAME, _SHORT_TO_FULL_RATIO = 20, 3
 """So many uses of "Mr. John Holt" show a "Mr. Holt" who is so much commoner to be someone else."""
-_LEAST_FOR_RANK, _LEAST_SHARE_FOR_RANK = 3, 0.1
-"""So many uses of both "Mr. Holt" and "Captain Holt" show them to be two people."""
 _WOMENS_TITLES = WIFE_TITLES | MAIDEN_TITLES
 _NEVER_BEFORE_FIRST_NAME = SURNAME_TITLES | (WIFE_TITLES - {"lady"})
 
@@ -34,6 +33,8 @@ class Form:
 
     title: str
     parts: tuple[str, ...]
+    suffix: str = ""
+    """What tells it from others with the same words: "jr", "210" or "of england"."""
     mentions: list[Mention] = field(default_factory=list)
     given: str = ""
     surname: str = ""
@@ -41,43 +42,53 @@ class Form:
     """The "John" of "Mrs. John Holt"."""
     sex: int = 0
     narrated: int = 0
-    """The number of its mentions outside quotations."""
+    """The number of its mentions outside quotations, other than vocatives."""
     cooccurrences: Counter["Form"] = field(default_factory=Counter)
     """The weighted number of sentences that it shares with each other form."""
 
 
 def split_given_names_from_surnames(forms: list[Form]) -> None:
-    """Set each form's `given`, `surname` and `husband`. A lone word goes by its use elsewhere."""
+    """Set each form's `given` and `surname`. A lone word goes by its use elsewhere."""
     as_given: dict[str, float] = defaultdict(float)  # negative for a word used as a surname
-    men = {form.parts for form in forms if form.sex == MALE}
+    alone = {form.parts: len(form.mentions) for form in forms if not form.title}
     for form in forms:
-        weight = len(form.mentions) ** 0.5
+        weight, last = len(form.mentions) ** 0.5, form.parts[-1]
         if len(form.parts) > 1:
-            first, form.surname = form.parts[0], form.parts[-1]
-            is_mans = form.parts in men or (first,) in men or name_gender(first) != FEMALE
-            if form.title in WIFE_TITLES and is_mans:
-                form.husband = first
-            else:
-                form.given = first
-                as_given[first] += weight
-            as_given[form.surname] -= weight
-        elif form.title in SURNAME_TITLES:
-            as_given[form.parts[0]] -= _WEIGHT_OF_TITLE * weight
+            form.given, form.surname = form.parts[0], last
+            as_given[form.given] += weight
+        if RARE_FORM * len(form.mentions) > alone.get((last,), 0):  # not one "Colonel Teddy"
+            as_given[last] -= weight * _evidence_of_surname(form)
     for form in forms:
         if len(form.parts) == 1:
             _classify_lone_word(form, as_given[form.parts[0]])
 
 
+def _evidence_of_surname(form: Form) -> float:
+    """How strongly a form shows that its last word is a surname, from 0 to 1."""
+    if len(form.parts) > 1:
+        return 1.0
+    if form.title in WIFE_TITLES and name_gender(form.parts[0]) == MALE:
+        return _WEIGHT_OF_WIFE_TITLE
+    return _WEIGHT_OF_TITLE if form.title in SURNAME_TITLES else 0.0
+
+
 def _classify_lone_word(form: Form, as_given: float) -> None:
     [word] = form.parts
     may_be_given = form.title not in _NEVER_BEFORE_FIRST_NAME and name_gender(word)
-    if as_given > 0 or (as_given == 0 and may_be_given):
-        if form.title in WIFE_TITLES and name_gender(word) == MALE:
-            form.husband = word
-        else:
-            form.given = word
-    elif as_given < 0 or form.title:
+    if as_given > 0 or (as_given == 0 and may_be_given) or form.title in GIVEN_NAME_TITLES:
+        form.given = word
+    elif as_given < 0 or (form.title and form.title not in KIN_TITLES):
         form.surname = word
+
+
+def mark_husbands(forms: list[Form]) -> None:
+    """Move the "John" of "Mrs. John Holt" from `given` to `husband`, once each `sex` is set."""
+    sexes = {form.given: form.sex for form in forms if form.sex and not form.title}
+    for form in forms:
+        if form.title in WIFE_TITLES and form.given:
+            sex = sexes.get(form.given) or name_gender(form.given)
+            if sex == MALE or (form.surname and not sex):
+                form.husband, form.given = form.given, ""
 
 
 def is_abbreviation(one: Form, other: Form) -> bool:
@@ -104,6 +115,8 @@ def _match(one: str, other: str) -> bool:
 
 def conflict(one: Form, other: Form, nickname: bool) -> bool:
     """Whether two forms must be two people's. With `nickname`, their first names may differ."""
+    if _suffixes_conflict(one, other):
+        return True
     for first, second in ((one, other), (other, one)):
         if (verdict := _titles_conflict(first, second)) is not None:
             return verdict
@@ -114,6 +127,14 @@ def conflict(one: Form, other: Form, nickname: bool) -> bool:
     if not one.surname or not other.surname:
         return False
     return one.surname not in other.parts and other.surname not in one.parts
+
+
+def _suffixes_conflict(one: Form, other: Form) -> bool:
+    """True for "Reed Jr." beside "Reed Sr." or "Reed", and for "Boeing 737" beside "Boeing"."""
+    if one.suffix == other.suffix or (one.suffix and other.suffix):
+        return one.suffix != other.suffix
+    marked = one if one.suffix else other
+    return marked.suffix.isdigit() or (marked.suffix in GENERATIONS and len(marked.parts) == 1)
 
 
 def _titles_conflict(one: Form, other: Form) -> bool | None:
@@ -128,23 +149,8 @@ def _titles_conflict(one: Form, other: Form) -> bool | None:
 
 
 def _are_both_in_regular_use(one: Form, other: Form) -> bool:
-    """Whether a text keeps apart "Mr. Holt" and "Sir John Holt", or "Mr. John Holt"."""
+    """Whether a text keeps apart "Mr. John Holt" and a much commoner "Mr. Holt"."""
     own, theirs = len(one.mentions), len(other.mentions)
-    if one.title == "mr" and other.title in RANK_TITLES:
-        return min(own, theirs) >= max(_LEAST_FOR_RANK, _LEAST_SHARE_FOR_RANK * own)
     adds_first_name = len(one.parts) > len(other.parts) and not other.given
     is_frequent = _FREQUENT_FULL_NAME <= own < theirs / _SHORT_TO_FULL_RATIO
     return one.title == other.title != "" and adds_first_name and is_frequent
-
-
-@cache
-def _nicknames() -> NickNamer:
-    return NickNamer()
-
-
-def related_first_names(form: Form) -> list[str]:
-    """The nicknames and the full forms of a form's first name."""
-    if not form.given and (form.surname or form.title):
-        return []
-    table, name = _nicknames(), form.given or form.parts[0]
-    return sorted(table.canonicals_of(name) | table.nicknames_of(name))

@@ -1,26 +1,31 @@
-"""Who says "I" and "you" outside quotations: one narrator, or the writer that a heading names."""
+"""Who says "I" and "you" outside quotations: one narrator, a named writer or a tale's teller."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from spacy.tokens import Doc
 
+from narrative_spacy.coref.cast.inner_tales import inner_narrators
 from narrative_spacy.coref.dialogue.readers import link_we, link_you
 from narrative_spacy.coref.dialogue.speech_tags import Tag
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import FIRST, HE, NAME, SHE, Mention
-from narrative_spacy.english.nouns import LETTERS, WRITINGS
+from narrative_spacy.english.nouns import CLOSINGS, LETTERS, WRITINGS
 from narrative_spacy.english.speech import WRITINGS_ABOUT
 from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.texts.headings import find_headings
 
 _T = TypeVar("_T")
 _HEAD, _START = attrgetter("head"), attrgetter("start")
+_SPEECHES_OF_NARRATOR = 3
+"""The speech tags with "I" that give a section of a third-person text a narrator."""
+_CLOSING_WORDS = 6
+"""The most words of "Your loving sister," before a signature."""
 _THIRD_PERSON_RATIO = 5
 """Narration is in the third person if it has this many times more "he" and "she" than "I".
 
@@ -36,6 +41,16 @@ class Stretch:
     end: int
     title: str | None
     narrator: Entity | None = None
+
+
+class _Part(NamedTuple):
+    """A section with the mentions of its narration, and whom it names as writer and reader."""
+
+    section: Stretch
+    mentions: list[Mention]
+    writer: Mention | None
+    reader: Mention | None
+    is_letter: bool
 
 
 def headings_of(doc: Doc, tree: Tree) -> list[tuple[range, str]]:
@@ -61,33 +76,62 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
     """Set each section's narrator, and link the "I", "we" and "you" of its narration.
 
     A narrator that the cast file has set stays, and holds for that section alone. Next comes the
-    writer that the heading names. Otherwise a first-person text keeps the narrator of its last
-    section that was not a letter, and a third-person text has none.
+    writer that a heading or a letter's signature names, and then the teller of an inner tale.
+    Otherwise a first-person text keeps the narrator of its last section that was not a letter. In a
+    third-person text, a section has a narrator only if its "I" speaks with the characters.
     """
-    tree, entities, narration = dialogue.tree, dialogue.entities, dialogue.spoken[None]
-    heading_at = {words.start: words for words in headings}
-    parts = []
-    without_writer: list[Mention] = []
-    for section in sections:
-        mentions = _within(narration, section, _HEAD)
-        heading = heading_at.get(section.start, range(0))
-        writer, reader = _writer_and_reader(tree, heading, mentions)
-        parts.append((section, mentions, heading, writer, reader))
-        if not writer:
-            without_writer += mentions
+    entities, parts = dialogue.entities, list(_read_parts(dialogue, sections, headings))
+    without_writer = [mention for part in parts if not part.writer for mention in part.mentions]
     main_narrator = None if _is_third_person(without_writer) else Entity()
-    for section, mentions, heading, writer, reader in parts:
-        narrator = section.narrator or (entities.of[writer] if writer else main_narrator)
+    tellers = inner_narrators(dialogue, [each.start for each in sections]) if main_narrator else {}
+    for section, mentions, writer, reader, is_letter in parts:
+        known = entities.of[writer] if writer else tellers.get(section.start)
+        narrator = section.narrator or known or main_narrator or _speaking_author(dialogue, section)
         if narrator is None:
             _link_stray_first_persons(dialogue, mentions)
         elif not _link_narrator(dialogue, section, mentions, narrator.current) and writer:
             section.narrator = narrator.current
             _tag_quoted_letter(dialogue, section, Tag(writer, reader, speaks=False))
-        is_letter = not LETTERS.isdisjoint(tree.lower[heading.start : heading.stop])
         if main_narrator and writer and not is_letter:
             main_narrator = section.narrator
         link_we(dialogue, mentions)
         link_you(dialogue, mentions, reader)
+
+
+def _read_parts(
+    dialogue: Dialogue, sections: list[Stretch], headings: Sequence[range]
+) -> Iterator[_Part]:
+    """Each section's `_Part`. An unsigned letter straight after a signed one has its writer."""
+    tree, heading_at = dialogue.tree, {words.start: words for words in headings}
+    signer = None
+    for section in sections:
+        mentions = _within(dialogue.spoken[None], section, _HEAD)
+        heading = heading_at.get(section.start, range(0))
+        writer, reader = _writer_and_reader(tree, heading, mentions)
+        is_letter = not LETTERS.isdisjoint(tree.lower[heading.start : heading.stop])
+        if is_letter and not writer and not _is_third_person(mentions):
+            writer = signer = _signature(tree, section, mentions) or signer
+        else:
+            signer = None
+        yield _Part(section, mentions, writer, reader, is_letter)
+
+
+def _signature(tree: Tree, section: Stretch, mentions: list[Mention]) -> Mention | None:
+    """The name that ends a section in a paragraph of its own or with "Your loving sister"."""
+    name = mentions[-1].proper if mentions else None
+    if not name or section.end - name.end > 1:
+        return None
+    nearby = range(max(name.start - _CLOSING_WORDS, section.start), name.start)
+    before = [tree.lower[w] for w in nearby if tree.paragraph[w] == tree.paragraph[name.start]]
+    is_closing = len(before) < len(nearby) and not CLOSINGS.isdisjoint(before)
+    return mentions[-1] if is_closing or not before else None
+
+
+def _speaking_author(dialogue: Dialogue, section: Stretch) -> Entity | None:
+    """A new narrator for a section in which "said I" and the like recur, or None."""
+    tags = (turn.tag for turn in _within(dialogue.outer_turns, section, _START) if turn.tag)
+    speeches = sum(tag.speaks and tag.speaker.kind == FIRST for tag in tags)
+    return Entity() if speeches >= _SPEECHES_OF_NARRATOR else None
 
 
 def _within(ordered: list[_T], section: Stretch, word: Callable[[_T], int]) -> list[_T]:

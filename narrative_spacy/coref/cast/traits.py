@@ -13,6 +13,8 @@ from narrative_spacy.parsing.tree import Tree
 _LEAST_VOTES, _LEAST_UNANIMOUS_VOTES = 5, 3
 _SHARE_TO_CONFIRM, _SHARE_TO_DECIDE, _SHARE_TO_OVERRULE = 0.5, 0.7, 0.85
 """The share of the votes that a gender needs if a first name suggests it, none, or the other."""
+_CLEAR_LEAD, _SHARE_WITH_CLEAR_LEAD = 10, 0.6
+"""A gender that leads by so many votes needs only this share, whatever the first name suggests."""
 _LEAST_AS_PLACE, _LEAST_MENTIONS_OF_PLACE = 2, 4
 _SHARE_AS_PLACE, _PLACE_TO_ACTOR_RATIO = 0.2, 1.5
 
@@ -46,23 +48,28 @@ class Traits:
                     subject = None if sentences or dep[word] != "poss" else subject
         return votes
 
-    def settle(self, entity: Entity, *, final: bool) -> None:
+    def settle(self, entity: Entity, *, final: bool, votes: Counter[int] | None = None) -> None:
         """Set the likely gender and the animacy of `entity`, and if `final` its certain gender.
 
         With the gender certain before the reading, one wrong pronoun cannot change it for a book.
+        `votes` are those of its first name throughout the text, which count in place of its own.
         """
         speeches = sum(mention in self.speakers for mention in entity.mentions)
-        if self._is_used_as_place(entity):
+        if self.is_used_as_place(entity):
             is_frequent = len(entity.mentions) >= _LEAST_MENTIONS_OF_PLACE
             if final and is_frequent and not entity.titles and not speeches:
                 entity.gender, entity.animate, entity.likely_gender = NEUTER, False, 0
             return
         if speeches > (0 if entity.animate else 1):
             entity.animate = entity.is_person = True
-        if votes := Counter(gender for m in entity.mentions for gender in self.votes.get(m, ())):
+        if votes := votes or self.votes_of(entity.mentions):
             _set_gender(entity, votes, final)
 
-    def _is_used_as_place(self, entity: Entity) -> bool:
+    def votes_of(self, mentions: list[Mention]) -> Counter[int]:
+        """The weight of the pronouns after `mentions`, by gender."""
+        return Counter(gender for mention in mentions for gender in self.votes.get(mention, ()))
+
+    def is_used_as_place(self, entity: Entity) -> bool:
         """Whether a name often follows "in" or "at", and more often than it acts or owns."""
         tree, heads = self.tree, [mention.head for mention in entity.mentions]
         as_place = sum(
@@ -87,9 +94,11 @@ def _set_gender(entity: Entity, votes: Counter[int], final: bool) -> None:
     share = {0: _SHARE_TO_DECIDE, gender: _SHARE_TO_CONFIRM}.get(
         entity.likely_gender, _SHARE_TO_OVERRULE
     )
+    if 2 * count - votes.total() >= _CLEAR_LEAD:
+        share = min(share, _SHARE_WITH_CLEAR_LEAD)
     if count >= max(_LEAST_VOTES, share * votes.total()) and entity.gender & gender:
         entity.likely_gender, entity.animate, entity.is_person = gender, True, True
         if final:
             entity.gender = gender
-    elif final and entity.gender == ANY_GENDER and count == votes.total() >= _LEAST_UNANIMOUS_VOTES:
+    elif entity.gender == ANY_GENDER and count == votes.total() >= _LEAST_UNANIMOUS_VOTES:
         entity.likely_gender = entity.likely_gender or gender
