@@ -11,7 +11,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from narrative_spacy.english.nouns import SHORT_TITLES
-from narrative_spacy.english.pronouns import FIRST_OR_SECOND_PERSON
+from narrative_spacy.english.pronouns import I_FORMS, WE_FORMS
 from narrative_spacy.english.transcripts import FIELDS, LOWER_CASE_IN_LABELS, NEVER_END_LABEL
 
 _SPACE = r"[^\S\n]"
@@ -51,7 +51,8 @@ _WEAK_STYLES = ("cue", "stop")
 _DIRECTION = re.compile(r"(?:\([^()]{1,80}\)|\[[^\[\]]{1,80}\])[.:]?\s*")
 _SCENE_HEADING = re.compile(rf"^{_SPACE}*(?:\d+\.? +)?(?:INT|EXT)[./ ].*", re.MULTILINE)
 _NUMERAL = re.compile(r"[IVXLC]+")
-_TALK = re.compile(rf"\?|\b(?:{'|'.join(sorted(FIRST_OR_SECOND_PERSON))})\b", re.IGNORECASE)
+_FIRST_PERSON_OR_QUESTION = re.compile(rf"\?|\b(?:{'|'.join(sorted(I_FORMS | WE_FORMS))})\b", re.I)
+_YOU = re.compile(r"\b(?:your?|thou|thee|thy)\b", re.IGNORECASE)
 _BLANK_LINE = re.compile(rf"\n{_SPACE}*\n")
 _SENTENCE_AT_LINE_END = re.compile(rf"[.!?…—-][\"”’']?{_SPACE}*\n")
 _QUOTED_PARAGRAPH = re.compile(rf"\n{_SPACE}*\n{_SPACE}*[\"“‘]")
@@ -60,8 +61,11 @@ _QUOTED_PARAGRAPH = re.compile(rf"\n{_SPACE}*\n{_SPACE}*[\"“‘]")
 _LONGEST_TURN, _LONGEST_WEAK_TURN = 12_000, 2500
 """Labels that are further apart are judged apart."""
 _OPENING = 300
-"""The start of a turn, in which "I", "you" or a question is looked for."""
-_TALK_SHARE = 0.25
+"""The start of a turn, in which pronouns and questions are looked for."""
+_LONGEST_TITLE = 100
+
+_PERSONAL_SHARE = 0.2
+"""Of the turns, so many must say "I" or "we" or ask. A list of tips only says "you"."""
 _MOST_QUOTED_PARAGRAPHS = 2
 _LEAST_WEAK_TURNS, _LEAST_TURNS_OF_ONE = 4, 3
 
@@ -161,8 +165,12 @@ def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
     passage = _outside_sentences(text, passage)
     limits = [*(each.label.start for each in passage), len(text)][1:]
     turns = [text[each.label.speech_start : end] for each, end in zip(passage, limits, strict=True)]
-    talking = sum(bool(_TALK.search(turn[:_OPENING].partition("\n\n")[0])) for turn in turns)
-    if talking < max(2, _TALK_SHARE * len(turns)):
+    openings = [turn[:_OPENING].partition("\n\n")[0] for turn in turns]
+    personal = [bool(_FIRST_PERSON_OR_QUESTION.search(opening)) for opening in openings]
+    talking = sum(
+        own or bool(_YOU.search(each)) for own, each in zip(personal, openings, strict=True)
+    )
+    if talking < 2 or sum(personal) < _PERSONAL_SHARE * len(turns):
         return []
     changes = [two.name for one, two in pairwise(passage) if one.name != two.name]
     returns = len(changes) + 1 - len({passage[0].name, *changes})
@@ -171,8 +179,10 @@ def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
         return passage if alternates and len(passage) >= _LEAST_WEAK_TURNS else []
     if returns or len(passage) - len(changes) >= _LEAST_TURNS_OF_ONE:
         return passage
+    # Speakers who speak once each look like a list, unless they make up the text.
     is_unbroken = not any(_BLANK_LINE.search(turn.rstrip()) for turn in turns[:-1])
-    return passage if is_unbroken and 2 * talking > len(turns) else []
+    opens_text = passage[0].label.start < _LONGEST_TITLE
+    return passage if is_unbroken and opens_text and 2 * sum(personal) >= len(turns) else []
 
 
 def _outside_sentences(text: str, passage: list[_Candidate]) -> list[_Candidate]:
@@ -183,7 +193,7 @@ def _outside_sentences(text: str, passage: list[_Candidate]) -> list[_Candidate]
     for each in passage:
         start, name_start = each.label[:2]
         above = _line_above(text, start)[-1:]
-        follows_turn = bool(kept) and text.count("\n", kept[-1].label.speech_start, start) <= 1
+        follows_turn = bool(kept) and text.rfind("\n", 0, start - 1) < kept[-1].label.speech_start
         is_wrapped = (above.islower() or above in (",", ";")) and not follows_turn
         is_known = each.name in names or (uses[each.name] > 1 and text[name_start].isupper())
         if is_known or not is_wrapped or text[start:name_start].strip():  # a time

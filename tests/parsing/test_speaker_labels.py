@@ -50,6 +50,8 @@ def test_forms_of_label(form, names, line_end):
         "Note: I left early.\nWarning: you may slip.\nNote: we tried.",
         "From: Ann\nTo: Tom\nSubject: Can you come?\n\nI miss you.\n\nPS: I sold it.",
         "Ingredients: flour\nMethod: you mix it.\nIngredients: eggs\nMethod: you beat them.",
+        "Lighting: You need a lamp.\nSound: You need a hall.\nLighting: You dim it.",
+        "We drove a long way that year. " * 4 + "\n\nParis: I loved it.\nRome: I got lost.",
         "Monday: I ran.\nTuesday: I swam.\nWednesday: I slept.",
         "Obama: I will win\n\nThe senator spoke on Friday.\n\nRomney: I will too",
         "France: 3 goals\nSpain: 2 goals\nFrance: 1 goal\nSpain: none",
