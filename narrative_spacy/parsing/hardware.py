@@ -66,7 +66,7 @@ class Hardware:
     def running(self, pipeline: Language) -> Iterator[None]:
         """The context in which to run the tuned `pipeline`."""
         # The small networks gain nothing from more threads, and parallel workers lose by them.
-        with self.device(), self.autocast() if self.transformer else _blas().limit(limits=1):
+        with self.device(), self.autocast() if self.transformer else _one_blas_thread():
             if self._vectors_on_gpu is None:
                 yield
                 return
@@ -110,6 +110,19 @@ def _use_numpy_blas(pipeline: Language) -> None:
                 layer.ops = ops
 
 
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """As `threadpool_limits(1)`, which is slow enough to show in the time of one short text."""
+    threaded = [(each, count) for each in _blas_libraries() if (count := each.num_threads) != 1]
+    for library, _ in threaded:
+        library.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for library, count in threaded:
+            library.set_num_threads(count)
+
+
 @cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
+def _blas_libraries() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -1,6 +1,5 @@
 """`tree_of`, with rules that correct wrong lemmas and the parser's common ungrammatical parses."""
 
-from bisect import insort
 from typing import Any
 
 from spacy.tokens import Doc
@@ -191,9 +190,10 @@ def _is_recipient(tree: Tree, word: int) -> bool:
 def _attach(tree: Tree, word: int, head: int, dep: str) -> None:
     """Give `word` a new `head` and label."""
     if tree.head[word] != word:
-        tree.children[tree.head[word]].remove(word)
+        siblings = tree.children[tree.head[word]]
+        tree.children[tree.head[word]] = [each for each in siblings if each != word]
     if head != word:
-        insort(tree.children[head], word)
+        tree.children[head] = sorted([*tree.children[head], word])
     tree.head[word], tree.dep[word] = head, dep
 
 

@@ -1,7 +1,8 @@
 """A dependency parse as plain lists, which rules read many times faster than `Token` objects."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Tree:
     dep: list[str]
     head: list[int]
     """A root is its own head."""
-    children: list[list[int]]
+    children: list[Sequence[int]]
     """In text order."""
     spaced: list[bool]
     """Whether a space follows the word."""
@@ -158,11 +159,16 @@ def _word_heads(token_head: NDArray[np.intp], index: NDArray[np.intp]) -> NDArra
     return np.where(word_of[parent] < 0, own, word_of[parent])
 
 
-def _children(heads: list[int]) -> list[list[int]]:
-    children: list[list[int]] = [[] for _ in heads]
+def _children(heads: list[int]) -> list[Sequence[int]]:
+    """Words without children share one empty tuple, which saves the garbage collector work."""
+    children: list[Any] = [()] * len(heads)
     for word, head in enumerate(heads):
-        if word != head:
+        if word == head:
+            continue
+        if children[head]:
             children[head].append(word)
+        else:
+            children[head] = [word]
     return children
 
 
