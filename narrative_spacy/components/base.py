@@ -15,12 +15,15 @@ from spacy.util import raise_error
 from narrative_spacy.parsing.tidied import GROUP_WORDS, by_length
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
+SMALL_BATCH_TOKENS = 2000
+"""For components that make many objects: fewer then live until a full garbage collection."""
 
 
 class Batched(ABC):
     """A component that works on many `Doc`s at once, and follows spaCy's contract for `pipe`."""
 
     name: str
+    batch_tokens = GROUP_WORDS
     _error_handler: ErrorHandler = staticmethod(raise_error)
 
     @abstractmethod
@@ -31,11 +34,11 @@ class Batched(ABC):
         return self.annotate([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        """Annotate `docs` in batches of at most `batch_size`, and of about `GROUP_WORDS` tokens."""
+        """Annotate `docs` in batches of at most `batch_size`, and of about `batch_tokens`."""
         stream = iter(docs)
         for first in stream:
             rest = islice(stream, batch_size - 1) if batch_size else stream
-            for batch in by_length(chain([first], rest), GROUP_WORDS):
+            for batch in by_length(chain([first], rest), self.batch_tokens):
                 yield from self._annotate_or_report(batch)
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.components.base import Batched
+from narrative_spacy.components.base import SMALL_BATCH_TOKENS, Batched
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import FACTORIES
@@ -27,6 +27,8 @@ class EventTagger(Batched):
     keeps their tables in the processor's cache.
     """
 
+    batch_tokens = SMALL_BATCH_TOKENS
+
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self._nlp = nlp
@@ -40,6 +42,8 @@ class EventTagger(Batched):
 
 class ChainExtractor(Batched):
     """Gather the events of each entity, by the clusters in `doc.spans`."""
+
+    batch_tokens = SMALL_BATCH_TOKENS
 
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name

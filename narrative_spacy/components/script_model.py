@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import resolve_dot_names
 
 from narrative_spacy import defaults
-from narrative_spacy.components.base import Archived, Batched
+from narrative_spacy.components.base import SMALL_BATCH_TOKENS, Archived, Batched
 from narrative_spacy.components.pipeline import finish
 from narrative_spacy.components.predictions import predictions
 from narrative_spacy.corpus import stored
@@ -34,6 +34,8 @@ class ScriptModelComponent(Batched, Archived):
     `model` is a model's folder, or None for the bundled one. A saved pipeline carries its model
     with it, so the folder is opened only when first needed.
     """
+
+    batch_tokens = SMALL_BATCH_TOKENS
 
     def __init__(self, name: str, *, model: str | None, **options: Any) -> None:
         self.name = name
