@@ -26,7 +26,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.outputs.text import counted
 
 SCRIPTS = ("navigation.js", "cast-file.js", "corrections.js")
-DOUBTFUL = 0.7  # a mention, an event or a speaker with less confidence looks doubtful
+DOUBTFUL = 0.6  # a mention, an event or a speaker with less confidence looks doubtful
 SHORT = 150  # tokens: a text this short stands above its chains, not beside them
 _NEARBY = 10  # events that stay unfolded on each side of a gap
 _LONG_TIMELINE = 40  # events: a timeline this long is folded by section

@@ -83,6 +83,12 @@ def test_case_spaces_and_punctuation_do_not_count(corrected, passage):
     assert names(corrected(f'she,Zoe,"{passage}"'), "visit sing") == ["Anna", "Zoe"]
 
 
+def test_what_is_corrected_is_certain(corrected):
+    doc = corrected("speaker,Beth,I sold the horse\nyou,Anna,you milked it", TALK)
+    sure = {e.verb: e.confidence for c in doc._.event_chains if c.person for e in c.events}
+    assert doc._.quotes[0].confidence == sure["sell"] == sure["milk"] == 1 > sure["buy"]
+
+
 def test_one_use_of_a_name_leaves_the_others_alone(corrected):
     text = "Catherine sang. Catherine wept. Catherine danced, and she fell. Catherine left."
     doc = corrected("Catherine,Young Catherine,Catherine danced", text)

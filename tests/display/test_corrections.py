@@ -118,6 +118,14 @@ def test_a_refrain_gets_a_longer_passage(reader):
     assert [span.start_char for span in zoe.mentions] == [reader.text.rindex("she sang")]
 
 
+def test_next_doubt_goes_from_one_doubtful_mention_to_the_next(browser, meal):
+    meal._.narrative["chains"][1]["confidences"] = [0.3, 0.9, 0.4]
+    browser.open(render(meal, page=True))
+    for words in ("Nina", "She", "Nina"):
+        browser.click("button", "Next doubt")
+        assert browser.run("document.activeElement.textContent") == words
+
+
 def test_undo_and_the_keyboard(reader):
     reader.open(VISIT)
     browser = reader.browser

@@ -18,6 +18,7 @@ def test_every_step_leads_to_passages_and_markup_stays_text(browse, browser, tmp
     assert seen["title"] == MARKUP and seen["scripts"] == seen["overflow"] == 0
     assert not seen["images"] and f" eat {MARKUP}. {MARKUP}" in seen["text"]
     assert len(seen["marks"]) == sum(len(step.instances) for step in script.steps)
-    assert browser.run("all('svg text').every((text) => text.getScreenCTM().a > 0.89)")
+    listed = "all('.stages a').filter((a) => a.checkVisibility()).map((a) => a.firstChild.data)"
+    assert sorted(map(str.strip, browser.run(listed))) == sorted(s.label for s in script.steps)
     for number in range(1, len(script.steps) + 1):
         assert f'href="#s1-{number}"' in page and f'id="s1-{number}"' in page
