@@ -4,7 +4,7 @@ from narrative_spacy.english.inflection import past_participle, third_person
 
 BLANK = "___"
 """Stands for the verb of a typed gap."""
-OBJECT_PRONOUNS = {"he": "him", "she": "her", "it": "it"}
+_OBJECT_FORMS = {"he": "him", "she": "her", "it": "it"}
 
 
 def event_wording(
@@ -35,7 +35,7 @@ def event_wording(
     elif dep == "dative":
         words = [passive, particle, object or "something"]
     elif dep.startswith("prep_"):
-        pronoun = OBJECT_PRONOUNS.get(gender or "", "them")
+        pronoun = _OBJECT_FORMS.get(gender or "", "them")
         words = ["someone", active, particle, object, *dep.split("_")[1:], pronoun]
     else:
         words = ["not" if negated else None, f"{verb}/{dep}", particle]

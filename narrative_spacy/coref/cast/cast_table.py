@@ -63,7 +63,7 @@ Cast = list[CastRow]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class _Line(Document):
+class _CastLine(Document):
     row: CastRow
     is_old_draft: bool
     """Release 0.2.0's `cast` command wrote this row."""
@@ -141,7 +141,7 @@ def _name_key(character: str) -> str:
     return with_keyboard_marks(normalize("NFKC", character)).casefold().rstrip(".")
 
 
-def _read_lines(path: Path) -> Iterator[_Line]:
+def _read_lines(path: Path) -> Iterator[_CastLine]:
     from narrative_spacy.texts.formats import READERS, Readers, read_file
     from narrative_spacy.texts.tables import read_table, read_workbook
 
@@ -151,7 +151,7 @@ def _read_lines(path: Path) -> Iterator[_Line]:
         if isinstance(line, Skipped):
             cause = str(line).removesuffix("; choose one with --text-field")
             raise NarrativeError(cause.replace("holds no documents", "holds no aliases"))
-        assert isinstance(line, _Line)
+        assert isinstance(line, _CastLine)
         yield line
 
 
@@ -171,7 +171,7 @@ def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Docume
     section = row.section.removesuffix(".0")  # as pandas saves a column with empty cells
     is_old_draft = bool(cells.get("first_line")) and "first_heading" not in cells
     row = row._replace(gender=gender, section=section)
-    return _Line(file.source, line, "", "", row=row, is_old_draft=is_old_draft)
+    return _CastLine(file.source, line, "", "", row=row, is_old_draft=is_old_draft)
 
 
 @cache
@@ -188,7 +188,7 @@ def _column_meant(name: str) -> str | None:
     return "section" if get_close_matches(stem, ("section", "chapter"), cutoff=0.8) else None
 
 
-def _counts_from_zero(lines: list[_Line]) -> bool:
+def _counts_from_zero(lines: list[_CastLine]) -> bool:
     """Whether the file shows that its section numbers are places, as in release 0.2.0.
 
     It does if it has a section 0, or a numbered narrator's row that was drafted by that release.
