@@ -12,8 +12,8 @@ _Y_AFTER_CONSONANT = re.compile("(?<=[^aeiou])y$")
 _SHORT_SYLLABLE = re.compile("(qu|[^aeiou])*[aeiou][^aeiouwxy]")
 _SILENT_E = re.compile("(?<=[^eoy])e$")
 _TAKES_ES = re.compile("(?:[sxz]|[cs]h|[^o]o)$")
-_GERUND = re.compile(r"(?!\w*thing$)([a-z]*[aeiouy][a-z]*)ing")
-_LOST_SILENT_E = re.compile(r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|iz|^[^aeiou]*[aeiou][^aeiouwxy])$")
+_PARTICIPLE = re.compile(r"(?!\w*(?:thing|eed)$)([a-z]*[aeiouy][a-z]*)(?:ing|ed)")
+_LOST_SILENT_E = re.compile(r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|i[sz]|[adr]g|^[^aeiou]*[aeiou][^aeiouwxy])$")
 _PLURAL = re.compile(r"[^sui]s$|\b(?:wo)?men$|children$")
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 """Each plural ending, with what the singular has in its place."""
@@ -42,10 +42,12 @@ def past_participle(verb: str) -> str:
     return regular_forms(verb)[PAST_PARTICIPLE]
 
 
-def gerund_lemma(form: str) -> str | None:
-    """The verb of a form in -ing, by spelling alone, after step 1b of Porter's stemmer (1980)."""
-    if not (match := _GERUND.fullmatch(form)):
+def lemma_by_spelling(form: str) -> str | None:
+    """The verb of a form in -ed or -ing, after step 1b of Porter's stemmer (1980)."""
+    if not (match := _PARTICIPLE.fullmatch(form)):
         return None
+    if form.endswith("ied"):
+        return form.removesuffix("ied") + "y"
     stem = match[1]
     if stem[-1:] == stem[-2:-1] and stem[-1] in "bgmnprt":
         return stem[:-1]

@@ -81,6 +81,18 @@ CONTENT_NOUNS = word_set("""
 """)
 # "the first to leave": these do what follows.
 ORDINALS = word_set("first second third last next only latest earliest youngest oldest")
+# "co-founded", "re-elected": the hyphen does not end a word.
+VERB_PREFIXES = word_set("co counter cross de e mis out over pre re self sub un under")
+# "Place tubs by the door": these open orders more often than they open a noun phrase.
+ORDER_VERBS = word_set("""
+    add adjust apply arrange attach bake beat blend boil bring brush check chill choose chop clean
+    click close coat combine cook cover cut dice dip discard dissolve divide drain drizzle dry fill
+    flip fold fry garnish grate grease grill heat insert install knead label line marinate mash
+    measure melt microwave mince mix open pack peel place position pour preheat prepare press
+    purchase reduce refrigerate remove repeat rinse roast roll rub saute scoop scrub season select
+    serve set sift simmer slice soak spoon spray spread sprinkle squeeze stir store strain tap
+    toast toss transfer trim use wash whip whisk wipe wrap
+""")
 # Participles that name a state unless they have an agent: "she was relieved".
 STATE_PARTICIPLES = word_set("""
     accustomed acquainted agitated alarmed amazed amused animated annoyed appalled ashamed

@@ -77,6 +77,8 @@ def copy_back(
     if vocab is not doc.vocab:
         copy_strings(rows[:, _STRINGS], vocab, doc.vocab)
     rows[words.is_gap | words.is_blanked_name, _LEMMA] = doc.vocab.strings.add(GAP)
+    for word, prefix in words.prefixes.items():
+        rows[word, _LEMMA] = doc.vocab.strings.add(prefix + vocab.strings[int(rows[word, _LEMMA])])
     table = _token_rows(doc, words, rows) if len(rows) < len(doc) else rows
     if entities:
         _restore_preset_entities(doc, words, table)

@@ -1,45 +1,19 @@
-"""Find words that are broken at a line's end, such as "disap-peared" but not "well-known"."""
+"""Find words that a hyphen cuts into tokens: "disap-peared" at a line's end, and "co-founded"."""
 
 import re
-from collections.abc import Container, Sequence
-from functools import cached_property
-
-from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.language import Language
-from spacy.lookups import Lookups
+from collections.abc import Container, Iterator, Sequence
 
 from narrative_spacy.english.typography import plain
+from narrative_spacy.english.verbs import VERB_PREFIXES
+from narrative_spacy.parsing.dictionary import Dictionary
 
 _BREAK = re.compile(r"([-\u00ad\u2010])(?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*([^\W\d_]+)")
+_HYPHEN = re.compile(r"[-\u2010\u2011](?<=[A-Za-z].)(?:[ \t]*\r?\n[ \t]*)?([a-z]+|[A-Z]+)(?![\w-])")
+_FIRST_PART = re.compile(r"(?<![\w-])[A-Za-z]+$")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _LONGEST_WORD = 40
 _SOFT_HYPHEN = "\u00ad"
-
-
-class Dictionary:
-    """The stop words, and the words in the tables of a pipeline's lemmatizer with their endings."""
-
-    def __init__(self, pipeline: Language) -> None:
-        lemmatizer = dict(pipeline.pipeline).get("lemmatizer")
-        self._lookups = getattr(lemmatizer, "lookups", Lookups())
-
-    @cached_property
-    def _forms(self) -> tuple[set[str], list[tuple[str, str]]]:
-        """The known words, and each inflected ending with the ending of its base form."""
-        words, endings = set(STOP_WORDS), [("", "")]
-        for pos in ("noun", "verb", "adj", "adv"):
-            for table in ("lemma_index", "lemma_exc"):
-                words.update(self._lookups.get_table(table, {}).get(pos, ()))
-            endings += self._lookups.get_table("lemma_rules", {}).get(pos, ())
-        return words, endings
-
-    def __contains__(self, word: object) -> bool:
-        words, endings = self._forms
-        return isinstance(word, str) and any(
-            word.endswith(ending) and word.removesuffix(ending) + base in words
-            for ending, base in endings
-        )
 
 
 def broken_words(text: str, dictionary: Container[str]) -> Sequence[tuple[int, int]]:
@@ -64,3 +38,15 @@ def _is_one_word(left: str, right: str, used: set[str], dictionary: Container[st
     if left + right in used or left + right in dictionary:
         return True
     return left not in dictionary and right not in dictionary
+
+
+def hyphenated_verbs(text: str, dictionary: Dictionary) -> Iterator[tuple[int, int]]:
+    """The start and the end of each word such as "co-founded" or "double-checks"."""
+    for match in _HYPHEN.finditer(text):
+        if lemma := dictionary.verb_lemma(match[1].lower()):
+            first = _FIRST_PART.search(text, max(match.start() - _LONGEST_WORD, 0), match.start())
+            if first is None:
+                continue
+            prefix = first[0].lower()
+            if prefix in VERB_PREFIXES or f"{prefix}-{lemma}" in dictionary.verbs:
+                yield first.start(), match.end()

@@ -10,7 +10,7 @@ from spacy.attrs import LEMMA, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from narrative_spacy.parsing.broken_words import Dictionary
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.parsing.tidied import (
     DEPENDENCY_PARSERS,

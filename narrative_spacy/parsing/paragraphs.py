@@ -20,6 +20,7 @@ _SENTENCE_END = re.compile(
 )
 _SENTENCE_END_LENGTH = 12
 """The last characters of a line in which `_SENTENCE_END` is looked for."""
+_LIST_MARK = re.compile(r"(?:[-*•]|\(?(?:[a-z]|[ivx]{2,4}|\d\d?)\)|\d\d?\.)\s")
 _NOT_TITLE_CASE = re.compile(r"(?<![\w'’-])[a-z]{5}|\b[a-z]+$")
 """A long word in lower case, or any such word at the end of the line."""
 _LONG_TITLE_WORDS = 5
@@ -57,8 +58,9 @@ class _Break(NamedTuple):
 def paragraph_starts(text: str) -> list[int]:
     """The offset of each paragraph but the first.
 
-    A blank line always ends a paragraph, and so does a heading. Text that is not wrapped has a
-    paragraph a line. Wrapped text without blank lines shows them by an indent or a short line.
+    A blank line always ends a paragraph, and so does a heading. Each item of a list starts one.
+    Text that is not wrapped has a paragraph a line. Wrapped text without blank lines shows them by
+    an indent or a short line.
     """
     if not _LINE_END.search(text):
         return []
@@ -67,13 +69,13 @@ def paragraph_starts(text: str) -> list[int]:
     if not breaks:
         return after_blank_lines
     width = max(max(len(end.line), len(end.following)) for end in breaks)
-    after_headings = _headings(breaks, {lines[0].start(), *after_blank_lines}, width)
-    breaks = [end for end in breaks if end.following_start not in after_headings]
+    marked = _headings(breaks, {lines[0].start(), *after_blank_lines}, width) | _list_items(breaks)
+    breaks = [end for end in breaks if end.following_start not in marked]
     if _is_wrapped(breaks, width, bool(after_blank_lines)):
         others = _starts_in_wrapped_text(breaks, len(after_blank_lines))
     else:
         others = _starts_in_unwrapped_text(breaks)
-    return sorted({*after_blank_lines, *after_headings, *others})
+    return sorted({*after_blank_lines, *marked, *others})
 
 
 def _line_ends(text: str, lines: list[re.Match[str]]) -> tuple[list[int], list[_Break]]:
@@ -105,6 +107,15 @@ def _headings(breaks: list[_Break], starts: set[int], width: int) -> set[int]:
         if (end.start in starts or end.start in found) and _is_heading(end, width):
             found.add(end.following_start)
     return found
+
+
+def _list_items(breaks: list[_Break]) -> set[int]:
+    """The offsets of the lines that start with a list's mark, after a colon or another item."""
+    return {
+        end.following_start
+        for end in breaks
+        if _LIST_MARK.match(end.following) and (end.line[-1] in ":;" or _LIST_MARK.match(end.line))
+    }
 
 
 def _is_heading(end: _Break, width: int) -> bool:

@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Config
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.broken_words import Dictionary
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.fast.paths import FastPaths, is_stock
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.labels import check_labels

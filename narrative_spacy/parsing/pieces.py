@@ -95,6 +95,8 @@ def _change_vocabulary(table: NDArray[np.uint64], source: Vocab, target: Vocab) 
 def _respell(table: NDArray[np.uint64], doc: Doc, words: Tidy, vocab: Vocab) -> None:
     """Replace words by their mended spellings, placeholders and straight marks."""
     spellings = _straight_marks(table[:, _ORTH].tolist()) | words.recased | words.mended
+    for word, prefix in words.prefixes.items():
+        spellings[word] = spellings[word][len(prefix) :].lower()
     for word, text in spellings.items():
         lexeme = vocab[NAME_PLACEHOLDER if words.is_blanked_name[word] else text]
         table[word, _ORTH], table[word, _NORM] = lexeme.orth, lexeme.norm

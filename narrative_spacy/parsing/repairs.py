@@ -11,7 +11,7 @@ from narrative_spacy.english.dependencies import (
     PREMODIFIERS,
     SUBJECTS,
 )
-from narrative_spacy.english.inflection import gerund_lemma
+from narrative_spacy.english.inflection import lemma_by_spelling
 from narrative_spacy.english.nouns import TIMES
 from narrative_spacy.english.quotation import BREAKS, FOREIGN_MARKS
 from narrative_spacy.english.verbs import (
@@ -167,8 +167,10 @@ def _repair_perceived_clause(tree: Tree, verb: int) -> None:
     name = participle - 1
     if name == verb or participle == len(tree) or tree.dep[name] not in _MISTAKEN_SUBJECTS:
         return
-    lemma, phrase = gerund_lemma(tree.lower[participle]), tree.head[name]
-    if not lemma or phrase < participle or tree.head[phrase] != verb:
+    lemma, phrase = lemma_by_spelling(tree.lower[participle]), tree.head[name]
+    if not lemma or not tree.lower[participle].endswith("ing"):
+        return
+    if phrase < participle or tree.head[phrase] != verb:
         return
     if tree.lower[participle] in TIMES or _governs(tree, participle, verb):
         return

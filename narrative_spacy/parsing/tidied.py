@@ -10,10 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.parsing.annotations import copy_back, word_rows
-from narrative_spacy.parsing.broken_words import Dictionary
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.carried import keep_words
 from narrative_spacy.parsing.pieces import cut
 from narrative_spacy.parsing.tidy import Tidy, tidy
+from narrative_spacy.parsing.verbs import reparse_verbless_sentences, respell_unknown_lemmas
 
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
@@ -46,7 +47,12 @@ def parse_tidied(
     words = [tidy(doc, dictionary) for doc in docs]
     texts, vocab = list(zip(docs, words, strict=True)), pipeline.vocab
     pieces = (piece for doc, own in texts for piece in cut(doc, own, vocab))
-    tables = [table for group in by_length(pieces, GROUP_WORDS) for table in annotate(group)]
+    tables: Tables = []
+    for group in by_length(pieces, GROUP_WORDS):
+        tables += (parsed := annotate(group))
+        reparse_verbless_sentences(group, parsed, dictionary, annotate)
+        for piece, rows in zip(group, parsed, strict=True):
+            respell_unknown_lemmas(piece, rows, dictionary)
     if tables:
         rows, end = np.concatenate(tables), 0
         for doc, own in texts:

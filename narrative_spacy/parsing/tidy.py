@@ -1,7 +1,7 @@
 """Find the words among a text's tokens, so that layout and typesetting do not affect the parse."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from narrative_spacy.english.gaps import BEFORE_TITLE_AS_NOUN, TITLES_USED_ALONE
 from narrative_spacy.english.nouns import TITLES
 from narrative_spacy.english.orthography import CLITICS
 from narrative_spacy.english.typography import UNUSUAL, plain
-from narrative_spacy.parsing.broken_words import broken_words
+from narrative_spacy.parsing.broken_words import broken_words, hyphenated_verbs
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.capitals import recased
 from narrative_spacy.parsing.paragraphs import paragraph_starts
 from narrative_spacy.parsing.speaker_labels import find_labels, scene_headings
@@ -66,13 +67,15 @@ class Tidy:
     """As in "Mrs. ____" and "Lord B____"."""
     mended: dict[int, str]
     """The text of each word that is not spelt as its first token is."""
+    prefixes: dict[int, str]
+    """The "co-" of each word such as "co-founded". The parser sees the rest of the word."""
     recased: dict[int, str]
     """The words of headlines in ordinary case. Only the parser sees these."""
     turns: list[LabelledTurn]
     """Each label is a paragraph of its own, with only its name and its colon."""
 
 
-def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
+def tidy(doc: Doc, dictionary: Dictionary | None = None) -> Tidy:
     """The words of `doc`.
 
     Before parsing, pass a `dictionary` to find broken words and recase headlines. Without one,
@@ -81,6 +84,8 @@ def tidy(doc: Doc, dictionary: Container[str] | None = None) -> Tidy:
     tidier = _Tidier(doc)
     tidier.respell_unusual_characters()
     tidier.join_broken_words(dictionary)
+    if dictionary is not None:
+        tidier.join_hyphenated_verbs(dictionary)
     tidier.read_underscores()
     tidier.drop_joined_tokens_and_notes()
     tidier.drop_layout_of_transcript()
@@ -105,6 +110,7 @@ class _Tidier:
         self._dropped = self._is_whitespace.copy()
         self._is_gap, self._is_name = np.zeros((2, len(doc)), bool)
         self._spelling: dict[int, str] = {}
+        self._prefixes: dict[int, str] = {}
         self._joined: dict[int, int] = {}
         """For the first token of a word with several, the token after its last."""
         self._labels = find_labels(self._text)
@@ -117,7 +123,7 @@ class _Tidier:
             self._spelling[token] = plain(self._doc[token].text)
             self._dropped[token] |= not self._spelling[token]
 
-    def join_broken_words(self, dictionary: Container[str] | None) -> None:
+    def join_broken_words(self, dictionary: Dictionary | None) -> None:
         if dictionary is None:
             continued = runs(self._dep == _GOES_WITH)
             self._joined = {start - 1: end for start, end in continued if start}
@@ -127,7 +133,18 @@ class _Tidier:
                 self._joined[self._token_at(start)] = self._token_at(stop - 1) + 1
         for first, after in self._joined.items():
             written = self._doc[first:after].text.replace("\u2010", "-")
-            self._spelling[first] = plain(_LINE_BREAK.sub("", written))
+            keeps_hyphen = dictionary is None and "-" in self._doc[first].lemma_
+            self._spelling[first] = plain(_LINE_BREAK.sub("-" * keeps_hyphen, written))
+
+    def join_hyphenated_verbs(self, dictionary: Dictionary) -> None:
+        continued = {at for first, after in self._joined.items() for at in range(first, after)}
+        for start, stop in hyphenated_verbs(self._text, dictionary):
+            first, last = self._token_at(start), self._token_at(stop - 1)
+            is_whole = self._doc[first : last + 1].text == self._text[start:stop]
+            if first < last and is_whole and continued.isdisjoint((first, last)):
+                self._joined[first] = last + 1
+                self._spelling[first] = plain("".join(self._text[start:stop].split()))
+                self._prefixes[first] = self._spelling[first].partition("-")[0].lower() + "-"
 
     def read_underscores(self) -> None:
         """Mark each run of underscores as a gap or a blanked name, and drop single ones."""
@@ -135,7 +152,7 @@ class _Tidier:
             return
         self._dropped |= self._orth == _UNDERSCORE
         for match in _UNDERSCORES.finditer(self._text):
-            if tokens := self._tokens_within(match):
+            if tokens := self._tokens_within(*match.span()):
                 self._mark_blank(tokens.start, tokens.stop)
 
     def _mark_blank(self, first: int, after: int) -> None:
@@ -161,7 +178,7 @@ class _Tidier:
             self._dropped[first + 1 : after] = True
             self._spaced[first : after - 1] = self._is_whitespace[first:after] = False
         for note in notes(self._text):
-            tokens = self._tokens_within(note)
+            tokens = self._tokens_within(*note)
             self._dropped[tokens.start : tokens.stop] = True
 
     def drop_layout_of_transcript(self) -> None:
@@ -176,7 +193,7 @@ class _Tidier:
             colons = np.flatnonzero(self._orth[after_name:speech] == _COLON)
             self._dropped[after_name + colons[-1:]] = False
 
-    def words(self, dictionary: Container[str] | None) -> Tidy:
+    def words(self, dictionary: Dictionary | None) -> Tidy:
         index = np.flatnonzero(~self._dropped)
         end = index + 1
         for word, after in self._by_word(self._joined, index).items():
@@ -200,6 +217,7 @@ class _Tidier:
             is_gap=self._is_gap[index],
             is_blanked_name=self._is_name[index],
             mended=self._by_word(self._spelling, index),
+            prefixes=self._by_word(self._prefixes, index),
             recased=self._by_word(headlines, index),
             turns=self._turns(index),
         )
@@ -211,7 +229,7 @@ class _Tidier:
         turns = (LabelledTurn(range(*row[1:3]), range(*row[3:])) for row in rows)
         return [turn for turn in turns if turn.name]
 
-    def _recased(self, paragraphs: Sequence[int], dictionary: Container[str]) -> dict[int, str]:
+    def _recased(self, paragraphs: Sequence[int], dictionary: Dictionary) -> dict[int, str]:
         found = recased(self._text, paragraphs, dictionary)
         spellings = ((self._token_at(start), word) for start, word in found)
         return {token: word for token, word in spellings if self._doc[token].text == word.upper()}
@@ -236,10 +254,10 @@ class _Tidier:
     def _token_at(self, character: int) -> int:
         return int(np.searchsorted(self._offset, character, "right")) - 1
 
-    def _tokens_within(self, match: re.Match[str]) -> range:
-        """The tokens that start inside `match`, or none if the last of them ends outside it."""
-        first, after = np.searchsorted(self._offset, match.span()).tolist()
-        if first < after and self._offset[after - 1] + len(self._doc[after - 1]) <= match.end():
+    def _tokens_within(self, start: int, end: int) -> range:
+        """The tokens that start between two offsets, or none if the last of them ends outside."""
+        first, after = np.searchsorted(self._offset, (start, end)).tolist()
+        if first < after and self._offset[after - 1] + len(self._doc[after - 1]) <= end:
             return range(first, after)
         return range(0)
 

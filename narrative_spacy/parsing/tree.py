@@ -104,7 +104,7 @@ class Tree:
             head=head,
             children=_children(head),
             spaced=words.spaced.tolist(),
-            sentence=_sentence_numbers(heads),
+            sentence=sentence_numbers(heads),
             paragraph=(np.cumsum(words.opens_paragraph) - 1).tolist(),
             gaps=frozenset(np.flatnonzero(words.is_gap).tolist()),
             turns=words.turns,
@@ -172,7 +172,7 @@ def _children(heads: list[int]) -> list[Sequence[int]]:
     return children
 
 
-def _sentence_numbers(heads: NDArray[np.intp]) -> list[int]:
+def sentence_numbers(heads: NDArray[np.intp]) -> list[int]:
     """The sentence of each word. A sentence ends at each word that no arc passes over."""
     own = np.arange(len(heads))
     reach = own.copy()

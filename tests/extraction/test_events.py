@@ -1,7 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
-from narrative_spacy.english.inflection import gerund_lemma
+from narrative_spacy.english.inflection import lemma_by_spelling
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
@@ -104,4 +104,4 @@ def test_the_governor_is_the_verb_that_an_infinitive_completes():
 def test_gerunds_are_lemmatized_by_spelling():
     forms = "mending baking digging pulling waving saddling eating sewing king something nets"
     lemmas = ["mend", "bake", "dig", "pull", "wave", "saddle", "eat", "sew", None, None, None]
-    assert list(map(gerund_lemma, forms.split())) == lemmas
+    assert list(map(lemma_by_spelling, forms.split())) == lemmas
