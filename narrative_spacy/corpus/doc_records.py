@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from spacy.attrs import IDX, LENGTH, LOWER
+from spacy.attrs import DEP, IDX, LENGTH, LOWER
 from spacy.tokens import Doc
 
 from narrative_spacy.corpus import stored
@@ -16,6 +16,7 @@ from narrative_spacy.corpus.schema import (
     SectionRecord,
     StoryRecord,
 )
+from narrative_spacy.parsing.tidy import GOES_WITH
 
 STORED_FIELDS = Event._fields[: Event._fields.index("start")]
 """The fields of an `Event` that a model reads. The offsets are computed from the event's token."""
@@ -95,8 +96,15 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
 
 
 def token_offsets(doc: Doc, offset: int = 0) -> list[list[int]]:
-    """The first character of each token, and the one after its last."""
-    return (doc.to_array([IDX, LENGTH]).reshape(-1, 2).cumsum(axis=1) + offset).T.tolist()
+    """The first character of each token, and the one after its last.
+
+    The first token of a word with several, such as "co-founded", ends where the word does.
+    """
+    table: Any = doc.to_array([IDX, LENGTH, DEP]).reshape(-1, 3)
+    starts, ends = (table[:, :2].cumsum(axis=1) + offset).T.tolist()
+    for token in (table[:, 2] == doc.vocab.strings[GOES_WITH]).nonzero()[0][::-1].tolist():
+        ends[token - 1] = ends[token]
+    return [starts, ends]
 
 
 def innermost(ranges: Sequence[Sequence], tokens: int) -> list[int | None]:

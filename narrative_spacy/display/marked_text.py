@@ -16,6 +16,7 @@ from narrative_spacy.coref.cast.cast_table import CastRow
 from narrative_spacy.corpus import stored
 from narrative_spacy.corpus.doc_records import innermost
 from narrative_spacy.display.cast import ChainEntry, Step
+from narrative_spacy.parsing.tidy import GOES_WITH
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE_END = re.compile(r"\n\s*")
@@ -108,6 +109,8 @@ def _verbs(
                 first_token[token.i] = end = token.i
                 # Each underscore of a typed gap is a token.
                 while isinstance(step, Cloze) and doc[end : end + 2].text == "__":
+                    first_token[end := end + 1] = token.i
+                while end + 1 < len(doc) and doc[end + 1].dep_ == GOES_WITH:  # "co-founded"
                     first_token[end := end + 1] = token.i
     return roles, first_token
 

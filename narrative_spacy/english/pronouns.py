@@ -46,7 +46,7 @@ NEGATIVE_PRONOUNS = word_set("neither nobody none noone")
 # These name no entity, unless the resolver has linked them to one.
 EMPTY_PRONOUNS = NEGATIVE_PRONOUNS | word_set("""
     all another any anything each either enough everything more much nothing other some something
-    that there these this those what whatever which who whoever whom
+    that there this what whatever which who whoever whom
 """)
 
 

@@ -24,6 +24,22 @@ OBJECT_CONTROL = word_set("""
 """)
 # "saw the wolf run": the wolf is seen, and runs.
 PERCEPTION_VERBS = word_set("behold catch find hear notice observe perceive see spot watch")
+# "would like him to stay": the object does what follows, if it can act.
+WISHES = word_set("expect like prefer want wish")
+# "made him laugh", "considered him mad": the next clause's subject is also their object.
+SMALL_CLAUSE_VERBS = word_set("""
+    consider declare deem get hold judge keep leave like make name need proclaim pronounce render
+    set want
+""")
+# "made her a quilt": the first of two nouns is for whom it is done.
+BENEFACTIVES = word_set("find get leave make")
+# "was given a fine": the subject of the passive is the recipient.
+GIVING_VERBS = word_set("""
+    accord allocate allot allow assign award deal deny feed give grant hand issue lend loan offer
+    owe pay prescribe promise refuse sell send serve show teach tell
+""")
+# "told that she had left": before a clause these name who is addressed, unless they are passive.
+ADDRESSING_VERBS = word_set("assure inform instruct notify persuade remind tell")
 # "promised the king to return": the subject does what follows, despite the object.
 SUBJECT_CONTROL = word_set("offer promise spend swear take threaten use vow waste")
 # "thanked him for coming": the object does what follows.
@@ -57,6 +73,16 @@ INTRANSITIVE = word_set("""
     sneeze sob speak spring stand stare start stay step stoop stop stretch struggle study stumble
     succeed swear sweat swerve swim talk think travel tremble trip try turn understand vanish wait
     wake walk wander watch wave weep whisper whistle win wonder work write yawn yell
+""")
+# "Output increased": these are active with no object, although they often have one.
+CHANGE_VERBS = word_set("""
+    accelerate begin burn change close collapse contract decline decrease double drop ease end
+    expand explode gain improve increase melt narrow occur open plunge resign resume settle slow
+    soar spread surge trade weaken widen worsen
+""")
+PASTS_THAT_ARE_PARTICIPLES = word_set("""
+    bought brought built caught cut fed found held hit hurt kept made paid put sent set shot shut
+    sold struck taught told
 """)
 NEVER_PASSIVE = word_set("arrive become come die fall go")
 # What follows these is a measure, a pastime or a late subject: "fell ten feet", "went fishing".
@@ -95,8 +121,8 @@ ORDER_VERBS = word_set("""
 """)
 # Participles that name a state unless they have an agent: "she was relieved".
 STATE_PARTICIPLES = word_set("""
-    accustomed acquainted agitated alarmed amazed amused animated annoyed appalled ashamed
-    astonished astounded baffled based bewildered bored bound bummed charmed composed concerned
+    accustomed acquainted addicted aged agitated alarmed amazed amused animated annoyed appalled ashamed
+    astonished astounded baffled based bewildered bored bound bummed charmed complicated composed concerned
     confused contented convinced crowded dazed delighted depressed destined determined devastated
     devoted disappointed discouraged disgusted dismayed disposed distressed elated embarrassed
     enchanted engaged enraged entitled exasperated excited exhausted fascinated fatigued flattered

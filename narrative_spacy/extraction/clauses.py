@@ -1,17 +1,28 @@
 """The voice of a verb, and the arguments that it shares with another clause."""
 
-from narrative_spacy.english.dependencies import AUXILIARIES, SUBJECTS
+from narrative_spacy.english.dependencies import AUXILIARIES, FINITE, NOMINAL, SUBJECTS
 from narrative_spacy.english.function_words import COORDINATORS
+from narrative_spacy.english.gaps import OBJECT_PRONOUNS
 from narrative_spacy.english.verbs import (
+    ADDRESSING_VERBS,
+    BENEFACTIVES,
+    CHANGE_VERBS,
     INTRANSITIVE,
     NEVER_PASSIVE,
     OBJECT_CONTROL,
+    PASTS_THAT_ARE_PARTICIPLES,
     PERCEPTION_VERBS,
     SEMI_AUXILIARIES,
+    SMALL_CLAUSE_VERBS,
+    STATE_PARTICIPLES,
 )
+from narrative_spacy.extraction.fragments import drops_subject, is_headline
 from narrative_spacy.parsing.tree import Tree
 
 _PASSIVE_MARKS = frozenset({"auxpass", "nsubjpass", "agent"})
+_RAISE_OBJECTS = OBJECT_CONTROL | PERCEPTION_VERBS | SMALL_CLAUSE_VERBS
+_OBJECTS = frozenset({"aux", "dobj", "dative"})
+_OBJECTS_AND_CLAUSES = _OBJECTS | {"ccomp", "xcomp"}
 
 
 def is_passive(tree: Tree, verb: int) -> bool:
@@ -20,6 +31,8 @@ def is_passive(tree: Tree, verb: int) -> bool:
         return False
     while not tree.dependents(verb, _PASSIVE_MARKS):
         dep = tree.dep[verb]
+        if _lacks_its_object(tree, verb) and _may_omit_auxiliary(tree, verb):
+            return True
         if tree.tag[verb] != "VBN" or tree.dependents(verb, ("aux", "dobj", "ccomp")):
             return False
         if tree.dependents(verb, SUBJECTS):
@@ -30,6 +43,31 @@ def is_passive(tree: Tree, verb: int) -> bool:
         if tree.lemma[verb] == "be" or tree.dep[verb] == "acomp":  # "was ill and taken home"
             return True
     return True
+
+
+def _lacks_its_object(tree: Tree, verb: int) -> bool:
+    """Whether `verb` can be a participle, mostly takes an object, and has none."""
+    tag, lemma = tree.tag[verb], tree.lemma[verb]
+    if tag != "VBN" and (tag != "VBD" or not _is_spelt_as_participle(tree.lower[verb])):
+        return False
+    if lemma in ADDRESSING_VERBS:  # "told that she had left"
+        return not tree.dependents(verb, _OBJECTS) and not raised_objects(tree, verb)
+    is_transitive = lemma not in INTRANSITIVE and lemma not in CHANGE_VERBS
+    return is_transitive and not tree.dependents(verb, _OBJECTS_AND_CLAUSES)
+
+
+def _is_spelt_as_participle(past: str) -> bool:
+    return past.endswith("ed") or past in PASTS_THAT_ARE_PARTICIPLES
+
+
+def _may_omit_auxiliary(tree: Tree, verb: int) -> bool:
+    """True for "Man arrested", "Admitted on Monday." and "was hauled in and questioned"."""
+    head = tree.head[verb]
+    if head == verb:
+        return is_headline(tree, verb) or drops_subject(tree, verb)
+    if tree.dep[verb] != "conj" or tree.lower[verb - 1] == "but" or tree.dependents(verb, SUBJECTS):
+        return False
+    return bool(tree.dependents(head, ("auxpass",))) and tree.lower[head] not in STATE_PARTICIPLES
 
 
 def agents(tree: Tree, verb: int) -> list[int]:
@@ -57,15 +95,24 @@ def shared_arguments(tree: Tree, verb: int, dep: str) -> list[int]:
 
 def raised_objects(tree: Tree, verb: int) -> list[int]:
     """The object that is parsed as the next verb's subject: "told him to go", "saw her fall"."""
-    lemma = tree.lemma[verb]
-    if lemma not in OBJECT_CONTROL and lemma not in PERCEPTION_VERBS:
+    if tree.lemma[verb] not in _RAISE_OBJECTS:
         return []
     return [
         subject
         for clause in tree.dependents(verb, ("ccomp",))
         if clause > verb and _is_small_clause(tree, clause)
         for subject in tree.dependents(clause, SUBJECTS)
+        if not _only_seems_raised(tree, subject, clause)
     ]
+
+
+def _only_seems_raised(tree: Tree, subject: int, clause: int) -> bool:
+    """True for the "it" of "made it clear that" and the "her" of "made her a quilt"."""
+    if tree.pos[clause] in NOMINAL:
+        return tree.lemma[tree.head[clause]] in BENEFACTIVES and tree.lower[subject] in OBJECT_PRONOUNS
+    if tree.lower[subject] != "it" or tree.pos[clause] != "ADJ":
+        return False
+    return any(word in ("that", "to", "for") for word in tree.lower[clause + 1 : clause + 2])
 
 
 def governor(tree: Tree, verb: int) -> str | None:
@@ -92,8 +139,8 @@ def is_infinitive(tree: Tree, verb: int) -> bool:
 
 
 def _is_small_clause(tree: Tree, verb: int) -> bool:
-    """Whether the clause has no tense of its own."""
-    if tree.tag[verb] not in ("VB", "VBG", "VBN") or tree.dependents(verb, ("mark",)):
+    """Whether the clause has no tense of its own: "her fall", "him happy"."""
+    if tree.tag[verb] in FINITE or tree.tag[verb] == "MD" or tree.dependents(verb, ("mark",)):
         return False
     marks = tree.dependents(verb, AUXILIARIES)
     return not marks or tree.tag[marks[0]] == "TO"

@@ -5,9 +5,10 @@ from typing import TypedDict
 
 from narrative_spacy.coref.mentions import is_empty_it
 from narrative_spacy.english.dependencies import NOMINAL, SUBJECTS
+from narrative_spacy.english.gaps import OBJECT_PRONOUNS
 from narrative_spacy.english.nouns import ADVERBIAL_NOUNS
 from narrative_spacy.english.pronouns import QUANTIFIERS, RELATIVE_PRONOUNS
-from narrative_spacy.english.verbs import CONTENT_NOUNS, NEVER_TRANSITIVE
+from narrative_spacy.english.verbs import CONTENT_NOUNS, GIVING_VERBS, NEVER_TRANSITIVE
 from narrative_spacy.extraction import clauses
 from narrative_spacy.extraction.main_verbs import is_main
 from narrative_spacy.extraction.negation import is_negated
@@ -104,20 +105,9 @@ def _is_nominal(tree: Tree, word: int) -> bool:
 def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
     """Subjects first, then objects, then the rest in text order."""
     if clauses.is_passive(tree, verb):
-        for agent in clauses.agents(tree, verb):
-            yield from (("nsubj", word) for word in tree.dependents(agent, ("pobj",)))
-        yield from (("dobj", word) for word in subjects)
-        objects = tree.dependents(verb, ("dobj",))
+        yield from _passive_roles(tree, verb, subjects)
     else:
-        yield from (("nsubj", word) for word in subjects if not is_empty_it(tree, word))
-        objects = (
-            tree.dependents(verb, ("dobj",))
-            or clauses.raised_objects(tree, verb)
-            or clauses.shared_arguments(tree, verb, "dobj")
-            or _relativized_object(tree, verb)
-        )
-    if tree.lemma[verb] not in NEVER_TRANSITIVE:
-        yield from (("dobj", word) for word in objects if word not in subjects)
+        yield from _active_roles(tree, verb, subjects)
     for child in tree.children[verb]:
         dep = tree.dep[child]
         if dep == "dative" and tree.pos[child] != "ADP":
@@ -127,6 +117,30 @@ def _roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
         elif dep in ("advmod", "prt"):  # "went back to the mill"
             for preposition in tree.dependents(child, ("prep",)):
                 yield from _obliques(tree, verb, preposition)
+
+
+def _active_roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
+    yield from (("nsubj", word) for word in subjects if not is_empty_it(tree, word))
+    if tree.lemma[verb] not in NEVER_TRANSITIVE:
+        objects = (
+            tree.dependents(verb, ("dobj",))
+            or clauses.raised_objects(tree, verb)
+            or clauses.shared_arguments(tree, verb, "dobj")
+            or _relativized_object(tree, verb)
+        )
+        yield from (("dobj", word) for word in objects if word not in subjects)
+
+
+def _passive_roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]:
+    """The roles that the words would have in the active."""
+    for agent in clauses.agents(tree, verb):
+        yield from (("nsubj", word) for word in tree.dependents(agent, ("pobj",)))
+    objects = [word for word in tree.dependents(verb, ("dobj",)) if word not in subjects]
+    recipients: list[int] = []
+    if objects and tree.lemma[verb] in GIVING_VERBS:  # "a fine was given him", "he was given a fine"
+        recipients = objects if tree.lower[objects[0]] in OBJECT_PRONOUNS else subjects
+    yield from (("dobj", word) for word in (*subjects, *objects) if word not in recipients)
+    yield from (("dative", word) for word in recipients)
 
 
 def _obliques(tree: Tree, verb: int, preposition: int) -> Iterator[Role]:

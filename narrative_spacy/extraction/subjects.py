@@ -18,8 +18,10 @@ from narrative_spacy.english.verbs import (
     SPEECH_VERBS,
     SUBJECT_CONTROL,
     SUPPORT_VERBS,
+    WISHES,
 )
 from narrative_spacy.extraction.clauses import is_infinitive
+from narrative_spacy.extraction.fragments import dropped_subjects
 from narrative_spacy.parsing.repairs import QUOTE_ENDS, follows_speech
 from narrative_spacy.parsing.tree import Tree
 
@@ -45,7 +47,7 @@ def _understood(tree: Tree, verb: int) -> Understood:
     if tree.dependents(verb, _CLAUSAL_SUBJECTS) or _is_quoted_order(tree, verb):
         return []
     if tree.head[verb] == verb:
-        return _subjects_of_earlier_clause(tree, verb)
+        return _subjects_of_earlier_clause(tree, verb) or dropped_subjects(tree, verb)
     rule = _RULES_BY_LABEL.get(tree.dep[verb])
     return rule(tree, verb) if rule else []
 
@@ -131,8 +133,11 @@ def _allows_inversion(tree: Tree, verb: int) -> bool:
     if tree.lemma[verb] in SPEECH_VERBS and before in _BEFORE_SPEECH_TAG:  # "No! said the king"
         return before != "," or not is_joined
     # "Then came the wolf", "and in stepped a man"
-    after_adverb = tree.dep[verb] == "ROOT" and tree.children[verb][0] < verb
+    opens = (word < verb and tree.pos[word] != "PUNCT" for word in tree.children[verb])
+    after_adverb = tree.dep[verb] == "ROOT" and (any(opens) or before in _BEFORE_SPEECH_TAG)
     after_particle = before in DIRECTIONAL_PARTICLES and tree.lower[verb - 2] in COORDINATORS
+    if before in ("so", "thus") and tree.lemma[verb] in ("begin", "commence", "end"):
+        return after_adverb
     return (after_adverb or after_particle) and tree.lemma[verb] in INTRANSITIVE
 
 
@@ -152,6 +157,8 @@ def _controls_infinitive(tree: Tree, objects: list[int], verb: int) -> bool:
     """True for "sent him to fetch it", but not for "took a knife to cut it"."""
     governor = tree.lemma[tree.head[verb]]
     if governor in OBJECT_CONTROL:
+        return True
+    if governor in WISHES and objects[0] == verb - 2 and is_animate(tree.lemma[objects[0]]):
         return True
     if governor in SUBJECT_CONTROL or tree.dep[verb] == "advcl":
         return False

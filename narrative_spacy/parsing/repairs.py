@@ -21,6 +21,7 @@ from narrative_spacy.english.verbs import (
     PAST_TENSE_LEMMAS,
     PERCEPTION_VERBS,
     SPEECH_VERBS,
+    STATE_PARTICIPLES,
 )
 from narrative_spacy.parsing.carried import carried_by, take_words
 from narrative_spacy.parsing.numeral_one import numeral_ones
@@ -64,6 +65,10 @@ def _repair(tree: Tree) -> None:
             tree.dep[word] = "npadvmod"
         elif tree.lower[word] in ("'s", "’s") and tree.lower[word - 1] == "let" and word:
             tree.lower[word] = "us"
+        elif pos == "AUX" and tree.lemma[word] in ("have", "do") and _takes_object(tree, word):
+            tree.pos[word] = "VERB"
+        elif pos == "ADJ" and tree.dep[word] == "conj":
+            _repair_joined_verb(tree, word)
 
 
 def _is_misread_vocative(tree: Tree, name: int) -> bool:
@@ -78,6 +83,10 @@ def _is_misread_vocative(tree: Tree, name: int) -> bool:
     verb = tree.head[head]
     is_order = tree.tag[verb] == "VB" and not tree.dependents(verb, (*SUBJECTS, "aux"))
     return tree.dep[head] == "dobj" and (is_order or tree.text[name + 1] in ("!", "?"))
+
+
+def _takes_object(tree: Tree, word: int) -> bool:
+    return tree.dep[word] not in AUXILIARIES and bool(tree.dependents(word, ("dobj",)))
 
 
 def _read_as_numeral(tree: Tree, numeral: int) -> None:
@@ -115,7 +124,27 @@ def _corrected_lemma(tree: Tree, verb: int) -> str:
     form = tree.lower[verb]
     if form in PAST_TENSE_LEMMAS and tree.tag[verb] in ("VBD", "VBN"):
         return PAST_TENSE_LEMMAS[form]
-    return LEMMAS.get(form, tree.lemma[verb])
+    lemma = LEMMAS.get(form, tree.lemma[verb])
+    return f"{tree.lower[verb - 2]}-{lemma}" if _ends_compound(tree, verb) else lemma
+
+
+def _ends_compound(tree: Tree, verb: int) -> bool:
+    """True for the "drove" of "test-drove"."""
+    if verb < 2 or tree.text[verb - 1] != "-" or any(tree.spaced[verb - 2 : verb]):
+        return False
+    is_modifier = tree.head[verb - 2] == verb and tree.dep[verb - 2] not in SUBJECTS
+    return is_modifier and tree.text[verb - 2].isalpha() and bool(tree.dependents(verb, ("dobj",)))
+
+
+def _repair_joined_verb(tree: Tree, word: int) -> None:
+    """Make a verb of "ubered" in "paid and ubered home", where it was tagged as an adjective."""
+    form, head = tree.lower[word], tree.head[word]
+    if tree.tag[head] != "VBD" or tree.pos[head] != "VERB" or tree.lower[word - 1] != "and":
+        return
+    if tree.pos[word - 2] == "ADJ" or form in STATE_PARTICIPLES:  # "looked grey and bloated"
+        return
+    if form.endswith("ed") and (lemma := lemma_by_spelling(form)):
+        tree.pos[word], tree.tag[word], tree.lemma[word] = "VERB", "VBD", lemma
 
 
 def _is_active(tree: Tree, verb: int) -> bool:

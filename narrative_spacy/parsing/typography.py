@@ -31,6 +31,7 @@ _TICKER = re.compile(
     re.VERBOSE,
 )
 """As in "Lloyds <LLOY.L>", "IBM (IBM.N)" and "Apple (Nasdaq: AAPL)"."""
+_ITEM_NUMBER = re.compile(r"\((?<!\S.)(?:[a-h]|[ivx]{1,4}|\d\d?)\)(?=\s)")
 _BRACKETED_NAME = re.compile(r"(<)[A-Z][\w&.,'/()-]*(?:\s+[\w&.,'/()-]+){1,9}(>)")
 """Reuters writes "<Willis Faber Plc>" for a company that has no ticker."""
 
@@ -51,12 +52,12 @@ _WORD_AND_PRONOUN_LENGTH = 40
 
 
 def notes(text: str) -> Iterator[tuple[int, int]]:
-    """The extents of footnote marks, page numbers, notes for pictures, markup and tickers."""
+    """The extents of footnote marks, page and item numbers, picture notes, markup and tickers."""
     if _FIRST_CHARACTER_OF_NOTE.search(text):
         yield from (note.span() for note in _NOTE.finditer(text))
         yield from (name.span(mark) for name in _BRACKETED_NAME.finditer(text) for mark in (1, 2))
     if "<" in text or "(" in text:
-        yield from (ticker.span() for ticker in _TICKER.finditer(text))
+        yield from (note.span() for form in (_TICKER, _ITEM_NUMBER) for note in form.finditer(text))
 
 
 def token_boundaries(text: str) -> list[int]:
