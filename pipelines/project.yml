@@ -188,10 +188,11 @@ commands:
         --parser "${vars.coreferee_parser}"
 
   - name: train-realis
-    help: "The bundled classifier of realis events, from the event files of LitBank's training split"
+    help: "The bundled classifier of realis events, from LitBank's training split and model-labelled news"
     script:
       - >-
         python -m narrative_spacy train-realis "${vars.litbank_events}"
+        labels/realis/news-train.jsonl --texts "${vars.stories}/wikinews.jsonl.gz"
         -o ../narrative_spacy/bundled/realis.npz
 
   - name: extract-stories

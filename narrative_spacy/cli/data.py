@@ -62,9 +62,14 @@ def train_coref(
 
 
 def train_realis(
-    events: Annotated[Path, typer.Argument(help="A folder of LitBank's .tsv event files.")],
+    events: Annotated[
+        list[Path], typer.Argument(help="Folders of LitBank's .tsv event files, or JSON Lines.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The file of weights to write.")],
     parser: Parser = defaults.PARSER,
+    texts: Annotated[
+        list[Path] | None, typer.Option(help="JSON Lines with the texts of labels that have none.")
+    ] = None,
 ) -> None:
     """Train the bundled classifier that tells whether an event happened."""
     from narrative_spacy.extraction.realis import training
@@ -72,7 +77,7 @@ def train_realis(
     from narrative_spacy.outputs.kinds import REALIS_WEIGHTS
 
     check_file(output, REALIS_WEIGHTS)
-    classifier = training.train_realis(events, parser)
+    classifier = training.train_realis(events, parser, texts or ())
     with output_file(output, REALIS_WEIGHTS) as path:
         classifier.save(path)
     typer.echo(f"{output}: {len(classifier.weights):,} weights")

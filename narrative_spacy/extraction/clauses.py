@@ -16,7 +16,7 @@ from narrative_spacy.english.verbs import (
     SMALL_CLAUSE_VERBS,
     STATE_PARTICIPLES,
 )
-from narrative_spacy.extraction.fragments import drops_subject, is_headline
+from narrative_spacy.extraction.fragments import drops_subject, is_headline_subject
 from narrative_spacy.parsing.tree import Tree
 
 _PASSIVE_MARKS = frozenset({"auxpass", "nsubjpass", "agent"})
@@ -64,7 +64,8 @@ def _may_omit_auxiliary(tree: Tree, verb: int) -> bool:
     """True for "Man arrested", "Admitted on Monday." and "was hauled in and questioned"."""
     head = tree.head[verb]
     if head == verb:
-        return is_headline(tree, verb) or drops_subject(tree, verb)
+        subjects = tree.dependents(verb, SUBJECTS)
+        return is_headline_subject(tree, subjects[0], verb) if subjects else drops_subject(tree, verb)
     if tree.dep[verb] != "conj" or tree.lower[verb - 1] == "but" or tree.dependents(verb, SUBJECTS):
         return False
     return bool(tree.dependents(head, ("auxpass",))) and tree.lower[head] not in STATE_PARTICIPLES

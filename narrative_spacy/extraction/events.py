@@ -13,7 +13,7 @@ from narrative_spacy.extraction import clauses
 from narrative_spacy.extraction.main_verbs import is_main
 from narrative_spacy.extraction.negation import is_negated
 from narrative_spacy.extraction.realis.classifier import bundled_classifier
-from narrative_spacy.extraction.realis.features import realis_features
+from narrative_spacy.extraction.realis.features import reads_as_fiction, realis_features
 from narrative_spacy.extraction.realis.grammar import irrealis_cause
 from narrative_spacy.extraction.subjects import find_subjects
 from narrative_spacy.parsing.tidy import GAP
@@ -42,7 +42,8 @@ class Predicate(TypedDict):
 def predicates(tree: Tree) -> list[Predicate]:
     """Every main verb with at least one argument, in text order. A gap's `verb` is "___"."""
     found, subjects = possible_events(tree)
-    answers = bundled_classifier().predict([*subjects], realis_features(tree, subjects))
+    classifier = bundled_classifier().for_genre(fiction=reads_as_fiction(tree))
+    answers = classifier.predict([*subjects], realis_features(tree, subjects))
     for verb, realis in zip(subjects, answers, strict=True):
         found[verb]["realis"] = realis
     return [*found.values()]

@@ -16,17 +16,16 @@ _WORDS_SEARCHED = 200
 _PERSONS = ("i", "we", "he", "she")
 
 
-def is_headline(tree: Tree, verb: int) -> bool:
-    """Whether `verb` is the root of a short paragraph with no stop, article or pronoun before."""
+def is_headline_subject(tree: Tree, subject: int, verb: int) -> bool:
+    """Whether both words are in a short paragraph with no stop, and no article or pronoun first."""
     paragraph = tree.paragraph[verb]
     start, end = (bisect_left(tree.paragraph, number) for number in (paragraph, paragraph + 1))
     if end - start > _LONGEST_HEADLINE or tree.text[end - 1][-1] in '.!?,;:…—-"”':
         return False
-    subjects = tree.dependents(verb, SUBJECTS)
-    if not subjects or tree.sentence[start] != tree.sentence[end - 1]:
+    if tree.sentence[start] != tree.sentence[end - 1]:
         return False
-    if end == len(tree) and _is_name(tree, subjects[0]):  # "Mary cooked", typed with no stop
-        return False
+    if end == len(tree) and tree.tag[verb] != "VB" and _is_name(tree, subject):
+        return False  # "Mary cooked", typed with no stop
     return not any(pos in ("DET", "PRON") for pos in tree.pos[start:verb])
 
 
@@ -71,8 +70,9 @@ def _may_precede_note(tree: Tree, word: int) -> bool:
 
 
 def _agrees(tree: Tree, subject: int, verb: int) -> bool:
+    """In the present, a verb with no object has more often dropped an "it": "Turns out ..."."""
     is_third_singular = tree.tag[subject] in ("NN", "NNP") or tree.lower[subject] in ("he", "she")
-    return is_third_singular or tree.tag[verb] != "VBZ"
+    return tree.tag[verb] != "VBZ" or (is_third_singular and bool(tree.dependents(verb, ("dobj",))))
 
 
 def _is_name(tree: Tree, word: int) -> bool:

@@ -21,7 +21,7 @@ from narrative_spacy.english.verbs import (
     WISHES,
 )
 from narrative_spacy.extraction.clauses import is_infinitive
-from narrative_spacy.extraction.fragments import dropped_subjects
+from narrative_spacy.extraction.fragments import dropped_subjects, is_headline_subject
 from narrative_spacy.parsing.repairs import QUOTE_ENDS, follows_speech
 from narrative_spacy.parsing.tree import Tree
 
@@ -64,7 +64,8 @@ def _of_noun_modifier(tree: Tree, verb: int) -> Understood:
         return tree.head[tree.head[noun]]
     if tree.dep[noun] in ("dobj", "npadvmod", "advmod"):  # "had a chance to win"
         return tree.head[noun]
-    return []
+    is_name = tree.head[noun] == noun and tree.pos[noun] == "PROPN"
+    return [noun] if is_name and is_headline_subject(tree, noun, verb) else []  # "Acme to buy mill"
 
 
 def _of_gerund(tree: Tree, verb: int) -> Understood:

@@ -40,7 +40,7 @@ def reparse_verbless_sentences(
     """
     copies, places = [], []
     for piece, rows in zip(pieces, tables, strict=True):
-        for start, end in _verbless_sentences(piece, rows):
+        for start, end in _verbless_sentences(piece, rows, dictionary):
             words = [token.text for token in piece[start:end]]
             if found := _missed_verb(words, rows[start:end], dictionary):
                 verb, lemma = found
@@ -52,14 +52,19 @@ def reparse_verbless_sentences(
             old[verb, _LEMMA] = key
 
 
-def _verbless_sentences(piece: Doc, rows: Table) -> Iterator[tuple[int, int]]:
-    """The extent of each short sentence that ends in a full stop and whose root is no verb."""
-    pos = rows[:, _POS]
-    roots = np.flatnonzero((rows[:, _HEAD] == 0) & (pos != _VERB) & (pos != _AUX))
-    if not len(roots) or len(piece) != len(rows):  # a component has merged tokens
+def _verbless_sentences(piece: Doc, rows: Table, dictionary: Dictionary) -> Iterator[tuple[int, int]]:
+    """The extent of each short sentence that ends in a full stop and whose root is no known verb."""
+    strings = piece.vocab.strings
+    roots = [
+        root
+        for root in (rows[:, _HEAD] == 0).nonzero()[0].tolist()
+        if (pos := rows.item(root, _POS)) != _AUX
+        and (pos != _VERB or strings[rows.item(root, _LEMMA)] not in dictionary.verbs)
+    ]
+    if not roots or len(piece) != len(rows):  # a component has merged tokens
         return
     sentences = sentence_numbers(np.arange(len(rows)) + rows[:, _HEAD].astype(np.intp))
-    for root in roots.tolist():
+    for root in roots:
         start, end = np.searchsorted(sentences, [sentences[root], sentences[root] + 1]).tolist()
         if 2 < end - start <= _LONGEST_SENTENCE and piece[end - 1].text == ".":
             yield start, end
@@ -68,8 +73,8 @@ def _verbless_sentences(piece: Doc, rows: Table) -> Iterator[tuple[int, int]]:
 def _missed_verb(words: list[str], rows: Table, dictionary: Dictionary) -> tuple[int, str] | None:
     """The place and lemma of an order at the start of `words`, or else of a verb in the past."""
     first, pos = words[0].lower(), rows[:, _POS]
-    if first in dictionary.verbs and words[1].islower() and pos[0] != _PREPOSITION:
-        if first in ORDER_VERBS or words[1] in NOUN_PHRASE_OPENERS:
+    if first in dictionary.verbs and not words[1].istitle() and pos[0] != _PREPOSITION:
+        if (first in ORDER_VERBS and words[1].isalnum()) or words[1] in NOUN_PHRASE_OPENERS:
             return 0, first
     for place, word in enumerate([first, *words[1:]]):
         lemma = word.islower() and pos[place] != _AUX and dictionary.verb_lemma(word)

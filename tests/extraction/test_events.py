@@ -87,6 +87,21 @@ CASES = {
     "neither subject": ("Neither/CC/preconj/1 Al/NNP/nsubj/4 nor/CC/cc/1 Bo/NNP/conj/1 came=come/VBD/ROOT/4", "not come nsubj=Al nsubj=Bo"),
     "not true": ("It/PRP/nsubj/1 is=be/VBZ/ROOT/1 not/RB/neg/1 true/JJ/acomp/1 that/IN/mark/6 I/PRP/nsubj/6 lie/VBP/ccomp/1", "not lie nsubj=I"),
     "true": ("It/PRP/nsubj/1 is=be/VBZ/ROOT/1 true/JJ/acomp/1 that/IN/mark/5 I/PRP/nsubj/5 lie/VBP/ccomp/1", "lie nsubj=I"),
+    "a passive headline": ("Man/NN/nsubj/1 arrested=arrest/VBD/ROOT/1", "arrest dobj=Man"),
+    "an active headline": ("Output/NN/nsubj/1 increased=increase/VBD/ROOT/1", "increase nsubj=Output"),
+    "a sentence is no headline": ("Men/NNS/nsubj/1 cooked=cook/VBD/ROOT/1 ././punct/1", "cook nsubj=Men"),
+    "a name without a stop": ("Mary/NNP/nsubj/1 cooked=cook/VBD/ROOT/1", "cook nsubj=Mary"),
+    "a headline's infinitive": ("Acme/NNP/ROOT/0 to/TO/aux/2 buy/VB/relcl/0 mill/NN/dobj/2", "buy nsubj=Acme dobj=mill"),
+    "a passive tagged as a past": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 held=hold/VBN/ROOT/2 and/CC/cc/2 searched=search/VBD/conj/2", "hold dobj=He; search dobj=He"),
+    "an object makes it active": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 held=hold/VBN/ROOT/2 and/CC/cc/2 told=tell/VBD/conj/2 lies/NNS/dobj/4", "hold dobj=He; tell nsubj=He dobj=lies"),
+    "a recipient first": ("He/PRP/nsubjpass/2 was=be/VBD/auxpass/2 given=give/VBN/ROOT/2 tea/NN/dobj/2", "give dobj=tea dative=He"),
+    "a recipient last": ("Tea/NN/nsubjpass/2 was=be/VBD/auxpass/2 given=give/VBN/ROOT/2 him/PRP/dobj/2", "give dobj=Tea dative=him"),
+    "a causative": ("I/PRP/nsubj/1 make/VBP/ROOT/1 Al/NNP/nsubj/3 laugh/VB/ccomp/1", "make nsubj=I dobj=Al; laugh nsubj=Al"),
+    "an adjective's subject": ("I/PRP/nsubj/1 consider/VBP/ROOT/1 Al/NNP/nsubj/3 mad/JJ/ccomp/1", "consider nsubj=I dobj=Al"),
+    "an it that stands for a clause": ("I/PRP/nsubj/1 find/VBP/ROOT/1 it/PRP/nsubj/3 hard/JJ/ccomp/1 for/IN/prep/3 us/PRP/pobj/4", "find nsubj=I"),
+    "a wish has no purpose": ("I/PRP/nsubj/1 like/VBP/ROOT/1 boys=boy/NNS/dobj/1 to/TO/aux/4 work/VB/advcl/1", "like nsubj=I dobj=boys; work nsubj=boys"),
+    "so began": ("So/RB/advmod/1 began=begin/VBD/ROOT/1 war/NN/dobj/1", "begin nsubj=war"),
+    "a verb tagged as an adjective": ("I/PRP/nsubj/1 paid=pay/VBD/ROOT/1 and/CC/cc/1 ubered/JJ/conj/1", "pay nsubj=I; uber nsubj=I"),
 }
 # fmt: on
 

@@ -1,6 +1,8 @@
 # ruff: noqa: E501
+import json
 from math import exp
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,10 +10,14 @@ from typer.testing import CliRunner
 
 from narrative_spacy import NarrativeError
 from narrative_spacy.cli.app import app
+from narrative_spacy.coref.training.datasets import text_digest
 from narrative_spacy.extraction.events import predicates
 from narrative_spacy.extraction.realis import classifier
+from narrative_spacy.extraction.realis.features import reads_as_fiction
 from narrative_spacy.extraction.realis.grammar import irrealis_cause
+from narrative_spacy.extraction.realis.labels import read_events
 from narrative_spacy.extraction.realis.training import train_realis
+from narrative_spacy.outputs.weights import WeightsFormat
 from narrative_spacy.parsing.repairs import tree_of
 from tests.extraction.parses import parse
 
@@ -45,6 +51,7 @@ def test_grammar_rules_out_the_last_verb(cause, sentence):
         ('"I sold the cow," said Michael. "Sell the goat too!"', "sell say"),
         ("She saw a puppy and managed to catch it. She left without paying.", "see manage catch leave"),
         ("The hunter fired. Wolves eat sheep.", "fire"),
+        ("Acme acquired Beta on Monday. Its shares rose 5%. It owns two mills.", "acquire rise"),
         ("John enters the bank and shoots the guard. He flees.", "enter shoot flee"),
     ],
 )  # fmt: skip
@@ -78,4 +85,31 @@ def test_training_learns_its_labels(tmp_path):
 
     (tmp_path / "0.tsv").write_text("Tom\tB-PER\n")
     with pytest.raises(NarrativeError, match=r"0\.tsv: is not UTF-8 lines"):
-        train_realis(tmp_path, "en_core_web_md")
+        train_realis([tmp_path], "en_core_web_md")
+
+
+def test_offsets_mark_a_text_that_is_found_by_its_digest(tmp_path, nlp):
+    text, labels, texts = "Tom sang. Ida slept.", tmp_path / "l.jsonl", tmp_path / "t.jsonl"
+    labels.write_text(json.dumps({"id": "a", "digest": text_digest(text), "end": 9, "realis": [4]}))
+    texts.write_text(json.dumps({"text": text}))
+    [(doc, events)] = read_events(labels, [texts], nlp)
+    assert (doc.text, events) == ("Tom sang.", {1})
+    with pytest.raises(NarrativeError, match="the text of a is in none of the --texts files"):
+        read_events(labels, [], nlp)
+
+
+def test_fiction_is_told_by_its_pronouns():
+    assert reads_as_fiction(tree_of(parse(*["I/PRP/nsubj/1 ran/VBD/ROOT/1"] * 9)))
+    assert not reads_as_fiction(tree_of(parse(*["Acme/NNP/nsubj/1 fell/VBD/ROOT/1"] * 9)))
+
+
+def test_weights_for_fiction_are_stored_and_format_1_serves_both_genres(tmp_path):
+    general, path = classifier.RealisClassifier({"": 0.5}), tmp_path / "w.npz"
+    both = classifier.RealisClassifier({"": 1.0}, for_fiction=general)
+    both.save(path)
+    assert classifier.RealisClassifier.load(path) == both
+    assert both.for_genre(fiction=True) == general != both.for_genre(fiction=False)
+
+    values = {"features": [""], "weights": np.float16([0.5]), "mixture": [1.0, 0.0, 0.0]}
+    path.write_bytes(WeightsFormat("realis", version=1).to_bytes(values))
+    assert classifier.RealisClassifier.load(path).for_genre(fiction=True) == general

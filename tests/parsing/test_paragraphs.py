@@ -46,6 +46,7 @@ def test_an_indent_opens_a_paragraph_of_wrapped_text(width):
     [
         ['"Did you take it?" asked Ida.', '"I ate it," said Tom.', '"I baked it."', '"I know."'],
         ["IRAQ SAYS IT HIT TWO SHIPS IN THE GULF", "Iraq said that its\nplanes hit two ships."],
+        ["He said that Doyle:", "(a) forged it;", "(b) hid it; and", "(c) fled."],
         ["Man bites dog", "A man from Leeds bit a dog on Monday, the police said."],
         ['"I came.\nI saw.\nI left," he said.', "She laughed.", "He did not."],
     ],

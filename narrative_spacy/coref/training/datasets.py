@@ -46,14 +46,10 @@ def read_labels(path: Path, texts: Iterable[Path] = ()) -> list[Annotated] | lis
         return read_folder(path)
     try:
         if ".tsv" in path.suffixes:
-            rows = csv.DictReader(_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+            rows = csv.DictReader(file_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
             return [_gap_passage(row) for row in rows]
-        sources = {
-            text_digest(record["text"]): record["text"]
-            for file in texts
-            for record in map(json.loads, _lines(file))
-        }
-        return [_record(record, sources, path) for record in map(json.loads, _lines(path))]
+        sources = texts_by_digest(texts)
+        return [_record(record, sources, path) for record in map(json.loads, file_lines(path))]
     except NarrativeError:
         raise
     except (KeyError, ValueError, TypeError, EOFError, gzip.BadGzipFile) as error:
@@ -65,7 +61,14 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _lines(path: Path) -> Iterator[str]:
+def texts_by_digest(files: Iterable[Path]) -> dict[str, str]:
+    """The text of each line of some JSON Lines files, by its `text_digest`."""
+    records = (json.loads(line) for file in files for line in file_lines(file))
+    return {text_digest(record["text"]): record["text"] for record in records}
+
+
+def file_lines(path: Path) -> Iterator[str]:
+    """The lines that are not blank, of a plain or gzipped file."""
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
         yield from filter(str.strip, lines)
 

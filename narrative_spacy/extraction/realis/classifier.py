@@ -1,18 +1,20 @@
 """Two logistic regressions: one on an event's own features, one that adds its neighbours."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import repeat
 from math import exp, log
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from narrative_spacy.defaults import REALIS_WEIGHTS
-from narrative_spacy.outputs.weights import WeightsFormat
+from narrative_spacy.outputs.weights import StoredWeights, WeightsFormat
 
-FORMAT = WeightsFormat("realis", version=1)
+FORMAT = WeightsFormat("realis", version=2)
+_FICTION = "fiction."
 THRESHOLD = 0.4
 """The probability above which an event counts as realis. It gives the best F1."""
 _DECAY_WORDS = 60
@@ -27,6 +29,11 @@ class RealisClassifier:
     """By feature. Every event also has the feature "", the intercept."""
     mixture: tuple[float, ...] = (1.0, 0.0, 0.0)
     """The weights of an event's own score and of its `neighbour_means`, and an intercept."""
+    for_fiction: "RealisClassifier | None" = None
+    """Learned from fiction alone, where the past tense is more often a habit or a description."""
+
+    def for_genre(self, *, fiction: bool) -> "RealisClassifier":
+        return self.for_fiction if fiction and self.for_fiction else self
 
     def scores(self, features: Iterable[list[str]]) -> list[float]:
         """Each event's log odds, from its own features."""
@@ -42,15 +49,25 @@ class RealisClassifier:
         return [own * a + nearby * b > least for a, b in zip(scores, means, strict=True)]
 
     def save(self, path: Path) -> None:
+        values = self._values("") | (self.for_fiction._values(_FICTION) if self.for_fiction else {})
+        path.write_bytes(FORMAT.to_bytes(values))
+
+    def _values(self, prefix: str) -> dict[str, Any]:
         weights = np.array([*self.weights.values()], np.float16)
         values = {"features": [*self.weights], "weights": weights, "mixture": self.mixture}
-        path.write_bytes(FORMAT.to_bytes(values))
+        return {prefix + name: value for name, value in values.items()}
 
     @classmethod
     def load(cls, path: Path) -> "RealisClassifier":
+        """Format 1 has no weights for fiction."""
         with FORMAT.open(path) as stored:
-            weights = dict(zip(stored["features"], stored["weights"].tolist(), strict=True))
-            return cls(weights, tuple(stored["mixture"]))
+            fiction = cls._read(stored, _FICTION) if f"{_FICTION}weights" in stored else None
+            return replace(cls._read(stored, ""), for_fiction=fiction)
+
+    @classmethod
+    def _read(cls, stored: StoredWeights, prefix: str) -> "RealisClassifier":
+        features, weights = stored[f"{prefix}features"], stored[f"{prefix}weights"].tolist()
+        return cls(dict(zip(features, weights, strict=True)), tuple(stored[f"{prefix}mixture"]))
 
 
 @cache

@@ -20,6 +20,15 @@ _WINDOW = 8
 """The words on each side of a verb that are features."""
 _PRESENT_MAJORITY = 2
 """A story is told in the present if that has more than this many verbs for each in the past."""
+_MOST_NAMES_PER_PRONOUN, _PRIOR_NAMES = 1.5, 10
+"""The median novel has 0.4 names and numbers for each pronoun, and the median news article 4."""
+
+
+def reads_as_fiction(tree: Tree) -> bool:
+    """Whether a text has many pronouns for its names and numbers. A very short one never has."""
+    pronouns = tree.tag.count("PRP") + tree.tag.count("PRP$")
+    names_and_numbers = tree.pos.count("PROPN") + tree.pos.count("NUM")
+    return _MOST_NAMES_PER_PRONOUN * pronouns > names_and_numbers + _PRIOR_NAMES
 
 
 def realis_features(tree: Tree, subjects: Mapping[int, list[int]]) -> Iterator[list[str]]:

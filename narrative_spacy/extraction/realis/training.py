@@ -1,6 +1,7 @@
-"""Train the realis classifier on LitBank's event files."""
+"""Train the realis classifier."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +11,15 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
 from narrative_spacy.coref.lexicon import UNIT, lexicon
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction.events import possible_events
 from narrative_spacy.extraction.realis.classifier import RealisClassifier, neighbour_means
-from narrative_spacy.extraction.realis.features import realis_features
+from narrative_spacy.extraction.realis.features import reads_as_fiction, realis_features
+from narrative_spacy.extraction.realis.labels import read_events
 from narrative_spacy.parsing.installed import pipeline_folder
+from narrative_spacy.parsing.language import NarrativeEnglish
 from narrative_spacy.parsing.parser import Parser
 from narrative_spacy.parsing.repairs import tree_of
 
@@ -28,6 +30,8 @@ _VECTOR_SCALE = 0.3 / UNIT
 _WORD_SCALE = 0.4
 _RATIO_SHARE = 0.4
 """How much of a named feature's scale comes from its naive Bayes log ratio."""
+_REPORT_WEIGHT = 2
+"""An example from a text that is not fiction counts this many times, as there are few."""
 _LEAST_WEIGHT = 0.01
 """Smaller weights are not stored."""
 
@@ -38,45 +42,32 @@ class LabelledText(NamedTuple):
     verbs: list[int]
     features: list[list[str]]
     labels: list[bool]
+    is_fiction: bool
 
 
-def train_realis(folder: Path, parser: str) -> RealisClassifier:
-    """Learn from the .tsv files of `folder`, as `parser` parses them."""
-    files = sorted(folder.glob("*.tsv"))
-    if len(files) < _FOLDS:
-        raise NarrativeError(f"{folder}: is not a folder with {_FOLDS} or more .tsv event files")
-    vocab, pipeline = spacy.blank("en").vocab, pipeline_folder(parser)
-    docs, events = zip(*(read_events(file, vocab) for file in files), strict=True)
-    Parser(pipeline, vocab, entities=False, precision="auto", gpu=None).parse(docs)
+def train_realis(sources: Sequence[Path], parser: str, texts: Sequence[Path] = ()) -> RealisClassifier:
+    """Learn from `sources`, as `parser` parses them. `read_events` describes the two kinds."""
+    nlp, pipeline = NarrativeEnglish(), pipeline_folder(parser)
+    found = [text for source in sources for text in read_events(source, texts, nlp)]
+    if len(found) < _FOLDS:
+        raise NarrativeError(f"{sources[0]}: training needs {_FOLDS} or more labelled texts")
+    docs = [text.doc for text in found]
+    Parser(pipeline, nlp.vocab, entities=False, precision="auto", gpu=None).parse(docs)
     lemmatizer = spacy.load(pipeline, enable=["lemmatizer"]).get_pipe("lemmatizer")
     lemmas = lemmatizer.lookups.get_table("lemma_index")["verb"]  # type: ignore[attr-defined]
-    return fit(list(map(labelled, docs, events)), lemmas)
-
-
-def read_events(file: Path, vocab: Vocab) -> tuple[Doc, set[int]]:
-    """A text and its event tokens, from a word and label a line, with sentences set apart."""
-    try:
-        blocks = file.read_text("utf-8-sig").split("\n\n")
-        sentences = [
-            [line.split() for line in block.split("\n") if line.strip()] for block in blocks
-        ]
-        rows = [
-            (word, not place, {"EVENT": True, "O": False}[label])
-            for sentence in sentences
-            for place, (word, label) in enumerate(sentence)
-        ]
-        words, starts, labels = map(list, zip(*rows, strict=True))
-    except (ValueError, KeyError) as error:
-        raise NarrativeError(f"{file}: is not UTF-8 lines of a word and EVENT or O") from error
-    return Doc(vocab, words, sent_starts=starts), set(np.flatnonzero(labels).tolist())
+    examples = [labelled(*text) for text in found]
+    fiction = [text for text in examples if text.is_fiction]
+    has_both_genres = _FOLDS <= len(fiction) <= len(examples) - _FOLDS
+    for_fiction = fit(fiction, lemmas) if has_both_genres else None
+    return replace(fit(examples, lemmas), for_fiction=for_fiction)
 
 
 def labelled(doc: Doc, events: set[int]) -> LabelledText:
     """The examples in a parsed `doc`, whose realis tokens are `events`."""
     tree = tree_of(doc)
     subjects = possible_events(tree)[1]
-    labels = [tree.index[verb] in events for verb in subjects]
-    return LabelledText([*subjects], [*realis_features(tree, subjects)], labels)
+    labels = [not events.isdisjoint(range(tree.index[verb], tree.end[verb])) for verb in subjects]
+    return LabelledText([*subjects], [*realis_features(tree, subjects)], labels, reads_as_fiction(tree))
 
 
 def fit(texts: Sequence[LabelledText], lemmas: Collection[str]) -> RealisClassifier:
@@ -111,7 +102,8 @@ def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str
     names = counter.get_feature_names_out().tolist()
     scales = _feature_scales(names, counts, np.array(labels))
     matrix = hstack([counts.multiply(scales), _vectors(verbs)], "csr")
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500).fit(matrix, labels)
+    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500)
+    model.fit(matrix, labels, [1 if t.is_fiction else _REPORT_WEIGHT for t in texts for _ in t.labels])
     weights = dict(zip(names, (model.coef_[0, : len(names)] * scales).tolist(), strict=True))
     verbs = sorted({*verbs, *(f"verb={lemma}" for lemma in lemmas)})
     for verb, weight in zip(verbs, _vectors(verbs) @ model.coef_[0, len(names) :], strict=True):
