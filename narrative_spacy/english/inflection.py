@@ -13,7 +13,9 @@ _SHORT_SYLLABLE = re.compile("(qu|[^aeiou])*[aeiou][^aeiouwxy]")
 _SILENT_E = re.compile("(?<=[^eoy])e$")
 _TAKES_ES = re.compile("(?:[sxz]|[cs]h|[^o]o)$")
 _PARTICIPLE = re.compile(r"(?!\w*(?:thing|eed)$)([a-z]*[aeiouy][a-z]*)(?:ing|ed)")
-_LOST_SILENT_E = re.compile(r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|i[sz]|[adr]g|^[^aeiou]*[aeiou][^aeiouwxy])$")
+_LOST_SILENT_E = re.compile(
+    r"(?:[^aeo]at|[^aeiourlw]l|[cuv]|i[sz]|[adr]g|^[^aeiou]*[aeiou][^aeiouwxy])$"
+)
 _PLURAL = re.compile(r"[^sui]s$|\b(?:wo)?men$|children$")
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 """Each plural ending, with what the singular has in its place."""

@@ -121,16 +121,16 @@ ORDER_VERBS = word_set("""
 """)
 # Participles that name a state unless they have an agent: "she was relieved".
 STATE_PARTICIPLES = word_set("""
-    accustomed acquainted addicted aged agitated alarmed amazed amused animated annoyed appalled ashamed
-    astonished astounded baffled based bewildered bored bound bummed charmed complicated composed concerned
-    confused contented convinced crowded dazed delighted depressed destined determined devastated
-    devoted disappointed discouraged disgusted dismayed disposed distressed elated embarrassed
-    enchanted engaged enraged entitled exasperated excited exhausted fascinated fatigued flattered
-    frightened frustrated gratified grieved horrified impressed inclined intrigued interested
-    involved irritated located mistaken mortified obliged obsessed offended overjoyed overwhelmed
-    perplexed pleased prepared provoked puzzled related relaxed relieved resolved satisfied scared
-    seated shocked situated startled stressed stuck stunned supposed surprised surprized terrified
-    thrilled tired troubled upset vexed wearied worried
+    accustomed acquainted addicted aged agitated alarmed amazed amused animated annoyed appalled
+    ashamed astonished astounded baffled based bewildered bored bound bummed charmed complicated
+    composed concerned confused contented convinced crowded dazed delighted depressed destined
+    determined devastated devoted disappointed discouraged disgusted dismayed disposed distressed
+    elated embarrassed enchanted engaged enraged entitled exasperated excited exhausted fascinated
+    fatigued flattered frightened frustrated gratified grieved horrified impressed inclined
+    intrigued interested involved irritated located mistaken mortified obliged obsessed offended
+    overjoyed overwhelmed perplexed pleased prepared provoked puzzled related relaxed relieved
+    resolved satisfied scared seated shocked situated startled stressed stuck stunned supposed
+    surprised surprized terrified thrilled tired troubled upset vexed wearied worried
 """)
 # "and in stepped a man": the subject may follow the verb.
 DIRECTIONAL_PARTICLES = word_set("along away back down in off out up")

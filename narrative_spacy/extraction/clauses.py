@@ -65,7 +65,9 @@ def _may_omit_auxiliary(tree: Tree, verb: int) -> bool:
     head = tree.head[verb]
     if head == verb:
         subjects = tree.dependents(verb, SUBJECTS)
-        return is_headline_subject(tree, subjects[0], verb) if subjects else drops_subject(tree, verb)
+        return (
+            is_headline_subject(tree, subjects[0], verb) if subjects else drops_subject(tree, verb)
+        )
     if tree.dep[verb] != "conj" or tree.lower[verb - 1] == "but" or tree.dependents(verb, SUBJECTS):
         return False
     return bool(tree.dependents(head, ("auxpass",))) and tree.lower[head] not in STATE_PARTICIPLES
@@ -110,7 +112,9 @@ def raised_objects(tree: Tree, verb: int) -> list[int]:
 def _only_seems_raised(tree: Tree, subject: int, clause: int) -> bool:
     """True for the "it" of "made it clear that" and the "her" of "made her a quilt"."""
     if tree.pos[clause] in NOMINAL:
-        return tree.lemma[tree.head[clause]] in BENEFACTIVES and tree.lower[subject] in OBJECT_PRONOUNS
+        return (
+            tree.lemma[tree.head[clause]] in BENEFACTIVES and tree.lower[subject] in OBJECT_PRONOUNS
+        )
     if tree.lower[subject] != "it" or tree.pos[clause] != "ADJ":
         return False
     return any(word in ("that", "to", "for") for word in tree.lower[clause + 1 : clause + 2])

@@ -138,7 +138,9 @@ def _passive_roles(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Role]
         yield from (("nsubj", word) for word in tree.dependents(agent, ("pobj",)))
     objects = [word for word in tree.dependents(verb, ("dobj",)) if word not in subjects]
     recipients: list[int] = []
-    if objects and tree.lemma[verb] in GIVING_VERBS:  # "a fine was given him", "he was given a fine"
+    if (
+        objects and tree.lemma[verb] in GIVING_VERBS
+    ):  # "a fine was given him", "he was given a fine"
         recipients = objects if tree.lower[objects[0]] in OBJECT_PRONOUNS else subjects
     yield from (("dobj", word) for word in (*subjects, *objects) if word not in recipients)
     yield from (("dative", word) for word in recipients)

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.parsing.annotations import copy_back, word_rows
-from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.carried import keep_words
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.pieces import cut
 from narrative_spacy.parsing.tidy import Tidy, tidy
 from narrative_spacy.parsing.verbs import reparse_verbless_sentences, respell_unknown_lemmas

@@ -16,8 +16,8 @@ from narrative_spacy.english.nouns import TITLES
 from narrative_spacy.english.orthography import CLITICS
 from narrative_spacy.english.typography import UNUSUAL, plain
 from narrative_spacy.parsing.broken_words import broken_words, hyphenated_verbs
-from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.capitals import recased
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.paragraphs import paragraph_starts
 from narrative_spacy.parsing.speaker_labels import find_labels, scene_headings
 from narrative_spacy.parsing.typography import notes

@@ -1,6 +1,6 @@
 """Correct the parser on verbs that it does not know, with the help of a dictionary.
 
-Both functions change `rows` in place: the table of `annotations.ANNOTATIONS` for some words.
+Both public functions change their tables of `annotations.ANNOTATIONS` in place.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -52,8 +52,10 @@ def reparse_verbless_sentences(
             old[verb, _LEMMA] = key
 
 
-def _verbless_sentences(piece: Doc, rows: Table, dictionary: Dictionary) -> Iterator[tuple[int, int]]:
-    """The extent of each short sentence that ends in a full stop and whose root is no known verb."""
+def _verbless_sentences(
+    piece: Doc, rows: Table, dictionary: Dictionary
+) -> Iterator[tuple[int, int]]:
+    """The extent of each short sentence with a full stop whose root is no known verb."""
     strings = piece.vocab.strings
     roots = [
         root
@@ -73,9 +75,10 @@ def _verbless_sentences(piece: Doc, rows: Table, dictionary: Dictionary) -> Iter
 def _missed_verb(words: list[str], rows: Table, dictionary: Dictionary) -> tuple[int, str] | None:
     """The place and lemma of an order at the start of `words`, or else of a verb in the past."""
     first, pos = words[0].lower(), rows[:, _POS]
-    if first in dictionary.verbs and not words[1].istitle() and pos[0] != _PREPOSITION:
-        if (first in ORDER_VERBS and words[1].isalnum()) or words[1] in NOUN_PHRASE_OPENERS:
-            return 0, first
+    has_object = words[1] in NOUN_PHRASE_OPENERS and pos[0] != _PREPOSITION
+    is_common_order = first in ORDER_VERBS and words[1].isalnum() and not words[1].istitle()
+    if first in dictionary.verbs and (has_object or is_common_order):
+        return 0, first
     for place, word in enumerate([first, *words[1:]]):
         lemma = word.islower() and pos[place] != _AUX and dictionary.verb_lemma(word)
         if not lemma or lemma == word or word.endswith(("s", "ing")) or word in STATE_PARTICIPLES:

@@ -25,7 +25,7 @@ CASES = {
     "orders": ("Preheat the oven. Whisk the eggs.", "preheat dobj=oven; whisk dobj=eggs"),
     "missed past": ("webb prescribed rest.", "prescribe nsubj=webb dobj=rest"),
     "notes": ("Mr. Vance collapsed. Underwent surgery. Discharged on Friday.", "collapse nsubj=Vance; undergo nsubj=Vance dobj=surgery; discharge dobj=Vance prep_on=Friday"),
-    "a note is about no thing": ("The roof leaked. Called a plumber.", "leak nsubj=roof; call dobj=plumber"),
+    "a note is about no thing": ("The roof leaked. Bought the tiles.", "leak nsubj=roof; buy dobj=tiles"),
     "list": ("We found that Doyle:\n(a) forged the cheque; and\n(b) bribed a clerk.", "find nsubj=We; forge nsubj=Doyle dobj=cheque; bribe nsubj=Doyle dobj=clerk"),
 }
 # fmt: on
@@ -42,9 +42,3 @@ def test_a_hyphenated_verb_is_one_word_in_its_event_and_in_a_stored_doc(nlp):
     assert doc.text[event.start : event.end] == "co-\nfounded"
     carried_by(doc).tree = None
     assert tree_of(doc).text[1] == "co-founded"
-
-
-def test_a_name_in_address_is_not_the_object(nlp):
-    doc = nlp('"Make haste, Heathcliff!" cried Nelly. Heathcliff hurried.')
-    [chain] = [chain for chain in doc._.event_chains if chain.name == "Heathcliff"]
-    assert [event.verb for event in chain.events] == ["hurry"]

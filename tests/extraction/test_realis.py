@@ -103,7 +103,7 @@ def test_fiction_is_told_by_its_pronouns():
     assert not reads_as_fiction(tree_of(parse(*["Acme/NNP/nsubj/1 fell/VBD/ROOT/1"] * 9)))
 
 
-def test_weights_for_fiction_are_stored_and_format_1_serves_both_genres(tmp_path):
+def test_weights_for_fiction_are_stored_and_older_formats_serve_both_genres(tmp_path):
     general, path = classifier.RealisClassifier({"": 0.5}), tmp_path / "w.npz"
     both = classifier.RealisClassifier({"": 1.0}, for_fiction=general)
     both.save(path)
@@ -113,3 +113,6 @@ def test_weights_for_fiction_are_stored_and_format_1_serves_both_genres(tmp_path
     values = {"features": [""], "weights": np.float16([0.5]), "mixture": [1.0, 0.0, 0.0]}
     path.write_bytes(WeightsFormat("realis", version=1).to_bytes(values))
     assert classifier.RealisClassifier.load(path).for_genre(fiction=True) == general
+
+    np.savez(path, realis_features=np.uint8([]), weights=values["weights"], mixture=[1.0, 0.0, 0.0])
+    assert classifier.RealisClassifier.load(path) == general

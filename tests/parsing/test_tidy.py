@@ -2,12 +2,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.language import NarrativeEnglish
 from narrative_spacy.parsing.pieces import LONGEST_PIECE, PIECE_WORDS, cut
 from narrative_spacy.parsing.tidy import tidy
 
 BLANK = NarrativeEnglish()
-DICTIONARY = {"disappeared", "well", "known", "to", "day", "today", "buy", "a", "mill"}
+LEMMAS = {"verb": ["disappear", "buy", "write", "spot-check", "check"], "adj": ["known"]}
+LEMMAS["noun"] = ["day", "today", "mill"]
+
+
+def dictionary():
+    pipeline = NarrativeEnglish()
+    lookups = pipeline.add_pipe("lemmatizer").lookups
+    lookups.add_table("lemma_index", LEMMAS)
+    lookups.add_table("lemma_rules", {"verb": [("ed", "")]})
+    return Dictionary(pipeline)
+
+
+DICTIONARY = dictionary()
 
 
 def pieces(text):
@@ -41,6 +54,9 @@ def pieces(text):
         ("It has 4 m² and [he] left.", ["It has 4 m² and [he] left."]),
         ("Ida ran.\n\n[Illustration: Ida\n\nruns [sic]]\n\nShe fell.", ["Ida ran.", "She fell."]),
         ("„Say ‚no‘,“ he said. »Go.«", ['"Say \'no\'," he said. "Go."']),
+        ("We co-write and spot-checked a to-buy list.", ["We write and checked a to-buy list."]),
+        ("Acme <ACM> (Nasdaq: ACM) met <Bo Ltd> (BO.L) today.", ["Acme met Bo Ltd today."]),
+        ("He (a) ran, as 2 < 3 (NATO).", ["He ran, as 2 < 3 (NATO)."]),
         ("ACME TO BUY A CTS MILL\nAcme likes CTS.", ["Acme to buy a CTS mill", "Acme likes CTS."]),
     ],
 )
@@ -78,6 +94,7 @@ def test_pieces_hold_every_kept_word_once(parts):
         ("met I. M. Pei and Charles I. there", "met I. M. Pei and Charles I. there"),
         ("›Go home,‹ she said:„Go.“Then", "› Go home , ‹ she said : „ Go . “ Then"),
         ("「Go,」said Ida", "「 Go , 」 said Ida"),
+        ("Why go?He owed (a lot).He fled", "Why go ? He owed ( a lot ) . He fled"),
         ("a school.[3]She", "a school . [ 3 ] She"),
     ],
 )

@@ -13,7 +13,7 @@ import numpy as np
 from narrative_spacy.defaults import REALIS_WEIGHTS
 from narrative_spacy.outputs.weights import StoredWeights, WeightsFormat
 
-FORMAT = WeightsFormat("realis", version=2)
+FORMAT = WeightsFormat("realis", version=2, unmarked_version=lambda _: 0)
 _FICTION = "fiction."
 THRESHOLD = 0.4
 """The probability above which an event counts as realis. It gives the best F1."""
@@ -59,14 +59,18 @@ class RealisClassifier:
 
     @classmethod
     def load(cls, path: Path) -> "RealisClassifier":
-        """Format 1 has no weights for fiction."""
+        """Format 1 has no weights for fiction, nor has format 0, which release 0.2.0 wrote."""
         with FORMAT.open(path) as stored:
             fiction = cls._read(stored, _FICTION) if f"{_FICTION}weights" in stored else None
             return replace(cls._read(stored, ""), for_fiction=fiction)
 
     @classmethod
     def _read(cls, stored: StoredWeights, prefix: str) -> "RealisClassifier":
-        features, weights = stored[f"{prefix}features"], stored[f"{prefix}weights"].tolist()
+        if stored.version:
+            features = stored[f"{prefix}features"]
+        else:
+            features = stored["realis_features"].tobytes().decode().split("\n")
+        weights = stored[f"{prefix}weights"].tolist()
         return cls(dict(zip(features, weights, strict=True)), tuple(stored[f"{prefix}mixture"]))
 
 

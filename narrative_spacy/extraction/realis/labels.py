@@ -35,7 +35,9 @@ def read_events(source: Path, texts: Sequence[Path], nlp: Language) -> list[Mark
         known = texts_by_digest(texts)
         records = [json.loads(line) for line in file_lines(source)]
         if missing := [record["id"] for record in records if record["digest"] not in known]:
-            raise NarrativeError(f"{source}: the text of {missing[0]} is in none of the --texts files")
+            raise NarrativeError(
+                f"{source}: the text of {missing[0]} is in none of the --texts files"
+            )
         return [
             _mark(nlp.make_doc(known[record["digest"]][: record["end"]]), {*record["realis"]})
             for record in records

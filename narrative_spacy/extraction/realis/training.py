@@ -45,7 +45,9 @@ class LabelledText(NamedTuple):
     is_fiction: bool
 
 
-def train_realis(sources: Sequence[Path], parser: str, texts: Sequence[Path] = ()) -> RealisClassifier:
+def train_realis(
+    sources: Sequence[Path], parser: str, texts: Sequence[Path] = ()
+) -> RealisClassifier:
     """Learn from `sources`, as `parser` parses them. `read_events` describes the two kinds."""
     nlp, pipeline = NarrativeEnglish(), pipeline_folder(parser)
     found = [text for source in sources for text in read_events(source, texts, nlp)]
@@ -67,7 +69,9 @@ def labelled(doc: Doc, events: set[int]) -> LabelledText:
     tree = tree_of(doc)
     subjects = possible_events(tree)[1]
     labels = [not events.isdisjoint(range(tree.index[verb], tree.end[verb])) for verb in subjects]
-    return LabelledText([*subjects], [*realis_features(tree, subjects)], labels, reads_as_fiction(tree))
+    return LabelledText(
+        [*subjects], [*realis_features(tree, subjects)], labels, reads_as_fiction(tree)
+    )
 
 
 def fit(texts: Sequence[LabelledText], lemmas: Collection[str]) -> RealisClassifier:
@@ -103,7 +107,9 @@ def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str
     scales = _feature_scales(names, counts, np.array(labels))
     matrix = hstack([counts.multiply(scales), _vectors(verbs)], "csr")
     model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500)
-    model.fit(matrix, labels, [1 if t.is_fiction else _REPORT_WEIGHT for t in texts for _ in t.labels])
+    model.fit(
+        matrix, labels, [1 if t.is_fiction else _REPORT_WEIGHT for t in texts for _ in t.labels]
+    )
     weights = dict(zip(names, (model.coef_[0, : len(names)] * scales).tolist(), strict=True))
     verbs = sorted({*verbs, *(f"verb={lemma}" for lemma in lemmas)})
     for verb, weight in zip(verbs, _vectors(verbs) @ model.coef_[0, len(names) :], strict=True):

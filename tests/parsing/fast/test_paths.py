@@ -114,4 +114,4 @@ def test_only_an_unmodified_pipeline_is_stock(stock):
 def test_a_lemma_outlives_a_memory_zone(nlp):
     for _ in range(2):
         with nlp.memory_zone():
-            assert nlp("Two Zorblaxes were quuxing.")[3].lemma_ == "quuxe"
+            assert nlp("Two Zorblaxes were quuxing.")[3].lemma_ == "quux"
