@@ -184,7 +184,7 @@ class _Tidier:
     def drop_layout_of_transcript(self) -> None:
         """Drop scene headings, and all of each speaker's label but its name and its colon."""
         for heading in scene_headings(self._text) if self._labels else ():
-            tokens = self._tokens_within(heading)
+            tokens = self._tokens_within(*heading.span())
             self._dropped[tokens.start : tokens.stop] = True
         for label in self._labels:
             start, name, after_name, speech = np.searchsorted(self._offset, label[:4]).tolist()
