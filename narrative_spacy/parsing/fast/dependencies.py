@@ -28,8 +28,8 @@ class DependencyParser:
     """A sum over a state's feature tokens, a maxout of two pieces, and a linear layer."""
 
     def __init__(self, pipeline: Language) -> None:
-        self._parser: Any = pipeline.get_pipe("parser")
-        model = self._parser.model
+        parser: Any = pipeline.get_pipe("parser")
+        self._parser, model = parser, parser.model
         lower, upper = model.get_ref("lower"), model.get_ref("upper")
         self._features = lower.get_dim("nF")
         # In (input, feature, piece, unit) order, so that each maxout piece is one slice.

@@ -38,7 +38,7 @@ def has_known_encoder(pipeline: Language) -> bool:
 class _MaxoutNorm:
     """thinc's maxout layer and the layer norm after it, on arrays with a column a word."""
 
-    def __init__(self, maxout: Model, norm: Model) -> None:
+    def __init__(self, maxout: Any, norm: Any) -> None:
         # The rows of each maxout piece in turn, with the bias as a last column.
         weights = np.dstack([maxout.get_param("W"), maxout.get_param("b")]).swapaxes(0, 1)
         self._weights = weights.reshape(-1, weights.shape[2])

@@ -39,9 +39,9 @@ class WordCache:
 
     def __init__(self, pipeline: Language) -> None:
         self._vocab, self._by_word, self._by_rules = pipeline.vocab, Memo(), Memo()
-        self._ruler: Any = pipeline.get_pipe("attribute_ruler")
-        self._lemmatizer = pipeline.get_pipe("lemmatizer")
-        rules = json.dumps([rule["patterns"] for rule in self._ruler.patterns])
+        ruler: Any = pipeline.get_pipe("attribute_ruler")
+        self._ruler, self._lemmatizer = ruler, pipeline.get_pipe("lemmatizer")
+        rules = json.dumps([rule["patterns"] for rule in ruler.patterns])
         self._named_words = set(re.findall("[a-z]+", rules))
 
     def __call__(self, pieces: Sequence[Doc]) -> list[NDArray[np.uint64]]:
@@ -67,7 +67,7 @@ class WordCache:
         texts = [self._vocab.strings[orth] for orth in inputs[:, 0].tolist()]
         keys = inputs.copy()
         keys[list(map(self._is_unnamed, texts)), 0] = self._vocab.strings.add(_UNNAMED_WORD)
-        ruled = self._by_rules(keys, lambda rows: self._ruled(keys[rows]).to_array(OUTPUTS))
+        ruled: Any = self._by_rules(keys, lambda rows: self._ruled(keys[rows]).to_array(OUTPUTS))
         return self._lemmatized(Doc(self._vocab, texts).from_array(OUTPUTS, ruled))
 
     def _is_unnamed(self, word: str) -> bool:
