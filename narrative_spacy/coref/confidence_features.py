@@ -22,6 +22,8 @@ CERTAIN, SUREST = 1.0, 0.99
 """The confidence in a user's correction, and the highest in anything else."""
 _UNRECORDED = 0.85
 """The probability of a pronoun's or a hearer's link that has none, as coreferee's links have."""
+_SUREST_IN_RUN = 0.98
+"""No link within a run counts as surer, so the confidence falls along it with any resolver."""
 _DISTANCE_UNIT, _LENGTH_UNIT = 10, 300
 """In words."""
 _MOST_SIZE, _MOST_LENGTH, _LEAST_PROMINENCE = 6, 4.5, -6
@@ -155,7 +157,7 @@ class Evidence(Generic[T]):
             run = word, probability, word
         else:
             _, carried, start = runs[-1]
-            run = word, carried * probability, start
+            run = word, carried * min(probability, _SUREST_IN_RUN), start
         runs.append(run)
         nouns, size, prominence, namelessness = self._standings[entity]
         host_doubt = self._host_doubts.get(mention, 0.0)

@@ -46,6 +46,13 @@ def test_the_pronouns_that_follow_go_with_a_corrected_one(corrected, who):
     assert names(doc, "sing dance leave") == [who, who, "Anna"]
 
 
+def test_only_what_is_corrected_has_confidence_1(corrected):
+    chains = corrected("she,Beth,She baked a cake")._.event_chains
+    assert [e.verb for chain in chains for e in chain.events if e.confidence == 1] == ["bake"]
+    sold, bought = corrected("speaker,Clara,I bought a cow", TALK)._.quotes
+    assert sold.confidence < bought.confidence == 1
+
+
 @pytest.mark.parametrize("links", [[], [(4, 0), (10, 4), (14, 10)]])
 def test_they_follow_with_another_resolvers_links(nlp, links):
     doc = nlp(VISIT)
