@@ -11,6 +11,7 @@ import typer
 
 from narrative_spacy import defaults
 from narrative_spacy.cli.options import ChainFiles, Json, TextField
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import RANKING, Settings
 from narrative_spacy.outputs.text import counted, printable
 
@@ -129,6 +130,10 @@ def evaluate(
     rankers: Rankers = None,
     code: Code = None,
     as_json: Json = False,
+    mcnc: Annotated[
+        bool,
+        typer.Option("--mcnc", help="Pick the next of five events after eight, with arguments."),
+    ] = False,
     recall: Annotated[
         list[int] | None, typer.Option(min=1, help="Give Recall@N too. Repeat for several.")
     ] = None,
@@ -170,6 +175,8 @@ def evaluate(
     from narrative_spacy.prediction.script_model import ScriptModel
     from narrative_spacy.rankers.registry import needs_words, run_code
 
+    if mcnc and (recall or by_length or texts):
+        raise NarrativeError("--mcnc gives one accuracy, so no --recall, --by-length or --texts")
     if write_tests:
         check_file(write_tests, CLOZE_TESTS)
     run_code(code)
@@ -179,14 +186,22 @@ def evaluate(
         typer.echo("this model does not know its training documents, so none is left out", err=True)
     tests = cloze.cloze_tests(
         loaded,
-        read_chains(chains, words=bool(write_tests) or needs_words(names)),
+        read_chains(chains, words=mcnc or bool(write_tests) or needs_words(names)),
         selection="longest" if longest else "all",
-        sample=sample,
+        sample=None if mcnc else sample,
         include_training=include_training,
         seed=seed,
     )
     results = cloze.evaluate(
-        loaded, tests, names, scores=scores or (), write_tests=write_tests, window=window, seed=seed
+        loaded,
+        tests,
+        names,
+        mcnc=mcnc,
+        sample=sample if mcnc else None,
+        scores=scores or (),
+        write_tests=write_tests,
+        window=window,
+        seed=seed,
     )
     summary = results.summary(sorted({50, *(recall or ())}), seed=seed)
     if texts:

@@ -1,4 +1,4 @@
-"""The multiple-choice test (Granroth-Wilding and Clark 2016)."""
+"""The ordinary cloze test's wrong candidates, and how a pick among choices is judged."""
 
 import numpy as np
 
@@ -75,8 +75,11 @@ def credit(choice_scores: np.ndarray, choices: np.ndarray) -> np.ndarray:
 
     An UNKNOWN answer gets 0.
     """
-    own, present = choice_scores[:, :1], choices != UNKNOWN
-    margin = TIE * np.minimum(1, np.abs(own))
-    beaten = (present & (choice_scores > own + margin)).any(axis=1)
-    tied = (present & (choice_scores >= own - margin)).sum(axis=1)
-    return (present[:, 0] & ~beaten) / np.maximum(tied, 1)
+    return shares(choice_scores, choices != UNKNOWN)[:, 0]
+
+
+def shares(choice_scores: np.ndarray, present: np.ndarray | bool = True) -> np.ndarray:
+    """(tests, choices) 1 / n for each of the n `present` choices tied for first place, else 0."""
+    best = choice_scores.max(axis=1, keepdims=True, where=present, initial=-np.inf)
+    is_first = present & (choice_scores >= best - TIE * np.minimum(1, np.abs(best)))
+    return is_first / np.maximum(is_first.sum(axis=1, keepdims=True), 1)

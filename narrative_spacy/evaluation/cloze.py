@@ -14,6 +14,8 @@ from narrative_spacy.evaluation.choices import credit, draw_choices, lifts
 from narrative_spacy.evaluation.contexts import score_contexts
 from narrative_spacy.evaluation.exported_tests import GUESSES, export_tests
 from narrative_spacy.evaluation.held_out import ClozeTests, cloze_tests
+from narrative_spacy.evaluation.mcnc import OVERLAP, answer_questions
+from narrative_spacy.evaluation.mcnc_questions import make_questions
 from narrative_spacy.evaluation.outside_scores import outside_names, read_scores
 from narrative_spacy.evaluation.ranking import Scored, rank_answers
 from narrative_spacy.evaluation.results import Results
@@ -33,6 +35,8 @@ def evaluate(
     tests: Any,
     rankers: Iterable[str] | None = None,
     *,
+    mcnc: bool = False,
+    sample: int | None = None,
     baseline: bool = True,
     include_training: bool = False,
     scores: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
@@ -44,18 +48,29 @@ def evaluate(
 
     Args:
         tests: Chains as for `ScriptModel.train`, or what `cloze_tests` made of them.
+        mcnc: Run the multiple-choice narrative cloze instead, where events have their arguments.
+        sample: Run only this many tests. For the ordinary test, `tests` must then be chains.
         include_training: Test on the documents that the model was trained on too.
         scores: Files with the rankings of outside systems, each of which is one more ranker.
         write_tests: A file for the tests, with `window` events on each side of the gap.
     """
     names = (["unigram"] if baseline else []) + ranker_names(rankers, default=model.rankers)
     trained = {name: model.ranker(name) for name in names}
-    outside = outside_names(scores, trained)
-    if write_tests:
-        check_file(Path(write_tests), CLOZE_TESTS)
+    outside = outside_names(scores, [*trained, OVERLAP] if mcnc else trained)
+    output = Path(write_tests) if write_tests else None
+    if output:
+        check_file(output, CLOZE_TESTS)
     if not isinstance(tests, ClozeTests):
-        tests = cloze_tests(model, tests, include_training=include_training)
+        size = None if mcnc else sample
+        tests = cloze_tests(model, tests, sample=size, include_training=include_training, seed=seed)
+    elif sample and not mcnc:
+        raise NarrativeError("these tests are already made; give `sample` to `cloze_tests`")
     tests.check_model(model)
+    if mcnc:
+        questions = make_questions(tests, model.vocabulary, sample=sample, seed=seed)
+        return answer_questions(
+            model, questions, trained, outside, baseline=baseline, write_tests=output
+        )
     novel = model.settings.protocol == "novel"
     choices = draw_choices(
         tests.contexts, tests.answers, model.vocabulary.counts, novel=novel, seed=seed
@@ -66,7 +81,7 @@ def evaluate(
     ranks, credits, guesses = {}, {}, {}
     for name, batches in sources.items():
         ranks[name], credits[name], guesses[name] = _outcomes(
-            name, batches, tests, novel=novel, top=GUESSES if write_tests else 0
+            name, batches, tests, novel=novel, top=GUESSES if output else 0
         )
     order = [*trained, *outside]
     results = Results(
@@ -80,8 +95,8 @@ def evaluate(
         ranks={name: ranks[name] for name in order},
         choices={name: credits[name] for name in order},
     )
-    if write_tests:
-        export_tests(Path(write_tests), tests, choices, results, guesses, window)
+    if output:
+        export_tests(output, tests, choices, results, guesses, window)
     return results
 
 

@@ -3,7 +3,7 @@
 import gzip
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -36,10 +36,23 @@ def export_tests(
     if cut := int((bounds != tests.whole_contexts.bounds).any(axis=1).sum()):
         message = "cut the context of %s to %d events on each side; --window changes that"
         logger.warning(message, counted(cut, "written test"), window)
+    write_records(path, _records(tests, bounds, choices, results, guesses))
+
+
+def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    """Write a file of tests, one a line. It is gzipped if its name ends in .gz."""
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     with output_file(path, CLOZE_TESTS) as staged, opener(staged, "wb") as stream:
-        for record in _records(tests, bounds, choices, results, guesses):
+        for record in records:
             stream.write(json.dumps(record).encode() + b"\n")
+
+
+def present_words(words: np.ndarray) -> list[dict[str, str]]:
+    """For each row of (events, WORD_FIELDS) `words`, those that it has, by their fields' names."""
+    return [
+        {field: word for field, word in zip(WORD_FIELDS, row, strict=True) if word}
+        for row in words.tolist()
+    ]
 
 
 def _records(
@@ -52,10 +65,7 @@ def _records(
     chains, names = tests.chains, tests.chains.types
     events = [names[event] for event in chains.events.tolist()]
     starts = [None if start == NO_TOKEN else start for start in chains.tokens_or_blanks().tolist()]
-    arguments = [
-        {field: word for field, word in zip(WORD_FIELDS, words, strict=True) if word}
-        for words in chains.words_or_blanks().tolist()
-    ]
+    arguments = present_words(chains.words_or_blanks())
 
     def named(ids: np.ndarray) -> list[tuple]:
         return [names[event] for event in ids.tolist() if event != UNKNOWN]

@@ -3,10 +3,10 @@
 import gzip
 import json
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece
 logger = logging.getLogger(__name__)
 
 UNRANKED = 0.0
-_SAME_OPTIONS = "use the model, chains, --longest, --sample and --seed that wrote the tests"
+_SAME_OPTIONS = "use the model, chains, --mcnc, --longest, --sample and --seed that wrote the tests"
+_EXPECTED_RANKING = 'expected a line like {"id": ..., "ranking": [["eat", "nsubj"]]}'
+T = TypeVar("T")
 
 
 def outside_names(
@@ -43,20 +45,60 @@ def read_scores(
     """The file's rankings as scores, a batch at a time. It must answer every test once."""
     reader, size = _RankingReader(tests, choices, vocabulary), BATCH_CELLS // len(vocabulary) + 1
     batch = []
-    for number, line in _lines(path):
-        try:
-            batch.append(reader.read(json.loads(line)))
-        except (ValueError, RecursionError, NarrativeError) as error:
-            cause = (
-                f"broken JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
-            )
-            raise NarrativeError(f"{path}:{number}: {cause}") from error
+    for answer in _answers(path, tests.ids, reader.read):
+        batch.append(answer)
         if len(batch) == size:
             yield _scored(batch, choices, len(vocabulary))
             batch = []
     if batch:
         yield _scored(batch, choices, len(vocabulary))
     reader.finish(path)
+
+
+def read_picks(path: Path, ids: list[str], options: list[list[tuple]]) -> np.ndarray:
+    """(tests, choices) 1 for each test's `choice`, or else for the first choice in its `ranking`.
+
+    A ranking that has none of the test's `options` leaves them tied.
+    """
+
+    def read(test: int, record: dict) -> tuple[int, list[int]]:
+        if record.get("choice") is not None:
+            return test, [_column(record["choice"], options[test])]
+        if not isinstance(record.get("ranking"), list):
+            raise NarrativeError('expected a line like {"id": ..., "choice": ["eat", "nsubj"]}')
+        ranked = [event for event in map(_event, record["ranking"]) if event in options[test]]
+        return test, [options[test].index(event) for event in ranked[:1]]
+
+    picks = np.zeros((len(ids), len(options[0])))
+    for test, columns in _answers(path, ids, read):
+        picks[test, columns] = 1
+    if not picks.any():
+        raise NarrativeError(f"{path}: ranks no choice of any test; {_SAME_OPTIONS}")
+    return picks
+
+
+def _answers(path: Path, ids: list[str], read: Callable[[int, dict], T]) -> Iterator[T]:
+    """What `read` makes of each line, given its test's number. Every test must come once."""
+    unanswered = {name: number for number, name in enumerate(ids)}
+    for number, line in _lines(path):
+        try:
+            if not isinstance(record := json.loads(line), dict):
+                raise NarrativeError(_EXPECTED_RANKING)
+            name = record.get("id")
+            if (test := unanswered.pop(str(name), None)) is None:
+                unknown = f"no test has the id {name!r}; {_SAME_OPTIONS}"
+                raise NarrativeError(f"the id {name!r} comes twice" if name in ids else unknown)
+            yield read(test, record)
+        except (ValueError, RecursionError, NarrativeError) as error:
+            cause = (
+                f"broken JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
+            )
+            raise NarrativeError(f"{path}:{number}: {cause}") from error
+    if unanswered:
+        raise NarrativeError(
+            f"{path}: lacks {counted(len(unanswered), 'test')} of {len(ids):,}, "
+            f"such as {next(iter(unanswered))!r}; rank them all, and {_SAME_OPTIONS}"
+        )
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -92,27 +134,19 @@ class _RankingReader:
 
     def __init__(self, tests: ClozeTests, choices: np.ndarray, vocabulary: Vocabulary) -> None:
         self._tests, self._choices, self._vocabulary = tests, choices, vocabulary
-        self._unanswered = {name: number for number, name in enumerate(tests.ids)}
         self._guesses = self._unknown_guesses = self._rankings_of_choices = 0
         self._first_unknown: tuple | None = None
 
-    def read(self, record: Any) -> Answer:
-        if not isinstance(record, dict) or not isinstance(record.get("ranking"), list):
-            raise NarrativeError('expected a line like {"id": ..., "ranking": [["eat", "nsubj"]]}')
-        name = record.get("id")
-        if (test := self._unanswered.pop(str(name), None)) is None:
-            if name in self._tests.ids:
-                raise NarrativeError(f"the id {name!r} comes twice")
-            raise NarrativeError(f"no test has the id {name!r}; {_SAME_OPTIONS}")
+    def read(self, test: int, record: dict) -> Answer:
+        if not isinstance(record.get("ranking"), list):
+            raise NarrativeError(_EXPECTED_RANKING)
         ranking = self._known_ids(record["ranking"])
         options = self._options(test)
         if 1 < len(record["ranking"]) <= len(options):
             self._rankings_of_choices += set(map(tuple, record["ranking"])) <= set(options)
         if record.get("choice") is None:
             return test, ranking, None
-        if (choice := _event(record["choice"])) not in options:
-            raise NarrativeError(f"{'/'.join(choice)} is not among the choices; {_SAME_OPTIONS}")
-        return test, ranking, options.index(choice)
+        return test, ranking, _column(record["choice"], options)
 
     def _known_ids(self, events: list) -> np.ndarray:
         """The ids of those `events` that are in the vocabulary. The others are counted."""
@@ -133,12 +167,7 @@ class _RankingReader:
         return [chains.types[e] for e in (chains.events[self._tests.held_out[test]], *distractors)]
 
     def finish(self, path: Path) -> None:
-        """Refuse a file that lacks tests or known events, and warn of unusable guesses."""
-        if self._unanswered:
-            raise NarrativeError(
-                f"{path}: lacks {counted(len(self._unanswered), 'test')} of {len(self._tests):,}, "
-                f"such as {next(iter(self._unanswered))!r}; rank them all, and {_SAME_OPTIONS}"
-            )
+        """Refuse a file that lacks known events, and warn of unusable guesses."""
         if self._first_unknown:
             example = "/".join(self._first_unknown)
             if self._unknown_guesses == self._guesses:
@@ -154,6 +183,12 @@ class _RankingReader:
         ):
             message = f"{path}: ranks only the choices, so compare nothing but its multiple_choice"
             logger.warning("%s", printable(message))
+
+
+def _column(choice: Any, options: list[tuple]) -> int:
+    if (event := _event(choice)) not in options:
+        raise NarrativeError(f"{'/'.join(event)} is not among the choices; {_SAME_OPTIONS}")
+    return options.index(event)
 
 
 def _event(value: Any) -> tuple[str, str]:

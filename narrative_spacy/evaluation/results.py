@@ -28,6 +28,7 @@ class Results:
     lengths: the number of events in its context.
     answers: the held-out event's id, or UNKNOWN.
     ranks, choices: by ranker, the answer's rank and its credit in the multiple-choice test.
+        The MCNC has no ranks.
     """
 
     protocol: str
@@ -68,6 +69,8 @@ class Results:
 
     def per_test(self, ranker: str, recall: Sequence[int] = (50,)) -> dict[str, np.ndarray]:
         """Each metric's value on each test (Jans et al., section 4.3)."""
+        if not self.ranks:
+            return {"multiple_choice": self.choices[ranker]}
         ranks, known = self.ranks[ranker], self.answers != UNKNOWN
         hits = {f"recall@{n}": (ranks <= n) & known for n in recall}
         return hits | {
@@ -115,7 +118,7 @@ class Results:
                 metric: resamples.mean(values, documents)
                 for metric, values in self.per_test(ranker, recall).items()
             }
-            for ranker in self.ranks
+            for ranker in self.choices
         }
 
     def summary(self, recall: Sequence[int] = (50,), *, seed: int = 0) -> dict[str, Any]:
@@ -127,13 +130,13 @@ class Results:
             "training_documents_left_out": self.left_out,
             "unknown_answers": int((self.answers == UNKNOWN).sum()),
             "vocabulary": self.vocabulary,
-            "rankers": {ranker: self.metrics(ranker, recall) for ranker in self.ranks},
+            "rankers": {ranker: self.metrics(ranker, recall) for ranker in self.choices},
             "intervals": self.intervals(recall, seed=seed),
             "differences": self.differences(recall, seed=seed),
             "by_length": {
                 bucket: {
                     "tests": len(part),
-                    "rankers": {ranker: part.metrics(ranker, recall) for ranker in self.ranks},
+                    "rankers": {ranker: part.metrics(ranker, recall) for ranker in self.choices},
                 }
                 for bucket, part in self.by_length().items()
             },

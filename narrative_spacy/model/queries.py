@@ -18,6 +18,9 @@ from narrative_spacy.model.vocabulary import Vocabulary
 # gap by its form. A reason with no events stands for the surrounding words.
 CandidateRow = tuple
 
+ARGUMENTS = slice(WORD_FIELDS.index("subject"), None)
+"""The subject, object and oblique among an event's words."""
+
 
 class Query(NamedTuple):
     """A chain with a gap before `context[position]`, or at the end if `position` is None.

@@ -59,6 +59,13 @@ class Ranker(ABC):
         """The evidence for (queries, top) candidate ids."""
         return Reasons(np.empty(0, np.int64), np.empty((0, 1), np.int64), np.empty(0))
 
+    def score_arguments(self, queries: Queries, words: np.ndarray) -> np.ndarray:
+        """(queries, choices) what each choice's arguments add to its log score, under `--mcnc`.
+
+        `words` is (queries, choices, 5): each choice's words, as in `Queries.words`.
+        """
+        return np.zeros(words.shape[:2])
+
     def surprise(self, chains: Queries) -> np.ndarray | None:
         """(events,) -log2 P(e | the events before it), or None if the ranker cannot give it."""
         return None

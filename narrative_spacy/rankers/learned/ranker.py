@@ -13,6 +13,7 @@ from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.statistics import Statistics
 from narrative_spacy.model.storage import Fitted, read_model
 from narrative_spacy.rankers.base import Ranker, Reasons
+from narrative_spacy.rankers.learned.arguments import ArgumentScorer
 from narrative_spacy.rankers.learned.inputs import Gaps, word_rows, word_tokens
 from narrative_spacy.rankers.learned.network import EMPTY, REACH, TINY
 from narrative_spacy.rankers.learned.predictor import EncodedGaps, Predictor, totals
@@ -58,6 +59,13 @@ class LearnedRanker(Ranker):
 
     def explain(self, queries: Queries, candidates: np.ndarray) -> Reasons:
         return self.predictor.evidence(self._encode(queries), candidates)
+
+    def score_arguments(self, queries: Queries, words: np.ndarray) -> np.ndarray:
+        return self._arguments.scores(queries, words)
+
+    @cached_property
+    def _arguments(self) -> ArgumentScorer:
+        return ArgumentScorer(self.predictor)
 
     def surprise(self, chains: Queries) -> np.ndarray:
         """(events,) -log2 P(e | the events before it) for every event of the contexts."""
