@@ -1,4 +1,4 @@
-"""Build the verbs' senses that script induction uses, from WordNet 3.0."""
+"""Build the verbs' senses and antonyms that script induction uses, from WordNet 3.0."""
 
 import sys
 from collections import Counter
@@ -22,22 +22,28 @@ def build_senses(wordnet: Path, output: Path = SENSES_FILE) -> None:
         ]
         for name in ("data.verb", "index.verb")
     )
-    hypernyms = {
-        entry[0]: [entry[place + 1] for place, mark in enumerate(entry) if mark == "@"]
-        for entry in synsets
-    }
+    hypernyms, antonyms = (
+        {
+            entry[0]: [entry[place + 1] for place, mark in enumerate(entry) if mark == pointer]
+            for entry in synsets
+        }
+        for pointer in "@!"
+    )
     weights: dict[str, Counter[str]] = {}
     for verb, _, senses, *rest in verbs:
         weights[verb] = Counter()
         for rank, synset in enumerate(rest[-int(senses) :], 1):
             weights[verb].update({synset: rank**-0.5})
             weights[verb].update(dict.fromkeys(hypernyms[synset], HYPERNYM_WEIGHT * rank**-0.5))
-    matrix = DictVectorizer().fit_transform(weights.values())
+    vectorizer = DictVectorizer()
+    matrix, column = vectorizer.fit_transform(weights.values()), vectorizer.vocabulary_
+    pairs = {(column[one], column[other]) for one in antonyms for other in antonyms[one]}
     values = {
         "verbs": list(weights),
         "weights": matrix.data.astype(np.float16),
         "synsets": matrix.indices,
         "offsets": matrix.indptr,
+        "antonyms": np.array(sorted(pairs), np.int32).reshape(-1, 2),
     }
     output.write_bytes(FORMAT.to_bytes(values))
 

@@ -15,7 +15,7 @@ def write_corpus(folder, stories, *, realis=True):
 
     A clause is a subject, a verb, perhaps an object, and obliques such as "to:stop". Before the
     verb, ! denies it, ? makes it irrealis, " quotes it, and "want>" names its governor. After it,
-    "~paid" gives its form.
+    "~paid" gives its form. A subject "-" is none, and "post_office" is a compound.
     """
     rows, lines = [], []
     for number, (doc_id, story) in enumerate(stories.items()):
@@ -26,10 +26,10 @@ def write_corpus(folder, stories, *, realis=True):
             governor, _, verb = verb.lstrip("".join(FLAGS)).rpartition(">")
             verb, _, form = verb.partition("~")
             verb, _, particle = verb.partition("+")
-            roles = {"nsubj": subject}
+            roles = {} if subject == "-" else {"nsubj": subject}
             for word in rest:
                 preposition, _, noun = word.rpartition(":")
-                roles[f"prep_{preposition}" if preposition else "dobj"] = noun
+                roles[f"prep_{preposition}" if preposition else "dobj"] = noun.replace("_", " ")
             text += f"Then {subject} "
             for dep, name in roles.items():
                 chain = chains.setdefault(name, len(chains))

@@ -38,8 +38,8 @@ def words(prefix, numbers):
     return ", ".join(f"I {prefix}{number}" for number in numbers)
 
 
-@pytest.mark.parametrize("clause", ["I want soup", "I get"])
-def test_a_state_or_a_bare_light_verb_is_no_step(write, clause):
+@pytest.mark.parametrize("clause", ["I want soup", "I get", "I add"])
+def test_a_state_or_a_bare_light_or_reporting_verb_is_no_step(write, clause):
     assert wordings(write([FRAME.format(clause)] * 10)) == []
 
 
@@ -55,6 +55,52 @@ def test_verbs_with_a_common_sense_are_one_step(write):
 def test_verbs_with_one_object_at_one_time_are_one_step(write):
     stories = [FRAME.format("I grease pan"), FRAME.format("I xyz pan")] * 10
     assert wordings(write(stories)) == [{"grease pan", "xyz pan"}]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("I raise stake", "I cut stake"),
+        ("I turn+on tap", "I turn+off tap"),
+        ("I accept offer", "I reject offer"),
+        ("I make offer", "offer expire"),
+    ],
+)
+def test_opposites_are_two_steps(write, pair):
+    assert list(map(len, wordings(write(list(map(FRAME.format, pair)) * 10)))) == [1, 1]
+
+
+def test_a_compound_that_is_misread_as_a_clause_is_no_step(write):
+    stories = [FRAME.format("I post office")] * 5 + [FRAME.format("I v# post_office")] * 10
+    assert wordings(write(stories)) == []
+
+
+def test_what_other_documents_tell_as_often_is_no_step(write):
+    routine = [FRAME.format("I come")] * 4 + [FRAME.format("I v#")] * 12
+    assert wordings(write(routine + [f"I come, {words('v#x', range(4))}"] * 40)) == []
+
+
+@pytest.mark.parametrize(
+    ("clause", "label"),
+    [("- arrest~arrested P#", "someone is arrested"), ("- bear~born P#", "someone is born")],
+)
+def test_a_passive_has_a_passive_label(write, clause, label):
+    [script] = induce_scripts(write([FRAME.format(clause)] * 10))
+    assert script.steps[2].label == label
+
+
+def test_a_thing_that_acts_has_a_letter(write):
+    [script] = induce_scripts(write(["n# bid, n# accept offer, n# merge"] * 10))
+    assert [step.label for step in script.steps] == ["X bids", "X accepts offer", "X merges"]
+
+
+@pytest.mark.parametrize("retold", ["Acme a0 PAD, Acme a1 PAD, Acme a2", "I a0, I a1, I a2"])
+def test_one_story_told_many_times_comes_after_a_situation(write, retold):
+    """The first has one name throughout, and the second is copied word for word."""
+    stories = [retold.replace("PAD", "x" * n) for n in range(1, 21)]
+    stories += [f"I b0 {'y' * n}, I b1, I b2" for n in range(1, 7)]
+    stories += [words("v#x", range(4))] * 100
+    assert [script.episodes for script in induce_scripts(write(stories))] == [6, 20]
 
 
 def test_similar_clauses_that_the_same_episodes_tell_are_two_steps(write):

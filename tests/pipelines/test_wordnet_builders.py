@@ -25,11 +25,13 @@ def test_a_lexicon_takes_each_nouns_commonest_sense(tmp_path):
         assert arrays["vectors"].shape[1] == lexicon.lexicon().vectors.shape[1]
 
 
-def test_a_verb_has_its_senses_and_their_hypernyms(tmp_path):
-    (tmp_path / "data.verb").write_text("  licence\n01 38 v 01 move 0 |\n02 38 v 01 run 0 @ 01 |\n")
+def test_a_verb_has_its_senses_their_hypernyms_and_their_antonyms(tmp_path):
+    synsets = "  licence\n01 38 v 01 move 0 |\n02 38 v 01 run 0 @ 01 ! 01 |\n"
+    (tmp_path / "data.verb").write_text(synsets)
     (tmp_path / "index.verb").write_text("move v 1 0 01\nrun v 1 0 02\n")
     build_senses(tmp_path, tmp_path / "senses.npz")
     with senses.FORMAT.open(tmp_path / "senses.npz") as stored:
         assert stored["verbs"] == ["move", "run"]
         assert stored["synsets"].tolist() == [0, 0, 1]
         assert stored["weights"] == pytest.approx([1, HYPERNYM_WEIGHT, 1], 1e-3)
+        assert stored["antonyms"].tolist() == [[1, 0]]

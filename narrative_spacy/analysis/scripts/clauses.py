@@ -1,7 +1,9 @@
 """Clauses: each verb with its arguments, joined from the shards' row for each argument."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +11,14 @@ import numpy as np
 from narrative_spacy.analysis.rows import ABSENT, EventRows
 from narrative_spacy.coref.lexicon import is_animate
 from narrative_spacy.corpus.ragged import run_starts
-from narrative_spacy.english.inflection import possible_singulars
+from narrative_spacy.english.inflection import past_participle, possible_singulars
 from narrative_spacy.english.modality import NON_IMPLICATIVES
 from narrative_spacy.english.pronouns import DETERMINERS, PRONOUNS, STAND_INS
 from narrative_spacy.english.routines import (
     LIGHT_VERBS,
     NO_STEP_VERBS,
     PARTICLE_OF_PREPOSITION,
+    REPORTING_VERBS,
     VAGUE_NOUNS,
 )
 from narrative_spacy.errors import NarrativeError
@@ -34,6 +37,10 @@ class Filler(NamedTuple):
     """The words before a common noun: "bus" of "bus stop"."""
     is_person: bool
 
+    @property
+    def is_name(self) -> bool:
+        return self.word != "I" and self.word[0].isupper()
+
 
 class Argument(NamedTuple):
     dep: str
@@ -46,7 +53,9 @@ class Clause(NamedTuple):
 
     document: int
     row: int
+    start: int
     verb: str
+    form: str | None
     particle: str | None
     arguments: tuple[Argument, ...]
     happened: bool
@@ -60,9 +69,17 @@ class Clause(NamedTuple):
         return next(filter(None, (particle_of(a.dep) for a in self.arguments)), None)
 
     @property
-    def is_bare_light_verb(self) -> bool:
-        """Whether it is a light verb with no particle and no object, and so names no action."""
-        return self.verb in LIGHT_VERBS and not self.phrasal_part and not self.nouns("dobj")
+    def names_no_action(self) -> bool:
+        """Whether it is a light or a reporting verb, with no particle and no object."""
+        is_weak = self.verb in LIGHT_VERBS or self.verb in REPORTING_VERBS
+        return is_weak and not self.phrasal_part and not self.nouns("dobj")
+
+    @property
+    def is_passive(self) -> bool:
+        """Whether it is a past participle with an object but no subject: "he was arrested"."""
+        deps = {argument.dep for argument in self.arguments}
+        is_participle = self.form in (past_participle(self.verb), "born")  # "bear" has two
+        return is_participle and "dobj" in deps and "nsubj" not in deps
 
     def nouns(self, dep: str = "") -> list[str]:
         """The common nouns of the arguments whose label starts with `dep`, by default of all."""
@@ -98,14 +115,33 @@ def clauses_by_document(rows: EventRows) -> Iterator[list[Clause]]:
             Clause,
             document[firsts].tolist(),
             firsts.tolist(),
+            start[firsts].tolist(),
             rows.words["verb"][firsts],
+            rows.words["form"][firsts],
             rows.words["particle"][firsts],
             (tuple(arguments[first:end]) for first, end in pairwise(bounds)),
             _happened(rows, firsts).tolist(),
         )
     )
-    for first, end in pairwise([*run_starts(document[firsts]).tolist(), len(clauses)]):
-        yield clauses[first:end]
+    for _, own in groupby(_without_compounds(clauses), attrgetter("document")):
+        yield list(own)
+
+
+def _without_compounds(clauses: list[Clause]) -> list[Clause]:
+    """The clauses but those that are a compound noun misread: "went to post office".
+
+    Those are an uninflected verb and its object that the corpus has more often as a compound.
+    """
+    compounds = Counter(
+        (*filler.modifiers[-1:], filler.noun) for c in clauses for _, _, filler in c.arguments
+    )
+    pairs = [(clause.verb, *clause.nouns("dobj")[:1]) for clause in clauses]
+    uses = Counter(pairs)
+    return [
+        clause
+        for clause, pair in zip(clauses, pairs, strict=True)
+        if len(pair) == 1 or clause.form != clause.verb or compounds[pair] <= uses[pair]
+    ]
 
 
 def _is_first_copy(rows: EventRows) -> np.ndarray:

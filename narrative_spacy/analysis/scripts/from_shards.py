@@ -4,12 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from math import log10
 
 import numpy as np
 
 from narrative_spacy.analysis.rows import EventRows
 from narrative_spacy.analysis.scripts.clauses import Clause, Episode, clauses_by_document
-from narrative_spacy.analysis.scripts.clustering import NONE, distinct_counts, grouped, presence
+from narrative_spacy.analysis.scripts.clustering import (
+    NONE,
+    distinct_counts,
+    grouped,
+    keep_clusters,
+    presence,
+)
 from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
 from narrative_spacy.analysis.scripts.labels import (
     commonest,
@@ -20,6 +27,7 @@ from narrative_spacy.analysis.scripts.labels import (
     wording,
 )
 from narrative_spacy.analysis.scripts.ordering import in_order, precedes
+from narrative_spacy.analysis.scripts.retellings import copied_clauses, repeated_share
 from narrative_spacy.analysis.scripts.roles import find_roles
 from narrative_spacy.analysis.scripts.routines import cluster_documents
 from narrative_spacy.analysis.scripts.scenes import find_scenes
@@ -30,7 +38,12 @@ from narrative_spacy.analysis.scripts.script import (
     Script,
     Step,
 )
-from narrative_spacy.analysis.scripts.steps import commonest_steps, find_steps, find_titles
+from narrative_spacy.analysis.scripts.steps import (
+    commonest_steps,
+    find_steps,
+    find_titles,
+    recurring_steps,
+)
 from narrative_spacy.analysis.sources import Origin
 from narrative_spacy.corpus.schema import EventKey
 from narrative_spacy.errors import NarrativeError
@@ -38,6 +51,13 @@ from narrative_spacy.errors import NarrativeError
 # Similar documents tell a routine if this share of their clauses are steps, and their verbs come
 # in so regular an order. Reports on one market, for example, share only a vocabulary.
 ROUTINE_CLAUSES, LEAST_REGULARITY = 0.25, 0.04
+# The share of a script that repeats if it is one story retold, and what is then left of its score.
+ONE_STORY_SHARE, ONE_STORY_WEIGHT = 0.5, 0.01
+# A verb that makes a step alone, in under half the episodes, must be this much commoner there.
+LEAST_LIFT = 3
+# More actions meet by chance in a larger corpus, so a scene's step needs this many documents for
+# each factor of ten in the corpus's size: four of a thousand, and five of ten thousand.
+DOCUMENTS_PER_DECADE = 1.3
 
 VerbCounts = Counter[tuple[str, str | None]]
 
@@ -50,14 +70,21 @@ class CandidateScript:
     steps: np.ndarray
     titles: np.ndarray
 
+    def keep(self, kept: np.ndarray) -> "CandidateScript":
+        """The candidate with only the steps of the mask `kept`."""
+        return replace(self, steps=recurring_steps(self.told, keep_clusters(self.steps, kept)))
+
 
 def scripts_from_shards(rows: EventRows, about: Sequence[str], top: int, size: int) -> list[Script]:
     """The `top` scripts that hold every event in `about`, each with at most `size` steps."""
     wanted = [_parse_event(name, rows) for name in about]
     documents = list(clauses_by_document(rows))
     verbs = Counter((c.verb, c.phrasal_part) for document in documents for c in document)
-    trimmed = (_trimmed(candidate, wanted, size) for candidate in _candidate_scripts(documents))
-    scored = [(_score(candidate, verbs), candidate) for candidate in trimmed if candidate]
+    trimmed = (
+        _trimmed(candidate, wanted, size) for candidate in _candidate_scripts(documents, verbs)
+    )
+    copied = copied_clauses(documents)
+    scored = [(_score(candidate, verbs, copied), candidate) for candidate in trimmed if candidate]
     chosen = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:top]
     if not chosen:
         return []
@@ -73,7 +100,7 @@ def _parse_event(name: str, rows: EventRows) -> EventKey:
     return verb, dep
 
 
-def _candidate_scripts(documents: list[Episode]) -> Iterator[CandidateScript]:
+def _candidate_scripts(documents: list[Episode], verbs: VerbCounts) -> Iterator[CandidateScript]:
     """First the routines that whole documents tell, then the scenes within all the others."""
     used: set[int] = set()
     for episodes in cluster_documents(documents):
@@ -83,10 +110,12 @@ def _candidate_scripts(documents: list[Episode]) -> Iterator[CandidateScript]:
         candidate = _candidate(told)
         if _fills_its_documents(candidate):
             used.update(told.documents.tolist())
-            yield candidate
+            yield _without_commonplaces(candidate, verbs)
     others = [document for document in documents if document[0].document not in used]
+    least = max(LEAST_DOCUMENTS, round(log10(len(others) + 1) * DOCUMENTS_PER_DECADE))
     for episodes in find_scenes(others):
-        yield _candidate(EpisodeClauses(episodes, is_routine=False))
+        candidate = _candidate(EpisodeClauses(episodes, is_routine=False))
+        yield candidate.keep(distinct_counts(candidate.steps, candidate.told.documents) >= least)
 
 
 def _candidate(told: EpisodeClauses) -> CandidateScript:
@@ -99,6 +128,20 @@ def _fills_its_documents(candidate: CandidateScript) -> bool:
     told, steps = candidate.told, candidate.steps
     mean_steps = distinct_counts(steps, told.episodes).sum() / told.size
     return mean_steps >= LEAST_STEPS and (steps != NONE).mean() >= ROUTINE_CLAUSES
+
+
+def _without_commonplaces(candidate: CandidateScript, verbs: VerbCounts) -> CandidateScript:
+    """The routine without steps such as "X comes", which other documents tell nearly as often."""
+    told = candidate.told
+    here = Counter((clause.verb, clause.phrasal_part) for clause in told.clauses)
+    scale = here.total() / max(verbs.total() - here.total(), 1)
+    kept = 2 * distinct_counts(candidate.steps, told.episodes) >= told.size
+    for step, clauses in enumerate(grouped(told.clauses, candidate.steps)):
+        verb = commonest((clause.verb, clause.phrasal_part) for clause in clauses)
+        words, count = Counter(map(wording, clauses)).most_common(1)[0]
+        is_phrase = words != verb[0] and count >= LEAST_DOCUMENTS
+        kept[step] |= is_phrase or here[verb] >= LEAST_LIFT * scale * (verbs[verb] - here[verb])
+    return candidate.keep(kept)
 
 
 def _trimmed(
@@ -124,8 +167,8 @@ def _has_event(clause: Clause, event: EventKey) -> bool:
     return clause.verb == verb and any(dep in ("", argument.dep) for argument in clause.arguments)
 
 
-def _score(candidate: CandidateScript, verbs: VerbCounts) -> float:
-    """Mean evidence of an episode × square root of the episodes × share of steps that are ordered.
+def _score(candidate: CandidateScript, verbs: VerbCounts, copied: set[int]) -> float:
+    """The episodes' evidence × the share of steps that are ordered, less for one story retold.
 
     A step's evidence is ln(1 + the lift of its verbs over the corpus). An episode's is the
     sum over its steps except the strongest, since that step alone may have selected the episode.
@@ -139,7 +182,9 @@ def _score(candidate: CandidateScript, verbs: VerbCounts) -> float:
     by_episode = evidence.sum(axis=0) - evidence.max(axis=0)
     counts, _ = _precedence(candidate)
     ordered_share = np.mean([degree > 0 for _, degree in precedes(counts).degree])
-    return float(by_episode.mean() * np.sqrt(len(by_episode)) * ordered_share)
+    score = float(by_episode.sum() * ordered_share)
+    repeated = repeated_share([clause for step in steps for clause in step], copied)
+    return score * max(1 - repeated / ONE_STORY_SHARE, ONE_STORY_WEIGHT)
 
 
 def _precedence(candidate: CandidateScript) -> tuple[np.ndarray, np.ndarray]:
@@ -189,9 +234,8 @@ def _name(candidate: CandidateScript) -> str:
 def _instances(
     clauses: list[Clause], rows: EventRows, origins: dict[int, Origin]
 ) -> tuple[Instance, ...]:
-    at = np.array([clause.row for clause in clauses])
-    starts, ends = (rows.numbers[name][at].tolist() for name in ("start", "end"))
+    ends = rows.numbers["end"][[clause.row for clause in clauses]].tolist()
     return tuple(
-        Instance(origins[c.document].doc_id, start, end, wording(c), form, origins[c.document])
-        for c, start, end, form in zip(clauses, starts, ends, rows.words["form"][at], strict=True)
+        Instance(origins[c.document].doc_id, c.start, end, wording(c), c.form, origins[c.document])
+        for c, end in zip(clauses, ends, strict=True)
     )

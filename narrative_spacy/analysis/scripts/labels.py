@@ -5,7 +5,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from narrative_spacy.analysis.scripts.clauses import Clause, Filler, particle_of
-from narrative_spacy.analysis.scripts.phrases import SOMEONE, SOMETHING, preposition, sentence
+from narrative_spacy.analysis.scripts.phrases import (
+    LETTERS,
+    NARRATOR,
+    SOMEONE,
+    SOMETHING,
+    passive_sentence,
+    preposition,
+    sentence,
+)
 from narrative_spacy.analysis.scripts.script import LEAST_DOCUMENTS
 from narrative_spacy.english.routines import LIGHT_VERBS
 
@@ -84,7 +92,7 @@ def step_label(clauses: Sequence[Clause], roles: Mapping[str, str]) -> str:
     `roles` gives the name of the role that fills each argument, by its dependency label.
     """
     fillers = _fillers_by_dep(clauses)
-    names = {dep: _argument_name(uses, roles.get(dep)) for dep, uses in fillers.items()}
+    names = {dep: _argument_name(dep, uses, roles.get(dep)) for dep, uses in fillers.items()}
     usual = {dep: name for dep, name in names.items() if 2 * len(fillers[dep]) >= len(clauses)}
     subject, obj = usual.get("nsubj", SOMEONE), usual.get("dobj")
     particle, oblique = commonest(clause.particle for clause in clauses), None
@@ -96,8 +104,11 @@ def step_label(clauses: Sequence[Clause], roles: Mapping[str, str]) -> str:
         if is_informative or (is_phrasal and not particle):
             oblique = f"{preposition(dep)} {names[dep]}"
             particle = None if is_phrasal else particle
-    if obj == subject != SOMEONE:  # "cake bakes cake"
-        obj = None
+    participles = [clause.form for clause in clauses if clause.is_passive]
+    if obj and 2 * len(participles) > len(clauses):
+        return passive_sentence(obj, commonest(participles), particle, oblique)
+    if obj == subject != SOMEONE:  # neither "cake bakes cake" nor "X replaces X"
+        obj = SOMEONE if obj in LETTERS and are_people(fillers["dobj"]) else None
     return sentence(subject, clauses[0].verb, particle, obj, oblique)
 
 
@@ -110,14 +121,21 @@ def _fillers_by_dep(clauses: Iterable[Clause]) -> dict[str, list[Filler]]:
     return fillers
 
 
-def _argument_name(fillers: Sequence[Filler], role: str | None) -> str:
+def _argument_name(dep: str, fillers: Sequence[Filler], role: str | None) -> str:
     """The argument's usual noun, or else the name of its role, or else a pronoun.
 
-    A person's noun must be twice as common as a thing's, since anyone can be "the king".
+    A person's noun must be twice as common as a thing's, since anyone can be "the king". A role
+    that is named by a noun does not lend it to an argument that mostly has other nouns.
     """
     is_person = are_people(fillers)
-    share = 2 * USUAL_SHARE if is_person else USUAL_SHARE
-    for noun, count in Counter(filler.noun for filler in fillers if filler.noun).most_common(1):
+    nouns = [filler for filler in fillers if filler.noun]
+    for noun, count in Counter(filler.noun for filler in nouns).most_common(1):
+        share = 2 * USUAL_SHARE if is_person or count < LEAST_DOCUMENTS else USUAL_SHARE
         if count > 1 and count >= share * len(fillers):
             return usual_phrase(fillers, noun)
-    return role or (SOMEONE if is_person else SOMETHING)
+    if role:
+        uses = sum(role.split()[-1] in (filler.word, filler.noun) for filler in nouns)
+        if role in (NARRATOR, *LETTERS) or uses > 1 or 2 * len(nouns) <= len(fillers):
+            return role
+    is_named_agent = dep == "nsubj" and 2 * sum(f.is_name for f in fillers) > len(fillers)
+    return SOMEONE if is_person or is_named_agent else SOMETHING

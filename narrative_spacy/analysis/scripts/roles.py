@@ -19,12 +19,12 @@ from narrative_spacy.analysis.scripts.clustering import (
 )
 from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
 from narrative_spacy.analysis.scripts.labels import USUAL_SHARE, are_people, commonest, usual_phrase
+from narrative_spacy.analysis.scripts.phrases import LETTERS, NARRATOR, UNNAMED_THING
 from narrative_spacy.analysis.scripts.script import ScriptRole
 
 # The mean similarity at which slots are one role.
 SAME_ROLE = 0.4
 MOST_WORDS = 8
-NARRATOR, UNNAMED_PEOPLE, UNNAMED_THING = "narrator", "XYZW", "thing"
 
 Fillers = dict[tuple[int, int], Filler]
 """What fills a slot, by episode and chain."""
@@ -44,7 +44,7 @@ def find_roles(told: EpisodeClauses, steps: np.ndarray) -> tuple[list[ScriptRole
     roles: list[ScriptRole] = []
     names: dict[Slot, str] = {}
     for group in sorted(groups, key=lambda members: -sum(len(slots[slot]) for slot in members)):
-        if role := _role([slots[slot] for slot in group], taken=set(names.values())):
+        if role := _role({slot: slots[slot] for slot in group}, taken=set(names.values())):
             roles.append(role)
             names |= dict.fromkeys(group, role.name)
     return [_without_words(role, set(names.values()) - {role.name}) for role in roles], names
@@ -123,23 +123,25 @@ def _word_cosines(slots: list[Fillers]) -> np.ndarray:
     return products / np.outer(lengths, lengths)
 
 
-def _role(slots: list[Fillers], taken: set[str]) -> ScriptRole | None:
+def _role(slots: dict[Slot, Fillers], taken: set[str]) -> ScriptRole | None:
     """The role of these slots, or None if every name that suits it is `taken`."""
-    fillers = [filler for slot in slots for filler in slot.values()]
-    counts = _episodes_by_word(slots)
+    fillers = [filler for slot in slots.values() for filler in slot.values()]
+    counts = _episodes_by_word(slots.values())
     phrases = {word: word if word == "I" else usual_phrase(fillers, word) for word in counts}
     uses = Counter(map(_role_word, fillers))
     usual = [phrases[word] for word in counts if uses[word] >= USUAL_SHARE * len(fillers)]
     names = [NARRATOR if phrase == "I" else phrase for phrase in usual]
     if len(slots) > 1:  # one slot with no usual noun is not worth a role
-        names += UNNAMED_PEOPLE if are_people(fillers) else [UNNAMED_THING]
+        # A company or a storm acts too, and "thing accepts offer" would misstate it.
+        acts = are_people(fillers) or any(slot.dep == "nsubj" for slot in slots)
+        names += LETTERS if acts else [UNNAMED_THING]
     for name in names:
         if name not in taken:
             return ScriptRole(name, tuple(phrases.values()), tuple(counts.values()))
     return None
 
 
-def _episodes_by_word(slots: list[Fillers]) -> dict[str, int]:
+def _episodes_by_word(slots: Iterable[Fillers]) -> dict[str, int]:
     """The commonest words in these slots that several episodes use, with how many do."""
     uses = dict.fromkeys(
         (episode, _role_word(filler)) for slot in slots for (episode, _), filler in slot.items()

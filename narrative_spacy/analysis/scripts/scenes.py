@@ -17,12 +17,14 @@ from narrative_spacy.analysis.scripts.clustering import (
     numbered,
 )
 from narrative_spacy.analysis.scripts.script import LEAST_DOCUMENTS
-from narrative_spacy.english.routines import LIGHT_VERBS
+from narrative_spacy.english.routines import LIGHT_VERBS, REPORTING_VERBS, REQUESTING_VERBS
 
+# These need a noun to be an action, or any two people who talk would make a scene.
+WEAK_VERBS = LIGHT_VERBS | REPORTING_VERBS | REQUESTING_VERBS
 # A verb with a noun, such as "draw sword", is an action of its own if this many documents have it.
 OWN_ACTION = 8
 # Two clauses are close together if they are at most this many clauses apart.
-WINDOW = 6
+WINDOW = 10
 # Half the G statistic that links two actions. At 6, chance links about one pair in 4,000.
 LEAST_EVIDENCE = 6
 # Louvain's resolution is the square root of the number of links, divided by this.
@@ -42,14 +44,15 @@ def find_scenes(documents: Sequence[Episode]) -> list[list[Episode]]:
         return []
     resolution = max(graph.number_of_edges() ** 0.5 / SCENE_SCALE, 1)
     communities = nx.community.louvain_communities(graph, resolution=resolution, seed=0)
-    scene_of = {action: scene for scene, members in enumerate(communities) for action in members}
+    scene_of = np.full(actions.max() + 1, NONE)
+    for scene, community in enumerate(communities):
+        scene_of[list(community)] = scene
     # Any clause may show that two actions belong together, but an episode must have happened.
     pairs = pairs[np.array([clause.happened for clause in clauses])[pairs].all(axis=1)]
-    is_link = [
-        graph.has_edge(a, b) and scene_of[a] == scene_of[b] for a, b in actions[pairs].tolist()
-    ]
+    first, second = scene_of[actions[pairs]].T
+    pairs = pairs[(first == second) & (first != NONE)]
     scenes: list[list[Episode]] = [[] for _ in communities]
-    for members in _connected_clauses(pairs[np.array(is_link, bool)], len(clauses)):
+    for members in _connected_clauses(pairs, len(clauses)):
         scenes[scene_of[actions[members[0]]]].append([clauses[member] for member in members])
     return [episodes for episodes in scenes if len(episodes) >= LEAST_DOCUMENTS]
 
@@ -75,7 +78,7 @@ def _main_thing(clause: Clause) -> str | None:
 def _actions(clauses: Sequence[Clause], documents: np.ndarray) -> np.ndarray:
     """(clauses,) a label for each verb, with its noun if that pair is common.
 
-    A rare action gets NONE, and so does a light verb without such a noun.
+    A rare action gets NONE, and so does one of the `WEAK_VERBS` without such a noun.
     """
     full = [(clause.verb, clause.phrasal_part, _main_thing(clause)) for clause in clauses]
     labels = numbered(full)
@@ -83,8 +86,8 @@ def _actions(clauses: Sequence[Clause], documents: np.ndarray) -> np.ndarray:
     keys = [
         key if common else (*key[:2], None) for key, common in zip(full, is_common, strict=True)
     ]
-    is_light = np.array([verb in LIGHT_VERBS and not thing for verb, _, thing in keys])
-    actions = np.where(is_light, NONE, numbered(keys))
+    is_weak = np.array([verb in WEAK_VERBS and not thing for verb, _, thing in keys])
+    actions = np.where(is_weak, NONE, numbered(keys))
     return keep_clusters(actions, distinct_counts(actions, documents) >= LEAST_DOCUMENTS)
 
 

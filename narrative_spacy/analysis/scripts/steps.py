@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
+from narrative_spacy.analysis.scripts.clauses import Clause
 from narrative_spacy.analysis.scripts.clustering import (
     NONE,
     as_matrix,
@@ -19,12 +20,14 @@ from narrative_spacy.analysis.scripts.clustering import (
     relabelled,
 )
 from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
-from narrative_spacy.analysis.scripts.labels import KEYWORDS, commonest, wording
+from narrative_spacy.analysis.scripts.labels import KEYWORDS, commonest, typical_clauses, wording
 from narrative_spacy.analysis.scripts.script import LEAST_DOCUMENTS
-from narrative_spacy.analysis.scripts.senses import sense_vectors
+from narrative_spacy.analysis.scripts.senses import are_opposites, sense_vectors
 
 # The mean similarity at which clauses are one wording, and at which wordings are one step.
 SAME_WORDING, SAME_STEP = 0.45, 1.1
+# The similarity of opposites. It is negative, so that a third wording seldom brings them together.
+APART = -1
 # Those similarities fall with the time between the two, as Gaussians with these deviations.
 WORDING_TIME, STEP_TIME = 0.3, 0.15
 # The most clauses that are clustered, since that takes a matrix of all their pairs.
@@ -58,13 +61,13 @@ def find_titles(told: EpisodeClauses) -> np.ndarray:
 
 def find_steps(told: EpisodeClauses, titles: np.ndarray) -> np.ndarray:
     """(clauses,) the step of each clause, or NONE. `titles` is the mask from `find_titles`."""
-    is_bare = np.array([clause.is_bare_light_verb for clause in told.clauses])
+    is_bare = np.array([clause.names_no_action for clause in told.clauses])
     wordings = _cluster_wordings(told, np.flatnonzero(~titles & ~is_bare))
     wordings = keep_clusters(wordings, distinct_counts(wordings, told.episodes) > 1)
     if wordings.max() == NONE:
         return wordings
     steps = relabelled(wordings, clusters(_paraphrase_similarity(told, wordings), SAME_STEP))
-    return _recurring_steps(told, _merge_equal_steps(told, steps))
+    return recurring_steps(told, _merge_equal_steps(told, steps))
 
 
 def commonest_steps(
@@ -72,7 +75,7 @@ def commonest_steps(
 ) -> np.ndarray:
     """`steps` with only `most` of them: those of the mask `wanted`, and then the commonest."""
     ranks = np.argsort(np.lexsort([-distinct_counts(steps, told.episodes), ~wanted]))
-    return _recurring_steps(told, keep_clusters(steps, ranks < most))
+    return recurring_steps(told, keep_clusters(steps, ranks < most))
 
 
 def _nearness(first: np.ndarray, second: np.ndarray, deviation: float) -> np.ndarray:
@@ -95,7 +98,10 @@ def _cluster_wordings(told: EpisodeClauses, usable: np.ndarray) -> np.ndarray:
         return cosines * _nearness(times[rows], times[sample], WORDING_TIME)
 
     labels = np.full(len(times), NONE)
-    labels[sample] = clusters(similarity_to_sample(sample), SAME_WORDING)
+    if not len(sample):
+        return labels
+    opposite = are_opposites([told.clauses[row] for row in sample])
+    labels[sample] = clusters(np.where(opposite, APART, similarity_to_sample(sample)), SAME_WORDING)
     for first in range(SAMPLE, len(shuffled), SAMPLE):
         rows = shuffled[first : first + SAMPLE]
         similarity = similarity_to_sample(rows)
@@ -118,9 +124,16 @@ def _paraphrase_similarity(told: EpisodeClauses, wordings: np.ndarray) -> np.nda
     similarity = senses + senses * nouns
     # Only in a routine do times keep apart the different things that are done to one noun.
     if told.is_routine:
-        similarity += nouns
+        similarity += cosines(as_matrix(list(map(_nouns_by_part, told.clauses))))
     times = averaging @ told.times
-    return similarity * _nearness(times, times, STEP_TIME) / _cooccurrence_lift(told, wordings)
+    similarity *= _nearness(times, times, STEP_TIME) / _cooccurrence_lift(told, wordings)
+    typical = [typical_clauses(clauses)[0] for clauses in grouped(told.clauses, wordings)]
+    return np.where(are_opposites(typical), APART, similarity)
+
+
+def _nouns_by_part(clause: Clause) -> dict[tuple[str, bool], int]:
+    """Each noun, and whether it is the subject: "the offer expires" is not "makes an offer"."""
+    return {(filler.noun, dep == "nsubj"): 1 for dep, _, filler in clause.arguments if filler.noun}
 
 
 def _cooccurrence_lift(told: EpisodeClauses, wordings: np.ndarray) -> np.ndarray:
@@ -140,7 +153,7 @@ def _merge_equal_steps(told: EpisodeClauses, steps: np.ndarray) -> np.ndarray:
     return relabelled(steps, numbered(usual))
 
 
-def _recurring_steps(told: EpisodeClauses, steps: np.ndarray) -> np.ndarray:
+def recurring_steps(told: EpisodeClauses, steps: np.ndarray) -> np.ndarray:
     """Only the steps that enough episodes tell, counting episodes with at least two steps."""
     share = ROUTINE_SHARE if told.is_routine else SCENE_SHARE
     while True:
