@@ -1,7 +1,7 @@
 # Set a variable on the command line: make evaluate CORPUS=my-stories/
 PYTHON ?= python3
 VENV ?= .venv
-CORPUS ?= data/samples/stories.jsonl
+CORPUS ?= data/tellings/train.jsonl
 OUT ?= data
 PARSER ?= en_core_web_md
 COREF ?= auto
@@ -19,7 +19,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROJECT := $(BIN)/python -m spacy project
 absolute = $(if $(filter /%,$(firstword $($1))),,$$PWD/)$$$1
 
-.PHONY: help setup setup-trf setup-ray demo test lint extract split train evaluate scripts tables reproduce benchmark
+.PHONY: help setup setup-trf setup-ray demo test lint extract chains model split train evaluate scripts tables reproduce benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
@@ -57,7 +57,14 @@ lint: setup ## Run ruff and mypy
 extract: setup ## CORPUS (a file, folder or glob) to shards in OUT/chains
 	$(CLI) extract "$$CORPUS" -o "$$OUT/chains" --parser "$$PARSER" --coref "$$COREF" $(OPTIONS)
 
-split: setup ## OUT/chains to train, dev and test chains in OUT/split
+# A step that finds no chains or no model makes them first, and leaves those that are there.
+chains: setup
+	@test -e "$$OUT/chains" || $(MAKE) --no-print-directory extract
+
+model: setup
+	@test -e "$$OUT/model" || $(MAKE) --no-print-directory train
+
+split: chains ## OUT/chains to train, dev and test chains in OUT/split
 	$(CLI) split "$$OUT/chains" -o "$$OUT/split"
 
 train: split ## OUT/chains to a model in OUT/model, under PROTOCOL
@@ -65,26 +72,26 @@ train: split ## OUT/chains to a model in OUT/model, under PROTOCOL
 
 # With a CORPUS on the command line, a step first does the steps before it.
 ifeq ($(origin CORPUS),command line)
-split scripts tables: extract
-evaluate: train
+chains: extract
+model: train
 endif
 
 # A model has one protocol, so to name one is to train.
 ifneq ($(origin PROTOCOL),file)
-evaluate: train
+model: train
 endif
 
 # Only some shells expand the ~ of OUT=~/chains.
 $(foreach name,CORPUS OUT TEXT BOOKS,$(if $(filter ~/%,$($(name))),\
   $(eval override $(name) := $$(patsubst ~/%,$$(HOME)/%,$$($(name))))))
 
-evaluate: setup ## The cloze test of OUT/model on the test chains
+evaluate: model ## The cloze test of OUT/model on the test chains
 	$(CLI) evaluate "$$OUT/model" "$$OUT/split/test"
 
-scripts: setup ## The scripts of OUT/chains, with their passages in OUT/scripts.html
+scripts: chains ## The scripts of OUT/chains, with their passages in OUT/scripts.html
 	$(CLI) scripts "$$OUT/chains" --html "$$OUT/scripts.html"
 
-tables: setup ## The events, characters, mentions and quotes of OUT/chains, as OUT/NAME.csv
+tables: chains ## The events, characters, mentions and quotes of OUT/chains, as OUT/NAME.csv
 	for name in events characters mentions quotes; do \
 	  $(CLI) export "$$OUT/chains" --table $$name -o "$$OUT/$$name.csv" || exit; done
 

@@ -4,7 +4,7 @@ description: >-
   Run `spacy project run WORKFLOW pipelines --vars.NAME VALUE`. A relative path starts from this folder.
 
 vars:
-  corpus: "../data/samples/stories.jsonl"
+  corpus: "../data/tellings/train.jsonl"
   out: "../data"
   parser: "en_core_web_md"
   coref: "auto"
@@ -74,8 +74,8 @@ assets:
 workflows:
   all: [extract, split, train, evaluate]
   reproduce: [split-tales, extract-tales, grid]
-  bundle: [split-tales, extract-tales, extract-stories, train-bundled, evaluate-bundled]
-  reader: [split-tales, train-reader]
+  bundle: [split-tales, extract-tales, extract-stories, pretrain-bundled, train-bundled, evaluate-bundled]
+  reader: [split-tales, extract-tales, extract-stories, pretrain-reader, train-reader]
 
 commands:
   - name: extract
@@ -206,9 +206,15 @@ commands:
       - python -m narrative_spacy split "${vars.out}/bundled/mcscript/chains" -o "${vars.out}/bundled/mcscript/split" --dev 0
       - python -m narrative_spacy extract "${vars.stories}/wikipedia-plots.jsonl.gz" -o "${vars.out}/bundled/wikipedia-plots/chains" --overwrite
       - python -m narrative_spacy split "${vars.out}/bundled/wikipedia-plots/chains" -o "${vars.out}/bundled/wikipedia-plots/split" --dev 0
+      - python -m narrative_spacy extract "${vars.stories}/wikinews.jsonl.gz" -o "${vars.out}/bundled/wikinews/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/wikinews/chains" -o "${vars.out}/bundled/wikinews/split" --dev 0
+      - python -m narrative_spacy extract ../data/tellings/train.jsonl -o "${vars.out}/bundled/tellings/chains" --overwrite
+      - sh -c 'gzip -dc "${vars.stories}/rocstories.jsonl.gz" | tail -n 19756 > "${vars.out}/bundled/last-rocstories.jsonl"'
+      - python -m narrative_spacy extract "${vars.out}/bundled/last-rocstories.jsonl" -o "${vars.out}/bundled/last-rocstories/chains" --overwrite
+      - python -m narrative_spacy split "${vars.out}/bundled/last-rocstories/chains" -o "${vars.out}/bundled/last-rocstories/split" --dev 0
 
-  - name: train-bundled
-    help: "The bundled model"
+  - name: pretrain-bundled
+    help: "The first stage of the bundled model, on stories"
     script:
       - >-
         python -m narrative_spacy train "${vars.out}/lang/chains"
@@ -216,18 +222,29 @@ commands:
         "${vars.out}/bundled/rocstories/split/train"
         "${vars.out}/bundled/mcscript/split/train"
         "${vars.out}/bundled/wikipedia-plots/split/train"
-        -o "${vars.bundled_model}" --min-count 10 --max-length 6 --max-size 3 --min-support 10 --rounds 7
+        -o "${vars.out}/bundled/first-model" --min-count 10 --max-length 6 --max-size 3 --min-support 10 --rounds 7
+
+  - name: train-bundled
+    help: "The second stage of the bundled model, which adds news and the tellings"
+    script:
+      - >-
+        python -m narrative_spacy train "${vars.out}/lang/chains"
+        "${vars.out}/bundled/last-rocstories/split/train"
+        "${vars.out}/bundled/mcscript/split/train"
+        "${vars.out}/bundled/wikinews/split/train"
+        "${vars.out}/bundled/tellings/chains"
+        --start-from "${vars.out}/bundled/first-model"
+        -o "${vars.bundled_model}" --min-count 6 --max-length 6 --max-size 3 --min-support 6 --rounds 2
 
   - name: evaluate-bundled
-    help: "The bundled model on each corpus's held-out tenth"
+    help: "The bundled model on the held-out tenths of its second stage"
     script:
-      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/gutenberg/split/test"
-      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/rocstories/split/test"
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/last-rocstories/split/test"
       - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/mcscript/split/test"
-      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/wikipedia-plots/split/test"
+      - python -m narrative_spacy evaluate "${vars.bundled_model}" "${vars.out}/bundled/wikinews/split/test"
 
-  - name: train-reader
-    help: "The bundled reader of the words around a gap. It resumes from its checkpoint."
+  - name: pretrain-reader
+    help: "The first stage of the reader: typed gaps in fiction. It resumes from its checkpoint."
     script:
       - >-
         python -m scripts.reader.build
@@ -237,5 +254,25 @@ commands:
         "${vars.stories}/wikipedia-plots.jsonl.gz" --passes 1
         "${vars.stories}/rocstories.jsonl.gz" --passes 3
         "${vars.stories}/mcscript.jsonl.gz" --passes 5
-        --leave-out reader-left-out.txt --checkpoint "${vars.out}/reader.pt"
-        -o ../narrative_spacy/bundled/reader.npz
+        --leave-out reader-left-out.txt --checkpoint "${vars.out}/reader-1.pt"
+        -o "${vars.out}/reader-1.npz"
+
+  - name: train-reader
+    help: "The reader's second stage, on news and the tellings, and its third, for next events"
+    script:
+      - >-
+        python -m scripts.reader.build --start-from "${vars.out}/reader-1.npz"
+        "${vars.stories}/wikinews.jsonl.gz" --passes 1
+        ../data/tellings/train.jsonl --passes 2
+        "${vars.stories}/gutenberg.jsonl.gz" --passes 0.12
+        "${vars.stories}/mcscript.jsonl.gz" --passes 0.5
+        --leave-out reader-left-out.txt --checkpoint "${vars.out}/reader-2.pt"
+        -o "${vars.out}/reader-2.npz"
+      - >-
+        python -m scripts.reader.build_scenes "${vars.out}/reader-2.npz"
+        --texts ../data/tellings/train.jsonl --chains "${vars.out}/bundled/tellings/chains" --passes 8
+        --texts "${vars.stories}/mcscript.jsonl.gz" --chains "${vars.out}/bundled/mcscript/chains" --passes 3
+        --texts "${vars.stories}/rocstories.jsonl.gz" --chains "${vars.out}/bundled/last-rocstories/chains" --passes 1.5
+        --texts "${vars.stories}/wikinews.jsonl.gz" --chains "${vars.out}/bundled/wikinews/chains" --passes 2
+        --texts "${vars.out}/lang/tales.jsonl" --chains "${vars.out}/lang/chains" --passes 1
+        --checkpoint "${vars.out}/reader-3.pt" -o ../narrative_spacy/bundled/reader.npz

@@ -42,7 +42,14 @@ def predict(
         Path, typer.Option(help="A script model's folder.", show_default="the bundled one")
     ] = defaults.BUNDLED_MODEL,
     ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
-    top: Annotated[int, typer.Option(min=0, help="Candidates for each gap; 0 for all.")] = 10,
+    top: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            help="Rank this many candidates for each gap, with their evidence; 0 for all.",
+            show_default="three guesses, and 10 with --all, --json or --html",
+        ),
+    ] = None,
     repeats: Annotated[
         bool | None,
         typer.Option(help="Also predict verbs that the chain has.", show_default="in a ___"),
@@ -98,7 +105,7 @@ def predict(
         cast=cast,
         gpu=gpu,
         ranker=ranker,
-        top=top,
+        top=defaults.TOP if top is None else top,
         repeats=repeats,
         stop_verbs=stop_verbs,
         specificity=specificity,
@@ -118,7 +125,7 @@ def predict(
     else:
         from narrative_spacy.display.terminal import print_document
 
-        print_document(doc, everything=everything)
+        print_document(doc, everything=everything, ranks=top is not None)
 
 
 def cast(

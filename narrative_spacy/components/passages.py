@@ -6,12 +6,16 @@ from typing import Any
 
 from narrative_spacy.corpus.doc_records import STORED_FIELDS
 from narrative_spacy.corpus.schema import Event
-from narrative_spacy.english.pronouns import PRONOUNS
 from narrative_spacy.extraction.chains import ChainData
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
-from narrative_spacy.prediction.reader.reader import LAST_WORDS_READ
+from narrative_spacy.prediction.next_events import ChainEnd, MarkedTexts
+from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS, Mark
+from narrative_spacy.prediction.reader.words import head_spelling
 from narrative_spacy.prediction.text_predictor import GapInChain, GappedChain, GappedText
+
+# A character with fewer events than this has its scene read only if it is among the last words.
+MAIN_EVENTS, RECENT_WORDS = 4, 200
 
 
 def events_of(chain: ChainData) -> list[Event]:
@@ -20,13 +24,11 @@ def events_of(chain: ChainData) -> list[Event]:
     return [Event(*map(event.get, STORED_FIELDS)) for event in events]
 
 
-def last_words(tree: Tree, count: int = LAST_WORDS_READ) -> list[str]:
-    """The last `count` words of the text, with `GAP` for each typed gap."""
-    first = max(len(tree) - count, 0)
-    words = tree.text[first:]
+def words_of(tree: Tree) -> list[str]:
+    """The words of the text, with `GAP` for each typed gap."""
+    words = tree.text.copy()
     for gap in tree.gaps:
-        if gap >= first:
-            words[gap - first] = GAP
+        words[gap] = GAP
     return words
 
 
@@ -36,21 +38,47 @@ def gapped_text(
     """All the text's words, and the chains with a role in a typed gap. `events` are by chain."""
     pairs = zip(chains, events, strict=True)
     gapped = [GappedChain(own, _gaps(tree, chain)) for chain, own in pairs if chain["gaps"]]
-    return GappedText(last_words(tree, len(tree)), gapped)
+    return GappedText(words_of(tree), gapped)
 
 
-def subject_word(tree: Tree, chain: ChainData) -> str | None:
-    """The word that would stand for the chain's entity as the subject of a next sentence.
+def chain_ends(
+    tree: Tree, chains: Sequence[ChainData], events: Sequence[list[Event]], texts: MarkedTexts
+) -> list[ChainEnd]:
+    """The end of each chain that has no typed gap. The text is added to `texts` for the reader."""
+    first_entity = len(texts.heads)
+    _append(texts, tree, chains)
+    return [
+        ChainEnd(own, entity if _has_scene(tree, chain) else NOBODY)
+        for entity, (chain, own) in enumerate(zip(chains, events, strict=True), first_entity)
+        if not chain["gaps"]
+    ]
 
-    It is None for a thing that has never been a subject, and for an entity that the text's last
-    words do not mention.
-    """
-    if not (chain.get("person") or any(event["dep"] == "nsubj" for event in chain["events"])):
-        return None
-    last = bisect_left(tree.index, chain["mentions"][-1][1]) - 1
-    if last < len(tree) - LAST_WORDS_READ:
-        return None
-    return PRONOUNS.get(tree.lower[last]) or chain.get("gender") or tree.text[last]
+
+def _append(texts: MarkedTexts, tree: Tree, chains: Sequence[ChainData]) -> None:
+    """Add the text's words, and a mark for each mention and event of its chains."""
+    # Sentences and paragraphs are numbered on from this place too, so that no two texts share one.
+    first, index, add = len(texts.words), tree.index, texts.marks.append
+    texts.words.extend(words_of(tree))
+    texts.sentences.extend(map(first.__add__, tree.sentence))
+    texts.paragraphs.extend(map(first.__add__, tree.paragraph))
+    for entity, chain in enumerate(chains, len(texts.heads)):
+        head = chain.get("head") or chain["name"].split()[-1].lower()
+        texts.heads.append((head, head_spelling(chain["name"], head)))
+        for _, end in chain["mentions"]:
+            add((entity, first + bisect_left(index, end) - 1, Mark.MENTION))
+        for event in chain["events"]:
+            mark = ROLE_MARKS.get(event["dep"], Mark.AS_OBLIQUE)
+            place = first + bisect_left(index, event["token"])
+            add((entity, place, mark + DENIED if event.get("negated") else mark))
+
+
+def _has_scene(tree: Tree, chain: ChainData) -> bool:
+    """Whether the reader reads for this chain. Most chains are things that are mentioned once."""
+    events = chain["events"]
+    if len(events) >= MAIN_EVENTS:
+        return True
+    is_character = chain.get("person") or any(event["dep"] == "nsubj" for event in events)
+    return bool(is_character) and chain["mentions"][-1][1] > tree.end[-1] - RECENT_WORDS
 
 
 def _gaps(tree: Tree, chain: ChainData) -> list[GapInChain]:

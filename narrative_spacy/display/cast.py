@@ -108,7 +108,7 @@ def wording(step: Step | Candidate, chain: views.Chain) -> str:
     if isinstance(step, views.Cloze):
         return event_wording(BLANK, step.dep or "nsubj", gender=gender)
     if isinstance(step, Candidate):
-        return event_wording(step.verb, step.dep, gender=gender)
+        return event_wording(step.verb, step.dep, object=step.object, gender=gender)
     return event_wording(
         step.verb, step.dep, particle=step.particle, negated=step.negated, gender=gender
     )

@@ -22,22 +22,38 @@ from narrative_spacy.outputs.text import counted, printable
 
 NEARBY = 12  # events that are printed on each side of a gap
 NAMED = 10  # chains that are named among those left out
+GUESSES = 3  # candidates in the opening line of each prediction
 REASONS = 3  # pieces of evidence for each candidate
+MORE = "--top 10 ranks more guesses, with their scores and evidence."
 
 
-def print_document(doc: Doc, *, everything: bool = False) -> None:
-    """Print the main chains with their predictions, or with `everything` all of them."""
+def print_document(doc: Doc, *, everything: bool = False, ranks: bool = False) -> None:
+    """Print the best guesses for the main chains, and then those chains, or all with `everything`.
+
+    With either option, each chain is followed by its ranked candidates and their evidence.
+    """
     main, rest = main_and_minor_chains(doc, everything=everything)
-    console = Console(markup=False, emoji=False, highlight=False)
+    console, ranks = Console(markup=False, emoji=False, highlight=False), ranks or everything
     if not main:
         print("No events found.")
-    elif sys.stdout.isatty():
+        return
+    if guesses := [printable(_guesses(entry, cloze)) for entry in main for cloze in entry.clozes]:
+        print(*guesses, "", sep="\n")
+    if sys.stdout.isatty():
         for entry in main:
-            _print_entry(console, entry, everything)
+            _print_entry(console, entry, everything, ranks)
         if rest:
             console.print(printable(_left_out(rest)), style="dim")
     else:
-        print("\n".join(map(printable, _lines(main, rest))))
+        print("\n".join(map(printable, _lines(main, rest, ranks))))
+    if guesses and not ranks:
+        console.print(MORE, style="dim", soft_wrap=True)
+
+
+def _guesses(entry: ChainEntry, cloze: Cloze) -> str:
+    """A prediction in plain words: "Nina: next? pays bill, leaves, is served"."""
+    words = [wording(candidate, entry.chain) for candidate in cloze.candidates[:GUESSES]]
+    return f"{entry.chain.name}: {entry.question(cloze)}? {', '.join(words) or '(no guess)'}"
 
 
 def _left_out(rest: list[ChainEntry]) -> str:
@@ -47,13 +63,15 @@ def _left_out(rest: list[ChainEntry]) -> str:
     return f"Left out: {counted(len(rest), 'chain')} ({', '.join(names)}). --all shows everything."
 
 
-def _lines(main: list[ChainEntry], rest: list[ChainEntry]) -> Iterator[str]:
+def _lines(main: list[ChainEntry], rest: list[ChainEntry], ranks: bool) -> Iterator[str]:
     """The output for a file or a pipe. Each line starts with its chain's name, for grep."""
     for entry in main:
         yield _chain_line(entry)
+        if not ranks:
+            continue
         for cloze in entry.clozes:
             for rank, candidate in enumerate(cloze.candidates, 1):
-                event, reasons = f"{candidate.verb}/{candidate.dep}", _reasons(candidate)
+                event, reasons = _event(candidate), _reasons(candidate)
                 start = f"{entry.chain.name}: {entry.question(cloze)} {rank:>2}. {event:<18}"
                 yield f"{start} {score(candidate):>7}{reasons and '  from '}{reasons}"
         yield ""
@@ -67,19 +85,19 @@ def _chain_line(entry: ChainEntry) -> str:
     return f"{entry.chain.name}: {', '.join(_step(step, entry) for step in steps)}"
 
 
-def _print_entry(console: Console, entry: ChainEntry, everything: bool) -> None:
+def _print_entry(console: Console, entry: ChainEntry, everything: bool, ranks: bool) -> None:
     chain = entry.chain
     sizes = f"{counted(len(chain.events), 'event')}, {counted(len(chain.mentions), 'mention')}"
     console.print(Text.assemble((printable(chain.name), "bold cyan"), (f"  {sizes}", "dim")))
     console.print(Text(" > ", style="dim").join(_timeline(entry, everything)))
-    for cloze in entry.clozes:
+    for cloze in entry.clozes if ranks else ():
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
         table.add_column("", justify="right", style="dim")
         table.add_column(entry.question(cloze), style="bold", overflow="fold")
         table.add_column("score", justify="right")
         table.add_column("evidence", overflow="fold")
         for rank, candidate in enumerate(cloze.candidates, 1):
-            cells = f"{candidate.verb}/{candidate.dep}", score(candidate), _reasons(candidate)
+            cells = _event(candidate), score(candidate), _reasons(candidate)
             table.add_row(str(rank), *map(printable, cells))
         console.print()
         console.print(table if cloze.candidates else "The model has no candidate for this gap.")
@@ -98,6 +116,10 @@ def _timeline(entry: ChainEntry, everything: bool) -> Iterator[Text]:
 
 def _step(step: DocEvent | Cloze, entry: ChainEntry) -> str:
     return "?" if step.token is None else wording(step, entry.chain)
+
+
+def _event(candidate: Candidate) -> str:
+    return f"{candidate.verb}/{candidate.dep} {candidate.object or ''}".rstrip()
 
 
 def _reasons(candidate: Candidate) -> str:

@@ -14,8 +14,8 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.settings import Settings
 from narrative_spacy.model.vocabulary import Vocabulary
 
-# A candidate as JSON-safe values: (verb, dep, score, ((events, weight), ...)), followed in a typed
-# gap by its form. A reason with no events stands for the surrounding words.
+# A candidate as JSON-safe values: (verb, dep, score, ((events, weight), ...)), which its form and
+# its object may follow. A reason with no events stands for the surrounding words.
 CandidateRow = tuple
 
 ARGUMENTS = slice(WORD_FIELDS.index("subject"), None)
@@ -50,16 +50,23 @@ class Candidate:
     """A predicted event. Its arguments are the values of a `CandidateRow`.
 
     form: the verb as it would be written in a typed gap.
+    object: the head word of its likeliest object, as in `Event.object`, or None.
     """
 
-    FIELDS = ("verb", "dep", "score", "evidence", "form")
-    __slots__ = ("_reasons", "dep", "form", "score", "verb")
+    FIELDS = ("verb", "dep", "score", "evidence", "form", "object")
+    __slots__ = ("_reasons", "dep", "form", "object", "score", "verb")
 
     def __init__(
-        self, verb: str, dep: str, score: float, reasons: Sequence = (), form: str | None = None
+        self,
+        verb: str,
+        dep: str,
+        score: float,
+        reasons: Sequence = (),
+        form: str | None = None,
+        object: str | None = None,
     ) -> None:
         self.verb, self.dep, self.score = verb, dep, score
-        self._reasons, self.form = reasons, form
+        self._reasons, self.form, self.object = reasons, form, object
 
     @classmethod
     def from_row(cls, row: Sequence) -> "Candidate":
@@ -81,7 +88,8 @@ class Candidate:
 
     def __repr__(self) -> str:
         form = f" {self.form!r}" if self.form else ""
-        return f"<Candidate {self.verb}/{self.dep}{form} {self.score:.3g}>"
+        object = f" + {self.object}" if self.object else ""
+        return f"<Candidate {self.verb}/{self.dep}{form}{object} {self.score:.3g}>"
 
 
 _values = attrgetter(*Candidate.FIELDS)

@@ -1,4 +1,4 @@
-"""A character's next event, predicted from its chain and the last words of the text."""
+"""A character's next event, predicted from its chain and the words of its last scene."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +16,8 @@ from narrative_spacy.prediction.joining import (
     probabilities,
 )
 from narrative_spacy.prediction.reader.reader import GapReader
-from narrative_spacy.prediction.reader_share import ReaderShares
+from narrative_spacy.prediction.reader.scene_layers import HIDDEN, ROLES
+from narrative_spacy.prediction.reader.scenes import NOBODY, Stories
 from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.rankers.base import Reasons
 from narrative_spacy.rankers.filters import Filters, discount_frequency
@@ -27,52 +28,88 @@ UNKNOWN_CHAIN_SHARE = 0.5  # the reader's least share where the model knows no e
 
 
 class ChainEnd(NamedTuple):
-    """A chain, and the last `words` of its text. The chains of one text share that list.
-
-    `subject` is the word that would be the character as the next sentence's subject, such as "she".
-    If it is None, the reader is not used.
-    """
+    """A chain, and its `entity` in the `MarkedTexts`. With NOBODY, the reader is not used."""
 
     events: Sequence[Event]
-    words: Sequence[str] = ()
-    subject: str | None = None
+    entity: int = NOBODY
+
+
+class MarkedTexts(NamedTuple):
+    """Texts laid end to end, as in `Stories`. `heads` pairs each with its `head_spelling`."""
+
+    words: list[str]
+    sentences: list[int]
+    paragraphs: list[int]
+    heads: list[tuple[str, str]]
+    marks: list[tuple[int, int, int]]
+
+    def encoded(self, reader: GapReader) -> Stories:
+        places = np.array(self.sentences), np.array(self.paragraphs)
+        heads = reader.encode(spelling for _, spelling in self.heads)
+        return Stories(reader.encode(self.words), *places, heads, np.array(self.marks).T)
 
 
 class NextEvents:
     """Ranks next events by a mixture of the chain's probabilities and the joined ones.
 
     The joined probability is in proportion to
-    P(e) * (P(e | chain) / P(e)) ** CHAIN_POWER * (P(verb | words) / P(e)) ** WORDS_POWER.
-    The reader guesses only subjects' verbs. Joining therefore redistributes the probability of
-    those events, and leaves other roles, and verbs that the reader lacks, as they are.
+    P(e) * (P(e | chain) / P(e)) ** CHAIN_POWER * (P(e | scene) / P(e)) ** WORDS_POWER.
+    Joining redistributes the probability of the events that the reader can guess, and leaves the
+    others as they are. `share` is the weight of the joined probabilities in the mixture.
     """
 
     def __init__(
-        self, model: ScriptModel, reader: GapReader, shares: ReaderShares, options: dict[str, Any]
+        self, model: ScriptModel, reader: GapReader, share: float, options: dict[str, Any]
     ) -> None:
-        self._model, self._reader, self._shares, self._options = model, reader, shares, options
+        self._model, self._reader, self._share, self._options = model, reader, share, options
         self._ranker, vocabulary = model.ranker(options["ranker"]), model.vocabulary
         self._filters = Filters(
             vocabulary, repeats=options["repeats"], stop_verbs=options["stop_verbs"]
         )
-        verbs = np.array([reader.verb_ids.get(verb, -1) for verb in event_lemmas(model, reader)])
-        self._is_guessed = (verbs >= 0) & (vocabulary.deps == "nsubj")
-        self._guessed = np.flatnonzero(self._is_guessed)
-        self._priors = vocabulary.probabilities.astype(np.float32)
-        verbs, priors = verbs[self._guessed], self._priors[self._guessed]
-        answers = WORDS_POWER * reader.next_answers[verbs]
+        self._layers, lemmas = reader.scene_layers, event_lemmas(model, reader)
+        listed = enumerate(self._layers.keys.tolist())
+        row_of = {(reader.verbs[key // 2], ROLES[key % 2]): row for row, key in listed}
+        events = zip(lemmas, vocabulary.deps.tolist(), strict=True)
+        rows = np.array([row_of.get(event, -1) for event in events])
+        self._is_guessed, self._unguessed = rows >= 0, np.flatnonzero(rows < 0)
+        self._active_verbs = {
+            event: reader.verb_ids[lemma]
+            for event, lemma in zip(vocabulary.events, lemmas, strict=True)
+            if event[1] == "nsubj" and lemma in reader.verb_ids
+        }
+        priors = self._priors = vocabulary.probabilities.astype(np.float32)
+        answers = WORDS_POWER * self._layers.answers(rows)
         # Events such as give_up and give_in share their verb's probability.
-        answers[:, -1] += WORDS_POWER * np.log(priors / np.bincount(verbs, priors)[verbs])
+        answers[:, -1] += WORDS_POWER * np.log(priors / np.bincount(rows + 1, priors)[rows + 1])
         answers[:, -1] += (1 - CHAIN_POWER - WORDS_POWER) * np.log(priors)
+        answers[self._unguessed, -1] = HIDDEN
         self._answers = np.ascontiguousarray(answers.T)
 
-    def predict(self, ends: Sequence[ChainEnd]) -> list[list[CandidateRow]]:
-        """The candidates of each chain. Without a subject, they are those of the chain alone."""
+    def predict(self, ends: Sequence[ChainEnd], texts: MarkedTexts) -> list[list[CandidateRow]]:
+        """The candidates of each chain. Without an entity, they are those of the chain alone."""
+        stories = texts.encoded(self._reader) if any(end.entity != NOBODY for end in ends) else None
         size = self._ranker.batch_size
         batches = (ends[start : start + size] for start in range(0, len(ends), size))
-        return [rows for batch in batches for rows in self._rank(batch)]
+        return [rows for batch in batches for rows in self._predict(batch, stories, texts.heads)]
 
-    def _rank(self, ends: Sequence[ChainEnd]) -> list[list[CandidateRow]]:
+    def _predict(
+        self, ends: Sequence[ChainEnd], stories: Stories | None, heads: list[tuple[str, str]]
+    ) -> list[list[CandidateRow]]:
+        entities = np.array([end.entity for end in ends])
+        read = np.flatnonzero(entities != NOBODY)
+        if stories is None or not len(read):
+            return self._rank(ends, read, np.empty(0))
+        scenes = stories.scenes(entities[read], np.full(len(read), len(stories.words)))
+        states = self._layers(scenes)
+        found = self._rank(ends, read, states)
+        things = [[heads[each] for each in row if each != NOBODY] for row in scenes.things.tolist()]
+        self._add_objects([found[row] for row in read.tolist()], states, things)
+        return found
+
+    def _rank(
+        self, ends: Sequence[ChainEnd], read: np.ndarray, states: np.ndarray
+    ) -> list[list[CandidateRow]]:
+        """`states` has a row for each of the ends that are `read`."""
         model, ranker, options = self._model, self._ranker, self._options
         queries = [Query(end.events) for end in ends]
         encoded = Queries.encode(
@@ -80,12 +117,13 @@ class NextEvents:
         )
         scores = probabilities(model, ranker, encoded)
         is_unknown = lacks_known_events(ranker, queries, encoded)
-        shares = self._reader_shares(ends, is_unknown)
-        read = np.flatnonzero(shares)
+        shares = np.zeros(len(ends))
+        if self._is_guessed.any():
+            shares[read] = np.maximum(self._share, UNKNOWN_CHAIN_SHARE * is_unknown[read])
+        states, read = states[shares[read] > 0], np.flatnonzero(shares)
         by_chain = scores[read]
-        joined = scores[read] = self._join(by_chain, [ends[row] for row in read.tolist()])
-        mixed = shares[read] < 1
-        scores[read[mixed]], _ = mixture(shares[read[mixed]], joined[mixed], by_chain[mixed])
+        joined = self._join(by_chain, states)
+        scores[read] = joined if self._share == 1 else mixture(shares[read], joined, by_chain)[0]
         if options["specificity"] and ranker.gives_probabilities:
             discount_frequency(scores, model.vocabulary.probabilities, options["specificity"])
         if model.settings.protocol == "novel" or not ranker.gives_probabilities:
@@ -95,31 +133,33 @@ class NextEvents:
         explain = partial(self._explain, encoded, shares, by_chain, joined)
         return shortlist(model.vocabulary, explain, scores, options["top"], options["evidence"])
 
-    def _reader_shares(self, ends: Sequence[ChainEnd], is_unknown: np.ndarray) -> np.ndarray:
-        """(ends,) the reader's share of each prediction, which is 0 without a subject."""
-        texts = {id(end.words): end.words for end in ends if end.subject}
-        by_text = {key: self._shares.of_next_events(words) for key, words in texts.items()}
-        shares = [by_text.get(id(end.words), 0) for end in ends]
-        can_read = np.array([bool(end.subject) for end in ends]) & bool(len(self._guessed))
-        return np.maximum(shares, UNKNOWN_CHAIN_SHARE * is_unknown) * can_read
-
-    def _join(self, by_chain: np.ndarray, ends: list[ChainEnd]) -> np.ndarray:
-        """(ends, vocabulary) joined probabilities. They are 0 wherever `by_chain` is."""
-        if not ends:
+    def _join(self, by_chain: np.ndarray, states: np.ndarray) -> np.ndarray:
+        """(states, vocabulary) joined probabilities. They are 0 wherever `by_chain` is."""
+        if not len(states):
             return by_chain
-        texts = {id(end.words): end.words for end in ends}
-        numbers = {key: number for number, key in enumerate(texts)}
-        owners = np.array([numbers[id(end.words)] for end in ends])
-        subjects = (str(end.subject) for end in ends)
-        odds = self._reader.read_ends([*texts.values()], owners, subjects) @ self._answers
-        own = by_chain.take(self._guessed, axis=1)
+        odds = self._layers.queries(states) @ self._answers
         odds -= odds.max(axis=1, keepdims=True)
+        with np.errstate(divide="ignore"):
+            odds += CHAIN_POWER * np.log(by_chain)
         np.exp(odds, out=odds)
-        odds *= own ** np.float32(CHAIN_POWER)
-        odds *= (own.sum(axis=1) / (odds.sum(axis=1) + TINY))[:, None]
-        joined = by_chain.copy()
-        joined[:, self._guessed] = odds
-        return joined
+        kept = by_chain[:, self._unguessed]
+        odds *= ((1 - kept.sum(axis=1)).clip(min=0) / (odds.sum(axis=1) + TINY))[:, None]
+        odds[:, self._unguessed] = kept
+        return odds
+
+    def _add_objects(
+        self, found: list[list[CandidateRow]], states: np.ndarray, things: list[list]
+    ) -> None:
+        """Add its likeliest object to each candidate in which the character is the subject."""
+        verbs = np.full((len(found), max(map(len, found))), -1)
+        for row, own in zip(verbs, found, strict=True):
+            row[: len(own)] = [self._active_verbs.get(candidate[:2], -1) for candidate in own]
+        objects = self._reader.objects.likeliest(states, verbs, things)
+        for own, own_verbs, own_objects in zip(found, verbs.tolist(), objects, strict=True):
+            own[:] = [
+                (*candidate, None, noun) if noun and verb >= 0 else candidate
+                for candidate, verb, noun in zip(own, own_verbs, own_objects, strict=False)
+            ]
 
     def _explain(
         self,

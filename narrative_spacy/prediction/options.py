@@ -17,7 +17,7 @@ class PredictionOptions:
     """
 
     ranker: str | None = None
-    top: int = 10
+    top: int = defaults.TOP
     evidence: int | None = 3
     repeats: bool | None = None
     stop_verbs: Collection[str] | None = None

@@ -1,12 +1,12 @@
 """The reader's share of a prediction, by how like its training text a corpus and a text are.
 
-The reader learned from fiction. On other text, such as newswire, it is confidently wrong where a
-model of that text is right. A prediction is therefore a mixture: the reader's share comes from
-the words and the chain together, and the rest from the chain alone.
+The reader learned from fiction and general news. On other text, such as financial newswire, it is
+confidently wrong where a model of that text is right. A prediction is therefore a mixture: the
+reader's share comes from the words and the chain together, and the rest from the chain alone.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import exp, log, tanh
 
 import numpy as np
@@ -16,9 +16,7 @@ from narrative_spacy.prediction.joining import event_lemmas
 from narrative_spacy.prediction.reader.reader import GapReader
 from narrative_spacy.prediction.script_model import ScriptModel
 
-# The share of next events falls from 1 to 0 over each of these ranges.
-NEXT_DISTANCES = (0.1, 0.8)
-UNKNOWN_WORDS = (5, 10)  # among the words that the reader reads
+NEXT_DISTANCES = (0.1, 0.8)  # the share of next events falls from 1 to 0 over this range
 # The share of a typed gap is 1 up to this distance, and beyond it decays at this rate.
 GAP_DISTANCE, GAP_DECAY = 0.4, 2.5
 TINY_MODEL = 30  # beside a model of this many events, the reader has at least half of a typed gap
@@ -33,10 +31,11 @@ class ReaderShares:
 
     distance: the mean of ln(p / q) over the corpus, in nats, with each event left out of p in
         turn. It is about 0.2 for fairy tales, 0.7 for Wikinews and 1.3 for Reuters.
+    of_next_events: the share of what happens next.
     """
 
     def __init__(self, model: ScriptModel, reader: GapReader) -> None:
-        self._reader, vocabulary = reader, model.vocabulary
+        vocabulary = model.vocabulary
         roles = set(vocabulary.deps.tolist())
         self._roles = {"nsubj"} if "nsubj" in roles else roles
         self._dropped = {verb for verb, dep in vocabulary.dropped if dep in self._roles}
@@ -54,14 +53,9 @@ class ReaderShares:
         left_out = np.log(((counts - 1) / q + verbs) / (total - 1 + verbs))
         self.distance = float(counts @ left_out / total)
 
-        self._of_next_events = np.interp(self.distance, NEXT_DISTANCES, (1, 0))
+        self.of_next_events = float(np.interp(self.distance, NEXT_DISTANCES, (1, 0)))
         decayed = exp(-GAP_DECAY * max(self.distance - GAP_DISTANCE, 0))
         self._of_typed_gaps = max(decayed, TINY_MODEL / (TINY_MODEL + total))
-
-    def of_next_events(self, last_words: Sequence[str]) -> float:
-        """The share of what happens next in a text that ends with these words."""
-        unknown = self._reader.count_unknown(last_words)
-        return float(self._of_next_events * np.interp(unknown, UNKNOWN_WORDS, (1, 0)))
 
     def of_typed_gaps(self, events: Iterable[Event]) -> float:
         """The share of the gaps in a text with these events.

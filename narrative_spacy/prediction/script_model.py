@@ -1,7 +1,8 @@
 """A trained model: counts, rankers and the settings that made them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import repeat
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -253,18 +254,34 @@ class ScriptModel:
         return events
 
     def expectedness(self, chain: Any) -> list[float | None]:
-        """Each event's log2 P(event | earlier events) - log2 P(event), where it has a surprise."""
+        """Each event's log2 P(event | earlier events) - log2 P(event), where it has a surprise.
+
+        The reader adds how well an event's `object` fits its verb, and lowers a `negated` one.
+        """
         events = self._events(chain)
-        return self.expectedness_of(events, self.surprise(events))
+        return self.expectedness_of([events], [self.surprise(events)])[0]
 
     def expectedness_of(
-        self, chain: Sequence[Sequence], surprises: Sequence[float | None]
-    ) -> list[float | None]:
-        """`expectedness` for a chain whose `surprises` are known."""
+        self,
+        chains: Sequence[Sequence[Event]],
+        surprises: Sequence[Sequence[float | None]],
+        *,
+        reader: bool = True,
+    ) -> list[list[float | None]]:
+        """`expectedness` for chains whose `surprises` are known."""
         key, unigram = self.settings.key, self._unigram_surprises
+        events = [event for chain in chains for event in chain]
+        fits: Iterator[float] = repeat(0)
+        if reader and any(event.object or event.negated for event in events):
+            from narrative_spacy.prediction.reader.reader import bundled_reader  # it imports spaCy
+
+            fits = iter(bundled_reader().objects.fits(events))
         return [
-            None if bits is None else unigram[key(*event)] - bits
-            for event, bits in zip(chain, surprises, strict=True)
+            [
+                None if bits is None else unigram[key(*event)] - bits + fit
+                for event, bits, fit in zip(chain, own, fits, strict=False)
+            ]
+            for chain, own in zip(chains, surprises, strict=True)
         ]
 
     @cached_property

@@ -11,9 +11,10 @@ import numpy as np
 from narrative_spacy.corpus.schema import Event, EventKey
 from narrative_spacy.model.queries import CandidateRow, Query
 from narrative_spacy.prediction.joining import lemma_of
-from narrative_spacy.prediction.next_events import ChainEnd, NextEvents
+from narrative_spacy.prediction.next_events import ChainEnd, MarkedTexts, NextEvents
 from narrative_spacy.prediction.options import PredictionOptions
 from narrative_spacy.prediction.reader.reader import GapReader, bundled_reader
+from narrative_spacy.prediction.reader.scenes import NOBODY
 from narrative_spacy.prediction.reader_share import ReaderShares
 from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.prediction.typed_gaps import Filling, GapRole, TypedGap, TypedGaps
@@ -79,30 +80,36 @@ class TextPredictor:
         fillings = [[next(found) for _ in gap.roles] for gap in gaps]
         return (fillings[gap][role] for gap, role in order)
 
-    def next_events(self, ends: Sequence[ChainEnd]) -> list[list[CandidateRow]]:
+    def next_events(self, ends: Sequence[ChainEnd], texts: MarkedTexts) -> list[list[CandidateRow]]:
         """The candidates at each chain's end.
 
-        A third of all chains have no event that the model counts, and no subject. They all get the
+        A third of all chains have no event that the model counts, and no scene. They all get the
         likeliest first events, which are ranked only once.
         """
         ends = [end._replace(events=self._counted(end.events)) for end in ends]
-        has_context = [bool(end.subject or end.events) for end in ends]
-        found = iter(self._rank(list(compress(ends, has_context))))
+        has_context = [end.entity != NOBODY or bool(end.events) for end in ends]
+        found = iter(self._rank(list(compress(ends, has_context)), texts))
         return [next(found) if ranked else list(self._opening) for ranked in has_context]
+
+    def expectedness(
+        self, chains: Sequence[Sequence[Event]], surprises: Sequence[Sequence[float | None]]
+    ) -> list[list[float | None]]:
+        """That of each chain's events. Only the reader knows their objects and negation."""
+        return self.model.expectedness_of(chains, surprises, reader=self._has_reader)
 
     def _counted(self, events: Sequence[Event]) -> list[Event]:
         """The events, known or not, that the model's settings and protocol do not leave out."""
         key, left_out = self.model.settings.key, [None, *self.model.vocabulary.dropped]
         return [event for event in events if key(*event) not in left_out]
 
-    def _rank(self, ends: list[ChainEnd]) -> list[list[CandidateRow]]:
+    def _rank(self, ends: list[ChainEnd], texts: MarkedTexts) -> list[list[CandidateRow]]:
         if self._is_joined:
-            return self._next_events.predict(ends)
+            return self._next_events.predict(ends, texts)
         return self.model.predict_batch([Query(end.events) for end in ends], **self._for_next)
 
     @cached_property
     def _opening(self) -> list[CandidateRow]:
-        return self._rank([ChainEnd(())])[0]
+        return self._rank([ChainEnd(())], MarkedTexts([], [], [], [], []))[0]
 
     @property
     def _reader(self) -> GapReader:
@@ -118,7 +125,7 @@ class TextPredictor:
 
     @cached_property
     def _next_events(self) -> NextEvents:
-        return NextEvents(self.model, self._reader, self._shares, self._for_next)
+        return NextEvents(self.model, self._reader, self._shares.of_next_events, self._for_next)
 
     def _roles(self, chain: GappedChain) -> Iterator[GapRole]:
         """A query for each gap, with only the known events near it, so that time is linear.

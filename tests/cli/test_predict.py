@@ -17,7 +17,7 @@ def test_json_has_the_fields_of_the_views(tmp_path):
     assert chain["mentions"][1] == {"text": "She", "start": 21, "end": 24}
     assert (chain["events"][0]["verb"], chain["events"][0]["dep"]) == ("order", "nsubj")
     assert (cloze["chain"], cloze["position"], cloze["token"]["start"]) == (0, 1, 25)
-    names = {"verb", "dep", "score", "evidence", "form"}
+    names = {"verb", "dep", "score", "evidence", "form", "object"}
     assert [set(c) for c in cloze["candidates"]] == [names] * 3
     assert "Zoë" in page.read_text("utf-8")
 

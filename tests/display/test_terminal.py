@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from narrative_spacy.display.terminal import print_document
+from narrative_spacy.display.terminal import MORE, print_document
 
 
 @pytest.fixture
@@ -17,7 +17,9 @@ def shown(capsys, monkeypatch):
 
 
 def test_piped_lines_each_name_their_chain(shown, meal):
-    assert [" ".join(line.split()) for line in shown(meal).splitlines()] == [
+    assert [" ".join(line.split()) for line in shown(meal, ranks=True).splitlines()] == [
+        "Nina: gap? pays",
+        "",
         "Nina: orders, ___, eats",
         "Nina: gap 1. pay/nsubj -1.50 from orders + eats +0.25",
         "",
@@ -27,9 +29,19 @@ def test_piped_lines_each_name_their_chain(shown, meal):
     assert "soup: next  1. pay/nsubj" in shown(meal, everything=True)
 
 
+def test_three_guesses_in_plain_words_come_first(shown, make_doc):
+    doc = make_doc(["Al", "order"], ("Al", [(0, 1)], [(1, "nsubj")], [(1, None, None)]))
+    rows = [["pay", "nsubj", 0.4, [], None, "bill"], ["seat", "dobj", 0.3, []]]
+    rows += [["leave", "nsubj", 0.2, []], ["run", "nsubj", 0.1, []]]
+    doc.user_data["._.", "narrative", None, None]["predictions"]["clozes"][0]["candidates"] = rows
+    lines = ["Al: next? pays bill, is seated, leaves", "", "Al: orders", MORE]
+    assert shown(doc).splitlines() == lines
+
+
 def test_a_terminal_gets_the_main_chains_and_what_is_left_out(shown, crowd):
-    text = shown(crowd, terminal=True)
-    assert text.startswith("p29  30 events, 1 mention\n(18 events) > is v18ed > ")
+    assert "evidence\n" not in shown(crowd, terminal=True)
+    text = shown(crowd, terminal=True, ranks=True)
+    assert "\n\np29  30 events, 1 mention\n(18 events) > is v18ed > " in text
     assert text.count("evidence") == 7
     assert "Left out: 23 chains (p22, p21," in text
     text = shown(crowd, terminal=True, everything=True)
@@ -39,7 +51,7 @@ def test_a_terminal_gets_the_main_chains_and_what_is_left_out(shown, crowd):
 def test_every_typed_gap_is_shown(shown, make_doc):
     chains = [(f"p{n}", [(n, n + 1)], [], [(0, 9, "nsubj"), (0, 10, "dobj")]) for n in range(9)]
     text = shown(make_doc(["p"] * 9 + ["___"] * 2, *chains))
-    assert text.count(": ___, is ___") == text.count(": gap 2 ") == 9
+    assert text.count(": ___, is ___") == text.count(": gap 2? ") == 9
 
 
 @pytest.mark.parametrize("terminal", [False, True])

@@ -3,22 +3,29 @@
 import json
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from narrative_spacy import NarrativeError
+from narrative_spacy.components.passages import chain_ends
+from narrative_spacy.corpus import stored
+from narrative_spacy.corpus.doc_records import story_record
+from narrative_spacy.corpus.schema import DocumentKey, Event
+from narrative_spacy.corpus.shard_rows import shard_rows
+from narrative_spacy.networks.layers import softmax
+from narrative_spacy.parsing.repairs import tree_of
+from narrative_spacy.prediction.next_events import MarkedTexts
 from narrative_spacy.prediction.reader import layers
-from narrative_spacy.prediction.reader.reader import GapReader
+from narrative_spacy.prediction.reader.reader import GapReader, bundled_reader
+from narrative_spacy.prediction.reader.scene_layers import SceneLayers
 from narrative_spacy.prediction.reader.weights import read_weights, write_weights
-from narrative_spacy.prediction.reader.words import CLASSES, GAP_ID
-from pipelines.scripts.reader.corpus import NONE, TOKEN, TrainingText
-from pipelines.scripts.reader.questions import (
-    GapQuestions,
-    NextQuestions,
-    Questions,
-    ask,
-)
+from narrative_spacy.prediction.reader.words import CLASSES
+from pipelines.scripts.reader.questions import Questions
+from pipelines.scripts.reader.scene_corpus import NONE, SceneCorpus
+
+STORY = "Tom felt ill. He called a nurse, and she examined him.\n\nHe did not take the pills."
 
 
 @pytest.fixture(scope="module")
@@ -38,33 +45,65 @@ def network():
 def test_the_numpy_layers_equal_their_twin(network, words, data):
     gap, one = data.draw(st.integers(0, len(words) - 1)), np.zeros(1, int)
     is_gap = np.arange(len(words))[None] == gap
-    asked = NextQuestions(one, one + len(words) - 1, one + 7, one, one)
-    gaps = GapQuestions(is_gap, np.zeros_like(is_gap), one, one, one)
-    logits = network(Questions(np.array([words]), gaps, asked))
-    verbs, tags, _, following = (each.detach().numpy() for each in logits)
+    logits = network(Questions(np.array([words]), is_gap, np.zeros_like(is_gap), one, one, one))
+    verbs, tags, _ = (each.detach().numpy() for each in logits)
     groups, padded = network.arrays(), np.pad([words], [(0, 0), (4, 4)], constant_values=-1)
     found = layers.GapLayers(groups["shared"] | groups["gaps"])(padded, gap + 4)
-    assert found[0] == pytest.approx(layers.softmax(verbs), abs=1e-5)
-    assert found[1] == pytest.approx(layers.softmax(tags), abs=1e-5)
-    answers = layers.NextLayers(groups["shared"] | groups["next"])(padded[:, :-4], one, one + 7)
-    assert answers @ groups["shared"]["verbs"].T == pytest.approx(following, abs=1e-4)
+    assert found[0] == pytest.approx(softmax(verbs), abs=1e-5)
+    assert found[1] == pytest.approx(softmax(tags), abs=1e-5)
 
 
-def test_what_happens_next_is_asked_at_the_end_of_the_sentence_before():
-    tagged = (
-        "tom/NNP felt/VBD very/RB ill/JJ ./. he/PRP then/RB tried/VBD to/TO sleep/VB ,/, "
-        "but/CC he/PRP was/VBD woken/VBN ./. ida/NNP had/VBD called/VBN ./."
+def write_shard(nlp, texts, path):
+    keys = [DocumentKey(number, id, None, None, None) for number, id in enumerate(texts)]
+    records = [story_record(doc, "test") for doc in nlp.pipe(texts.values())]
+    pq.write_table(shard_rows(keys, records), path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def corpus(nlp, tmp_path_factory):
+    texts = {"first": "Ida sang.", "second": STORY}
+    shard = write_shard(nlp, texts, tmp_path_factory.mktemp("scenes") / "chains.parquet")
+    return SceneCorpus.read(texts, shard, bundled_reader())
+
+
+def test_what_follows_is_asked_before_its_sentence_or_its_conjunction(corpus):
+    keys, verbs = corpus.events.keys, bundled_reader().verbs
+    following = [[verbs[keys[row] // 2] for row in own if row != NONE] for own in corpus.following]
+    assert following == [["call", "examine", "take"], ["examine", "take"], ["take"], ["examine"]]
+    assert corpus.cuts.tolist() == [7, 12, 17, 12]
+    assert corpus.is_inside.tolist() == [False, True, False, True]
+
+
+def test_training_sees_the_scene_that_prediction_sees(nlp, corpus):
+    doc, texts = nlp(STORY), MarkedTexts([], [], [], [], [])
+    chains = stored.read(doc, "chains", "test")
+    chain_ends(tree_of(doc, "test"), chains, [[]] * len(chains), texts)
+    predicted, trained = (
+        stories.scenes(np.array([tom]), np.array([len(stories.words)]))
+        for stories, tom in ((texts.encoded(bundled_reader()), 0), (corpus.stories, 1))
     )
-    pairs = [pair.split("/") for pair in tagged.split()]
-    words = [*CLASSES, *dict.fromkeys(word for word, _ in pairs)]
-    lemmas = {"felt": 0, "tried": 1, "sleep": 2, "woken": 3, "had": 4, "called": 5}
-    tokens = np.array([[(words.index(w), lemmas.get(w, NONE), tag) for w, tag in pairs]], TOKEN)
-    text = TrainingText(words, "feel try sleep wake have call".split(), [], tokens, np.ones(1))
-    asked = ask(tokens, text, np.random.default_rng(0)).next
-    assert [text.verbs[verb] for verb in asked.verbs] == ["try", "sleep", "wake", "call"]
-    assert asked.places.tolist() == [4, 4, 4, 15]
-    assert asked.subjects.tolist() == [words.index("he"), GAP_ID, GAP_ID, words.index("ida")]
-    assert asked.later.tolist() == [False, True, True, True]
+    assert (predicted.words == trained.words).all()
+    assert (predicted.features == trained.features).all()
+
+
+@pytest.mark.trf
+def test_the_numpy_scene_layers_equal_their_twin(corpus):
+    import torch
+
+    from pipelines.scripts.reader.scene_network import SceneNetwork
+
+    random = np.random.default_rng(0)
+    tables = {name: random.standard_normal((20_000, 8), np.float32) for name in ("words", "verbs")}
+    keys, bias = np.array([0, 4, 1, 7]), np.float32([0, 1, 2, 3])
+    network = SceneNetwork(*tables.values(), keys, bias, torch.nn.Identity())
+    scenes = corpus.stories.scenes(corpus.entities, corpus.cuts)
+    states = network(scenes, np.zeros(len(corpus.cuts), bool))
+    expected = (network.answer(states) @ network.answers().T + network.bias).detach().numpy()
+    weights = {name: array.numpy() for name, array in network.state_dict().items()}
+    twin = SceneLayers(weights | tables | {"keys": keys})
+    found = twin.queries(twin(scenes)) @ twin.answers(np.arange(4)).T
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
 def test_weights_are_rounded_row_by_row_and_replace_no_other_file(tmp_path):
@@ -80,9 +119,10 @@ def test_weights_are_rounded_row_by_row_and_replace_no_other_file(tmp_path):
 
 
 @pytest.mark.trf
-def test_the_command_builds_a_reader_without_the_texts_left_out(root, tmp_path):
+def test_the_stages_build_a_reader_without_the_texts_left_out(nlp, root, tmp_path):
     from safetensors.numpy import save_file
 
+    from pipelines.scripts.reader import build_scenes
     from pipelines.scripts.reader.build import build
 
     pieces = {letter: number for number, letter in enumerate("Ġabcdefghijklmnopqrstuvwxyz.,")}
@@ -101,3 +141,14 @@ def test_the_command_builds_a_reader_without_the_texts_left_out(root, tmp_path):
     [verbs], _ = reader.read_gaps([(reader.encode("She ___ the bill .".split()), 1)])
     assert len(verbs) == len(reader.verbs) > 20 and verbs.sum() == pytest.approx(1)
     assert reader.form("pay", np.eye(6)[1]) == "paid"
+
+    (tmp_path / "later.jsonl").write_text(json.dumps({"id": "a", "text": STORY * 600}))
+    later, texts = tmp_path / "later.npz", [tmp_path / "later.jsonl"]
+    build(texts, later, tmp_path / "later.pt", [2], None, str(tmp_path), start_from=output)
+    first, second = (read_weights(path, "shared")["words"] for path in (output, later))
+    assert len(second) > len(first) and second[: len(first)] == pytest.approx(first)
+
+    shard = write_shard(nlp, {"a": STORY * 6}, tmp_path / "chains.parquet")
+    build_scenes.build(later, texts, [shard], [1], later, tmp_path / "scenes.pt")
+    assert len(GapReader(later).scene_layers.keys) >= 3
+    assert GapReader(later).objects.fits([Event("take", "nsubj", object="pill")]) != [0]

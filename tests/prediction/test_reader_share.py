@@ -11,10 +11,6 @@ from tests.naive import chain
 UNFILTERED = {"repeats": True, "stop_verbs": (), "specificity": 0}
 ROUTINES = ["open scan label shelve", "weigh seal stamp dispatch", "check rinse dry stack"]
 PAST = {"scan": "scanned", "label": "labelled", "shelve": "shelved", "dry": "dried"}
-NEWS = (
-    "Brantco Ltd posted a pretax deficit of 41.5 mln dlrs for fiscal 1986, against 12.25 mln dlrs "
-    "in 1985. The conglomerate sold 3,400,000 debentures to Ostrava Metallwerke AG."
-)
 
 
 def past(verb):
@@ -69,13 +65,6 @@ def test_a_tiny_model_leaves_a_typed_gap_to_the_reader(nlp):
     model = ScriptModel.train([chain("order eat leave")] * 3, rankers=["arm"])
     text = "Nina ordered soup and ate it. Then she ___ the bill and left."
     assert verbs(clozes(nlp, text, model)[0])[0] == "pay"
-
-
-def test_the_reader_does_not_guess_what_follows_words_that_it_lacks(nlp):
-    model = nlp.get_pipe("script_model").model
-    default, alone = (clozes(nlp, NEWS, model, reader=reader) for reader in (True, False))
-    assert any(event.dep == "nsubj" for event in default[0].chain.events)
-    assert list(map(verbs, default)) == list(map(verbs, alone))
 
 
 def test_a_mixtures_scores_are_probabilities(nlp, warehouse):

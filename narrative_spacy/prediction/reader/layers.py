@@ -1,4 +1,4 @@
-"""The reader's forward pass in NumPy. The same network is trained in PyTorch.
+"""The network for typed gaps in NumPy. It is `ReaderNetwork` in training.
 
 A batch of B texts is a (B, length) array of word ids, padded with OUTSIDE. Weights have the names
 and shapes that PyTorch gives them.
@@ -13,9 +13,8 @@ OUTSIDE = -1
 LSTM_GAIN = 3  # brings an LSTM's output to the size of an embedding
 NEIGHBOURS = (-1, 1, 2, 3)
 """The offsets from a gap of the words whose embeddings are also joined to the LSTMs' outputs."""
-TOPIC_DECAY = 0.97  # per word, in the weighted sum of a text's last words
 LEFT_STEPS = 32
-"""The words that the left LSTM reads. Earlier ones reach only the attention or that sum."""
+"""The words that the left LSTM reads. Earlier ones reach only the attention."""
 
 
 class Lstm:
@@ -57,25 +56,17 @@ class Lstm:
         return hidden[np.argsort(order)]
 
 
-class ReaderLayers(Layers):
-    """The embeddings and the left LSTM, which both heads use."""
+class GapLayers(Layers):
+    """Guesses a typed gap's verb and its tag."""
 
     def __init__(self, weights: Arrays) -> None:
         super().__init__(weights)
-        self.left = Lstm(weights, "left")
+        self.left, self.right = Lstm(weights, "left"), Lstm(weights, "right")
 
     def embed(self, words: np.ndarray) -> np.ndarray:
         embedded = self.weights["words"][words]
         embedded[words == OUTSIDE] = 0
         return embedded
-
-
-class GapLayers(ReaderLayers):
-    """The head that guesses a typed gap's verb and its tag. It is `GapHead` in training."""
-
-    def __init__(self, weights: Arrays) -> None:
-        super().__init__(weights)
-        self.right = Lstm(weights, "right")
 
     def __call__(self, words: np.ndarray, gap: int) -> tuple[np.ndarray, np.ndarray]:
         """(B, verbs) and (B, tags) probabilities for the word in column `gap`."""
@@ -100,16 +91,3 @@ class GapLayers(ReaderLayers):
         scores += by_distance[:, distances + by_distance.shape[1] // 2]
         scores = np.where((inside & (distances != 0))[:, None], scores, -np.inf)
         return self.linear("heard", (softmax(scores) @ keys).reshape(count, -1))
-
-
-class NextLayers(ReaderLayers):
-    """The head that guesses a subject's next verb. It is `NextHead` in training."""
-
-    def __call__(self, words: np.ndarray, texts: np.ndarray, subjects: np.ndarray) -> np.ndarray:
-        """(subjects, width) answers. `texts` holds the row of `words` that each subject follows."""
-        recency = np.float32(TOPIC_DECAY) ** np.arange(words.shape[1], dtype=np.float32)[::-1]
-        table = self.weights["words"]
-        sums = [(recency * (row != OUTSIDE)) @ table[row] for row in words]
-        read = [LSTM_GAIN * self.left(words[:, -LEFT_STEPS:]), normalised(np.array(sums)) / 2]
-        joined = np.hstack([np.hstack(read)[texts], table[subjects]])
-        return self.linear("answer", normalised(self.block("first", self.linear("join", joined))))

@@ -1,7 +1,7 @@
 """`GapReader`: the reader's word lists, and its guesses for typed gaps and next events."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import count
 from pathlib import Path
 
@@ -10,32 +10,29 @@ import numpy as np
 from narrative_spacy import defaults
 from narrative_spacy.english.inflection import VERB_TAGS, regular_forms
 from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers, NextLayers
+from narrative_spacy.prediction.reader.layers import OUTSIDE, GapLayers
+from narrative_spacy.prediction.reader.objects import Objects
+from narrative_spacy.prediction.reader.scene_layers import SceneLayers
 from narrative_spacy.prediction.reader.weights import read_weights
-from narrative_spacy.prediction.reader.words import CLASSES, EDGE_ID, word_id
+from narrative_spacy.prediction.reader.words import EDGE_ID, word_id
 
 BEFORE, AFTER = 64, 24  # the words read on each side of a typed gap
-LAST_WORDS_READ = 72  # for what happens next
-
-
-class _WordIds(dict[str, int]):
-    """Word ids by exact spelling. Other words are folded or given their class by `word_id`."""
-
-    def __missing__(self, word: str) -> int:
-        return word_id(word, self)
+_SPELLINGS_KEPT = 1 << 15
 
 
 class GapReader:
-    """Guesses verbs from the words of a text. Each head's weights are loaded on first use.
+    """Guesses verbs from the words of a text. Each network's weights are loaded on first use.
 
-    verbs: the lemmas that it can guess, commonest first.
+    verbs: the lemmas that it can guess.
     priors: (verbs,) each one's relative frequency in the training text.
     """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         lexicon = read_weights(path, "lexicon")
-        self._word_ids = _WordIds(zip(lexicon["words"], count()))
+        self._words = lexicon["words"]
+        ids = dict(zip(self._words, count()))
+        self._word_id = lru_cache(_SPELLINGS_KEPT)(partial(word_id, ids=ids))
         self._forms = lexicon["forms"]  # of each verb, one for each tag
         self.verbs = self._forms[:: len(VERB_TAGS)]
         self.verb_ids = {verb: number for number, verb in enumerate(self.verbs)}
@@ -52,8 +49,12 @@ class GapReader:
         return GapLayers(self._shared | read_weights(self._path, "gaps"))
 
     @cached_property
-    def next_layers(self) -> NextLayers:
-        return NextLayers(self._shared | read_weights(self._path, "next"))
+    def scene_layers(self) -> SceneLayers:
+        return SceneLayers(self._shared | read_weights(self._path, "scenes"))
+
+    @cached_property
+    def objects(self) -> Objects:
+        return Objects(read_weights(self._path, "objects"), self._words, self.verb_ids)
 
     @cached_property
     def lemmas(self) -> dict[str, str]:
@@ -68,36 +69,12 @@ class GapReader:
         return self.priors[[self.verb_ids.get(verb, rarest) for verb in verbs]]
 
     def encode(self, words: Iterable[str]) -> np.ndarray:
-        return np.fromiter(map(self._word_ids.__getitem__, words), np.int32)
-
-    def count_unknown(self, words: Iterable[str]) -> int:
-        """How many of the words are not in the reader's list, so that it reads only their class."""
-        return int((self.encode(words) < len(CLASSES)).sum())
+        return np.fromiter(map(self._word_id, words), np.int32)
 
     def read_gaps(self, gaps: Sequence[tuple[np.ndarray, int]]) -> tuple[np.ndarray, np.ndarray]:
         """(gaps, verbs) and (gaps, tags) probabilities. A gap is word ids and a place in them."""
         windows = np.array([_window(text, at - BEFORE, at + 1 + AFTER) for text, at in gaps])
         return self.gap_layers(windows, BEFORE)
-
-    def read_ends(
-        self, texts: Sequence[Sequence[str]], owners: np.ndarray, subjects: Iterable[str]
-    ) -> np.ndarray:
-        """(subjects, width) a state for each subject word, as it would follow `texts[owners[i]]`.
-
-        A verb's logit is the product of a state with the verb's row of `next_answers`. A full stop
-        is added to a text that ends in a word.
-        """
-        ended = ([*text, "."] if text[-1][-1:].isalnum() else text for text in texts)
-        ids = (self.encode(text[-LAST_WORDS_READ:]) for text in ended)
-        windows = np.array([_window(text, len(text) - LAST_WORDS_READ, len(text)) for text in ids])
-        states = self.next_layers(windows, owners, self.encode(subjects))
-        return np.column_stack([states, np.ones(len(states), np.float32)])
-
-    @property
-    def next_answers(self) -> np.ndarray:
-        """(verbs, width) the output layer for `read_ends`, with the bias as its last column."""
-        weights = self.next_layers.weights
-        return np.column_stack([weights["verbs"], weights["bias"]])
 
     def tags_of_verbs(self, tags: np.ndarray) -> np.ndarray:
         """(verbs, tags) P(tag | words, verb) from P(tag | words), by naive Bayes."""

@@ -8,7 +8,7 @@ from narrative_spacy.outputs.files import output_file
 from narrative_spacy.outputs.kinds import READER_WEIGHTS
 from narrative_spacy.outputs.weights import WeightsFormat
 
-FORMAT = WeightsFormat("reader", version=1, rounded=True, compressed=False)
+FORMAT = WeightsFormat("reader", version=2, rounded=True, compressed=False)
 """An uncompressed file opens faster."""
 
 

@@ -29,3 +29,8 @@ def _class_of(word: str) -> str:
     if word[:1].isdigit():
         return "<number>"
     return next((f"<{suffix}>" for suffix in _SUFFIXES if word.endswith(suffix)), "<word>")
+
+
+def head_spelling(name: str, head: str) -> str:
+    """The word that the reader reads for an entity: its `head`, or the class of a proper name."""
+    return "<name>" if f" {head.title()}" in f" {name}" and head != "i" else head

@@ -1,7 +1,7 @@
 """Texts as the arrays that the reader trains on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -15,6 +15,7 @@ from narrative_spacy.parsing.repairs import tree_of
 from narrative_spacy.prediction.reader.words import CLASSES, EDGE, folded, word_id
 
 WORDS, VERBS = 16_000, 3_000
+MORE_WORDS, MORE_VERBS = 2_500, 300  # that a later stage adds to the lists of an earlier one
 NAME_DISCOUNT = 0.1  # a name must be ten times as common as another word to be listed
 NONE = -1
 TOKEN = np.dtype([("word", np.int16), ("verb", np.int16), ("tag", "S4")])
@@ -29,7 +30,7 @@ class SplitText:
     spellings: the distinct tokens, as written.
     tokens: (tokens,) indices into `spellings`.
     passes: (tokens,) how often training reads each one.
-    words: the reader's vocabulary, commonest first.
+    words: the reader's vocabulary: that of an earlier stage, then the others, commonest first.
     """
 
     spellings: list[str]
@@ -39,7 +40,11 @@ class SplitText:
 
     @classmethod
     def of(
-        cls, corpora: Sequence[Iterable[str]], passes: Sequence[int], nlp: Language
+        cls,
+        corpora: Sequence[Iterable[str]],
+        passes: Sequence[int],
+        nlp: Language,
+        earlier_words: Sequence[str] = (),
     ) -> "SplitText":
         """Whitespace and the underscores of _italics_ are dropped."""
         ids = {EDGE: 0}
@@ -58,8 +63,9 @@ class SplitText:
         counts: dict[str, float] = defaultdict(float)
         for spelling, count in zip(ids, np.bincount(tokens, repeats).tolist(), strict=True):
             counts[folded(spelling)] += count * (NAME_DISCOUNT if spelling[0].isupper() else 1)
-        words = dict.fromkeys([*CLASSES, *sorted(counts, key=lambda word: -counts[word])])
-        return cls(list(ids), tokens, repeats, list(words)[:WORDS])
+        words = _extended(earlier_words or CLASSES, counts)
+        size = len(earlier_words) + MORE_WORDS if earlier_words else WORDS
+        return cls(list(ids), tokens, repeats, words[:size])
 
     def word_ids(self) -> np.ndarray:
         """(spellings,) each one's index in `words`."""
@@ -71,7 +77,7 @@ class SplitText:
 class TrainingText:
     """The same row as `TOKEN`s. One that is no listed verb has `NONE` for its verb.
 
-    verbs: the lemmas that the reader can guess, commonest first.
+    verbs: the lemmas that the reader can guess, in the same order.
     forms: for each verb, how often training meets each (form, tag).
     """
 
@@ -82,7 +88,9 @@ class TrainingText:
     passes: np.ndarray
 
     @classmethod
-    def of(cls, text: SplitText, tags: np.ndarray, nlp: Language) -> "TrainingText":
+    def of(
+        cls, text: SplitText, tags: np.ndarray, nlp: Language, earlier_verbs: Sequence[str] = ()
+    ) -> "TrainingText":
         """`tags` holds each token's Penn Treebank tag."""
         verb_tags = np.array(VERB_TAGS, tags.dtype)
         places = np.flatnonzero(np.isin(tags, verb_tags))
@@ -97,7 +105,8 @@ class TrainingText:
         for form, count in zip(found, np.bincount(kinds, text.passes[places]), strict=True):
             if form in lemmas:
                 forms[lemmas[form]][form] += int(count)
-        verbs = sorted(forms, key=lambda verb: -forms[verb].total())[:VERBS]
+        verbs = _extended(earlier_verbs, {verb: own.total() for verb, own in forms.items()})
+        del verbs[len(earlier_verbs) + MORE_VERBS if earlier_verbs else VERBS :]
         ids = {verb: number for number, verb in enumerate(verbs)}
         tokens = np.empty(len(tags), TOKEN)
         tokens["word"], tokens["verb"], tokens["tag"] = text.word_ids()[text.tokens], NONE, tags
@@ -115,8 +124,13 @@ class TrainingText:
     @property
     def log_priors(self) -> np.ndarray:
         """(verbs,) the log of each verb's share of all verbs."""
-        counts = np.array([forms.total() for forms in self.forms], np.float32)
+        counts = np.array([forms.total() or 1 for forms in self.forms], np.float32)
         return np.log(counts / counts.sum())
+
+
+def _extended(first: Sequence[str], counts: Mapping[str, float]) -> list[str]:
+    """`first`, and then the other keys of `counts`, commonest first."""
+    return list(dict.fromkeys([*first, *sorted(counts, key=lambda word: -counts[word])]))
 
 
 def _lemmas(forms: Iterable[Form], nlp: Language) -> dict[Form, str]:

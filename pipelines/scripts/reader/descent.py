@@ -21,7 +21,12 @@ def low_precision() -> torch.autocast:
 
 
 def descend(
-    network: nn.Module, loss: Callable[[int], Tensor], *, steps: int, checkpoint: Path
+    network: nn.Module,
+    loss: Callable[[int], Tensor],
+    *,
+    steps: int,
+    checkpoint: Path,
+    rate_factor: float = 1,
 ) -> None:
     """Lower `loss(step)`, from `checkpoint` if it exists.
 
@@ -54,9 +59,10 @@ def descend(
             value = loss(step - 1)
         value.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
+        factor = rate_factor * min(step / steps / WARM_UP, 1, (1 - step / steps) / DECAY)
         for optimizer, rate in ((muon, MATRIX_RATE), (adam, OTHER_RATE)):
             for group in optimizer.param_groups:
-                group["lr"] = rate * min(step / steps / WARM_UP, 1, (1 - step / steps) / DECAY)
+                group["lr"] = rate * factor
             optimizer.step()
             optimizer.zero_grad()
         losses.append(value.item())

@@ -1,4 +1,4 @@
-"""The reader's network in PyTorch. `reader.layers` is its twin for prediction."""
+"""The network for typed gaps in PyTorch. `reader.layers` is its twin for prediction."""
 
 import numpy as np
 import torch
@@ -7,17 +7,18 @@ from torch.nn import functional
 
 from narrative_spacy.english.inflection import VERB_TAGS
 from narrative_spacy.model.statistics import Arrays
-from narrative_spacy.prediction.reader.layers import LSTM_GAIN, NEIGHBOURS, TOPIC_DECAY
+from narrative_spacy.prediction.reader.layers import LSTM_GAIN, NEIGHBOURS
 from narrative_spacy.prediction.reader.words import EDGE_ID
 
 from .questions import NOUNS, Questions
 
 WINDOW = 72
-WIDTH, LEFT_WIDTH, RIGHT_WIDTH, GAP_WIDTH, NEXT_WIDTH = 256, 192, 320, 384, 256
+WIDTH, LEFT_WIDTH, RIGHT_WIDTH, GAP_WIDTH = 256, 192, 320, 384
 HEADS = 4
 DROPOUT = 0.06
-TAG_WEIGHT, NOUN_WEIGHT, NEXT_WEIGHT = 0.2, 0.25, 0.6
+TAG_WEIGHT, NOUN_WEIGHT = 0.2, 0.25
 _OWN_GAIN = 2  # how fast a word's own part moves, against the layers
+_RIDGE = 100
 _ANSWER_SIZE = 1 / 8  # of an embedding that gives logits, against one that is read
 
 
@@ -42,6 +43,22 @@ class ProjectedTable(nn.Module):
             features, own = features.index_select(0, rows), own.index_select(0, rows)
         projected = functional.linear(features / 3, self.weight)
         return projected + (_OWN_GAIN * own).to(projected.dtype)
+
+
+class FixedTable(nn.Module):
+    """Embeddings that training leaves as they are.
+
+    The first rows are `trained`. The others are predicted from their features by ridge regression.
+    """
+
+    def __init__(self, trained: Tensor, features: Tensor) -> None:
+        super().__init__()
+        known, new = features[: len(trained)], features[len(trained) :]
+        gram = known.T @ known + _RIDGE * torch.eye(known.shape[1])
+        self._table = torch.cat([trained, new @ torch.linalg.solve(gram, known.T @ trained)])
+
+    def forward(self, rows: Tensor | None = None) -> Tensor:
+        return self._table if rows is None else self._table.index_select(0, rows)
 
 
 class Block(nn.Module):
@@ -119,74 +136,56 @@ class GapHead(nn.Module):
         return self.heard(by_gap(by_window(attention) @ keys).flatten(1))
 
 
-class NextHead(nn.Module):
-    """P(verb | the text so far, the verb's subject). All subjects share one reading of the text."""
-
-    def __init__(self, log_priors: np.ndarray) -> None:
-        super().__init__()
-        self.join = nn.Linear(LEFT_WIDTH + 2 * WIDTH, NEXT_WIDTH)
-        self.later = nn.Parameter(torch.randn(NEXT_WIDTH) / 4)
-        self.first = Block(NEXT_WIDTH)
-        self.answer = nn.Linear(NEXT_WIDTH, WIDTH)
-        self.bias = nn.Parameter(torch.tensor(log_priors))
-
-    def forward(
-        self, embedded: Tensor, left: Tensor, texts: Tensor, subjects: Tensor, *asked: Tensor
-    ) -> Tensor:
-        """(questions, WIDTH) answers. The topic is a sum of the text's words, the latest most."""
-        rows, places, later = asked
-        ages = torch.arange(texts.shape[1])[:, None] - torch.arange(texts.shape[1])
-        weights = (TOPIC_DECAY**ages).tril() * (texts[:, :, None] == texts[:, None])
-        topics = normalised(cells(weights @ embedded, rows, places)) / 2
-        state = self.join(torch.cat([LSTM_GAIN * cells(left, places, rows), topics, subjects], 1))
-        return self.answer(normalised(self.first(state + later[:, None] * self.later)))
-
-
 class ReaderNetwork(nn.Module):
-    """Both heads share the embeddings and the LSTM that reads from the left."""
+    """The embeddings, the LSTM that reads from the left, and the head for gaps."""
 
     def __init__(self, words: np.ndarray, verbs: np.ndarray, log_priors: np.ndarray) -> None:
         super().__init__()
-        self.words, self.verbs = ProjectedTable(words), ProjectedTable(verbs)
+        self.words: nn.Module = ProjectedTable(words)
+        self.verbs: nn.Module = ProjectedTable(verbs)
+        self._features = torch.tensor(words), torch.tensor(verbs)
         self.left = nn.LSTM(WIDTH, LEFT_WIDTH)
-        self.gaps, self.next = GapHead(log_priors), NextHead(log_priors)
+        self.gaps = GapHead(log_priors)
         self.noun = nn.Linear(GAP_WIDTH, WIDTH)
         self.noun_bias = nn.Parameter(-torch.arange(min(NOUNS, len(words))).add(200).log())
 
-    def forward(self, questions: Questions) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The logits of the gaps' verbs, their tags, the nouns, and the next verbs."""
-        words, gaps, asked = questions
-        nouns = len(self.noun_bias)
-        listed = np.union1d(np.arange(nouns), np.append(words, asked.subjects))
+    @torch.no_grad()
+    def start_from(self, shared: Arrays, gaps: Arrays) -> None:
+        """Take the `arrays` of a reader whose lists begin this one's, and fix the embeddings."""
+        words, verbs = self._features
+        self.words = FixedTable(torch.tensor(shared["words"]), words)
+        self.verbs = FixedTable(torch.tensor(shared["verbs"]) / _ANSWER_SIZE, verbs)
+        for name, weights in self.left.named_parameters(prefix="left"):
+            weights[:] = torch.tensor(shared[name])
+        for name, weights in self.gaps.named_parameters():
+            weights[: len(gaps[name])] = torch.tensor(gaps[name])
+
+    def forward(self, questions: Questions) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of the gaps' verbs, of their tags, and of the nouns."""
+        words, nouns = questions.words, len(self.noun_bias)
+        listed = np.union1d(np.arange(nouns), words)
         table, verbs = self.words(integers(listed)), self.verbs() * _ANSWER_SIZE
-        embedded, subjects = (
-            table.index_select(0, integers(np.searchsorted(listed, ids.ravel())))
-            for ids in (words, asked.subjects)
-        )
+        embedded = table.index_select(0, integers(np.searchsorted(listed, words.ravel())))
         kept = functional.dropout(table.new_ones(len(words), 1, WIDTH), DROPOUT, self.training)
         embedded = embedded.view(*words.shape, WIDTH) * kept
         left = self.left(embedded.transpose(0, 1))[0]
         texts = integers((words == EDGE_ID).cumsum(1))
-        is_gap = gaps.is_verb | gaps.is_noun
+        is_gap = questions.is_verb | questions.is_noun
         states = self.gaps(embedded, left, texts, torch.from_numpy(is_gap))
         of_verbs, of_nouns = (
             states.index_select(0, integers(np.flatnonzero(mask[is_gap])))
-            for mask in (gaps.is_verb, gaps.is_noun)
+            for mask in (questions.is_verb, questions.is_noun)
         )
-        where = map(integers, (asked.rows, asked.places, asked.later))
-        answers = self.next(embedded, left, texts, subjects, *where)
         return (
             functional.linear(self.gaps.answer(of_verbs), verbs, self.gaps.bias),
             self.gaps.tag(of_verbs),
             functional.linear(self.noun(of_nouns) * _ANSWER_SIZE, table[:nouns], self.noun_bias),
-            functional.linear(answers, verbs, self.next.bias),
         )
 
     def loss(self, questions: Questions) -> Tensor:
-        _, gaps, asked = questions
-        answers = map(integers, (gaps.verbs, gaps.tags, gaps.nouns, asked.verbs))
-        verbs, tags, nouns, following = map(functional.cross_entropy, self(questions), answers)
-        return verbs + TAG_WEIGHT * tags + NOUN_WEIGHT * nouns + NEXT_WEIGHT * following
+        answers = map(integers, (questions.verbs, questions.tags, questions.nouns))
+        verbs, tags, nouns = map(functional.cross_entropy, self(questions), answers)
+        return verbs + TAG_WEIGHT * tags + (NOUN_WEIGHT * nouns if len(questions.nouns) else 0)
 
     @torch.no_grad()
     def arrays(self) -> dict[str, Arrays]:
@@ -195,7 +194,6 @@ class ReaderNetwork(nn.Module):
         groups = {
             "shared": shared | self.left.state_dict(prefix="left."),
             "gaps": self.gaps.state_dict(),
-            "next": self.next.state_dict(),
         }
         return {
             group: {name: array.numpy() for name, array in weights.items()}

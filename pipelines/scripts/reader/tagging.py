@@ -17,7 +17,8 @@ from narrative_spacy.prediction.reader.words import EDGE
 from .corpus import SplitText
 from .descent import low_precision
 
-PIECES, PIECE = 7000, 128  # the sample
+PIECES, PIECE = 7000, 128  # the sample at its largest
+SAMPLE_SHARE, MIN_PIECES = 1 / 16, 200
 WINDOW = np.arange(-2, 3)
 WIDTH, HIDDEN = 64, 256
 BATCH, EPOCHS, RATE = 1024, 3, 6e-3
@@ -29,7 +30,8 @@ def tag(
     text: SplitText, features: np.ndarray, nlp: Language, random: np.random.Generator
 ) -> np.ndarray:
     """(tokens,) tags as bytes. `features` holds a row for each of `text.words`."""
-    places, sample = _sample(text, nlp, random)
+    pieces = int(np.clip(len(text.tokens) * SAMPLE_SHARE / PIECE, MIN_PIECES, PIECES))
+    places, sample = _sample(text, nlp, random, pieces)
     names, answers = np.unique(sample, return_inverse=True)
     words = text.word_ids().astype(np.int64)
     capitals = np.array([spelling[0].isupper() for spelling in text.spellings], np.int64)
@@ -59,13 +61,13 @@ def tag(
     with torch.no_grad():
         batches = np.array_split(np.arange(len(text.tokens)), len(text.tokens) // BATCH + 1)
         tags = np.concatenate([names[logits(at).numpy().argmax(1)] for at in batches])
-    unseen, expected = _sample(text, nlp, random, PIECES // 50 + 1)
+    unseen, expected = _sample(text, nlp, random, pieces // 50 + 1)
     logger.info("%.1f%% of the tags are spaCy's", 100 * (tags[unseen] == expected).mean())
     return tags
 
 
 def _sample(
-    text: SplitText, nlp: Language, random: np.random.Generator, pieces: int = PIECES
+    text: SplitText, nlp: Language, random: np.random.Generator, pieces: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The places of some tokens, drawn as often as training reads them, and spaCy's tags."""
     every = np.arange(0, len(text.tokens) - PIECE, PIECE)

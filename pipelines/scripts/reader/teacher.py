@@ -29,12 +29,13 @@ class Teacher:
         """(words, FEATURES) a word is the sum of its pieces."""
         return _components([*map(self._embedding, words)])
 
-    def of_verbs(self, verbs: Iterable[Counter[Form]]) -> np.ndarray:
-        """(verbs, FEATURES) a verb is a mean of its forms."""
+    def of_verbs(self, verbs: Iterable[str], forms: Iterable[Counter[Form]]) -> np.ndarray:
+        """(verbs, FEATURES) a verb is a mean of its forms, or its lemma if it has none."""
+        spelt = (own or Counter({(verb, ""): 1}) for verb, own in zip(verbs, forms, strict=True))
         return _components(
             [
                 np.average([self._embedding(form) for form, _ in own], 0, np.sqrt([*own.values()]))
-                for own in verbs
+                for own in spelt
             ]
         )
 
