@@ -195,9 +195,10 @@ class DocViews:
 
     @cached_property
     def quotes(self) -> list[Quote]:
+        chain, rows = self._chain_or_none, stored.read(self.doc, "quotes", self._reader)
         return [
-            Quote(self.doc[start:end], *map(self._chain_or_none, rest[:2]), *rest[2:])
-            for start, end, *rest in stored.read(self.doc, "quotes", self._reader)
+            Quote(self.doc[start:end], chain(speaker), chain(addressee), *confidence)
+            for start, end, speaker, addressee, *confidence in rows
         ]
 
     @cached_property

@@ -199,13 +199,14 @@ class Evidence(Generic[T]):
     def _add_turn(self, turn: Turn) -> T | float:
         """Add the value of a turn's speaker, and return that of its hearer."""
         choices, tag, found = self._draft.choices, turn.tag, self.found
-        speaker = self._part(turn, tag and tag.speaker, choices.speakers.get(turn), is_hearer=False)
+        named, addressed = (tag.speaker, tag.hearer) if tag else (None, None)
+        speaker = self._part(turn, named, choices.speakers.get(turn), is_hearer=False)
         if turn in self._draft.corrected:
             speaker = CERTAIN
         elif tag and turn.is_labelled:
             speaker = found[tag.speaker] = SUREST
         found[turn] = speaker
-        return self._part(turn, tag and tag.hearer, choices.hearers.get(turn), is_hearer=True)
+        return self._part(turn, addressed, choices.hearers.get(turn), is_hearer=True)
 
     def _part(
         self, turn: Turn, named: Mention | None, choice: Choice | None, *, is_hearer: bool

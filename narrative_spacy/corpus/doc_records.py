@@ -36,11 +36,13 @@ def stored_events(
     """The events of a stored `chain`, given its `Doc`'s `token_offsets`."""
     starts, ends = offsets
     return [
-        kind(
-            *map(event.get, STORED_FIELDS),
-            starts[event["token"]],
-            ends[event["token"]],
-            event.get("confidence"),
+        kind._make(
+            [
+                *map(event.get, STORED_FIELDS),
+                starts[event["token"]],
+                ends[event["token"]],
+                event.get("confidence"),
+            ]
         )
         for event in chain["events"]
     ]

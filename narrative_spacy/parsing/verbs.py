@@ -98,7 +98,7 @@ def _with_common_verb(piece: Doc, start: int, end: int, verb: int, lemma: str) -
     words = [token.text for token in sentence]
     words[verb] = common if verb else common.title()
     spaces = [bool(token.whitespace_) for token in sentence]
-    return Doc(piece.vocab, words, spaces, sent_starts=[True] + [False] * (len(words) - 1))
+    return Doc(piece.vocab, words, spaces, sent_starts=[not at for at in range(len(words))])
 
 
 def respell_unknown_lemmas(piece: Doc, rows: Table, dictionary: Dictionary) -> None:
