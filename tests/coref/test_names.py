@@ -46,8 +46,6 @@ PASSAGES = {
     "a wife beside a daughter": "We saw Ida Holt¹. We saw Miss Holt¹. " * 2
         + "We saw Joan Holt². We saw Mrs. Holt².",
     "a title in other scenes": "We saw Aunt Holt¹. " * 10 + ELSEWHERE + "We saw Ida Holt². " * 10,
-    "a surname as a husband's first name": "We saw Mrs. Lowther Gray¹. " * 4
-        + "We saw Ida Lowther². We saw Mrs. Lowther².",
     "a saint in a name": "We saw St. John Holt¹. We saw John Gray². We saw St. John¹. "
         "We saw John².",
     "an elided particle": "We saw Hugh d'Arcy¹. We thanked Hugh¹. We paid Mr. d'Arcy¹.",

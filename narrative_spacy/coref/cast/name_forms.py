@@ -55,8 +55,7 @@ def split_given_names_from_surnames(forms: list[Form]) -> None:
         weight, last = len(form.mentions) ** 0.5, form.parts[-1]
         if len(form.parts) > 1:
             form.given, form.surname = form.parts[0], last
-            is_husbands = form.title in WIFE_TITLES and name_gender(form.given) != FEMALE
-            as_given[form.given] += 0 if is_husbands else weight
+            as_given[form.given] += weight
         if RARE_FORM * len(form.mentions) > alone.get((last,), 0):  # not one "Colonel Teddy"
             as_given[last] -= weight * _evidence_of_surname(form)
     for form in forms:
