@@ -59,10 +59,10 @@ extract: setup ## CORPUS (a file, folder or glob) to shards in OUT/chains
 
 # A step that finds no chains or no model makes them first, and leaves those that are there.
 chains: setup
-	@test -e "$$OUT/chains" || $(MAKE) --no-print-directory extract
+	@test -e "$$OUT/chains" || $(MAKE) --no-print-directory -o setup extract
 
 model: setup
-	@test -e "$$OUT/model" || $(MAKE) --no-print-directory train
+	@test -e "$$OUT/model" || $(MAKE) --no-print-directory -o setup train
 
 split: chains ## OUT/chains to train, dev and test chains in OUT/split
 	$(CLI) split "$$OUT/chains" -o "$$OUT/split"

@@ -10,7 +10,7 @@ from narrative_spacy.extraction.chains import ChainData
 from narrative_spacy.parsing.tidy import GAP
 from narrative_spacy.parsing.tree import Tree
 from narrative_spacy.prediction.next_events import ChainEnd, MarkedTexts
-from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS, Mark
+from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS, SceneMark
 from narrative_spacy.prediction.reader.words import head_spelling
 from narrative_spacy.prediction.text_predictor import GapInChain, GappedChain, GappedText
 
@@ -65,9 +65,9 @@ def _append(texts: MarkedTexts, tree: Tree, chains: Sequence[ChainData]) -> None
         head = chain.get("head") or chain["name"].split()[-1].lower()
         texts.heads.append((head, head_spelling(chain["name"], head)))
         for _, end in chain["mentions"]:
-            add((entity, first + bisect_left(index, end) - 1, Mark.MENTION))
+            add((entity, first + bisect_left(index, end) - 1, SceneMark.MENTION))
         for event in chain["events"]:
-            mark = ROLE_MARKS.get(event["dep"], Mark.AS_OBLIQUE)
+            mark = ROLE_MARKS.get(event["dep"], SceneMark.AS_OBLIQUE)
             place = first + bisect_left(index, event["token"])
             add((entity, place, mark + DENIED if event.get("negated") else mark))
 

@@ -9,7 +9,7 @@ from operator import mul
 from typing import get_args
 
 from narrative_spacy import defaults
-from narrative_spacy.coref.confidence_features import SUREST, Evidence, Features
+from narrative_spacy.coref.confidence_features import SUREST, ConfidenceEvidence, Features
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.coref.rules import Draft
@@ -22,7 +22,7 @@ WEIGHTS_FILE = defaults.BUNDLED / "confidence.npz"
 
 def confidences(draft: Draft) -> dict[Mention | Turn, float]:
     """The confidence of each mention and each turn's speaker, once a resolver has read `draft`."""
-    return Evidence(draft, probability).found
+    return ConfidenceEvidence(draft, probability).found
 
 
 def probability(features: Features) -> float:

@@ -31,7 +31,7 @@ _MOST_SIZE, _MOST_LENGTH, _LEAST_PROMINENCE = 6, 4.5, -6
 _START, _LAST_WORD = attrgetter("start"), itemgetter(0)
 
 
-class NounFeatures(NamedTuple):
+class NounEvidence(NamedTuple):
     """A name, a common noun or a stand-in."""
 
     bias: float
@@ -49,7 +49,7 @@ class NounFeatures(NamedTuple):
     shortness: float  # 1 / (1 + the same)
 
 
-class PronounFeatures(NamedTuple):
+class PronounEvidence(NamedTuple):
     """Any pronoun but the "I" of a turn's speaker and the "you" of its hearer."""
 
     bias: float
@@ -66,7 +66,7 @@ class PronounFeatures(NamedTuple):
     shortness: float
 
 
-class PartFeatures(NamedTuple):
+class PartEvidence(NamedTuple):
     """A speaker or a hearer whom no tag names."""
 
     bias: float
@@ -81,7 +81,7 @@ class PartFeatures(NamedTuple):
     shortness: float
 
 
-Features = NounFeatures | PronounFeatures | PartFeatures
+Features = NounEvidence | PronounEvidence | PartEvidence
 T = TypeVar("T")
 
 
@@ -102,7 +102,7 @@ Run = tuple[int, float, int]
 """A run's last word so far, the product of its probabilities, and its first word."""
 
 
-class Evidence(Generic[T]):
+class ConfidenceEvidence(Generic[T]):
     """`found` has the `judge` of the features of each mention and of each turn's speaker.
 
     A speaker with a tag shares the tag's value, and "I" and "you" share those of their turn. What
@@ -164,7 +164,7 @@ class Evidence(Generic[T]):
         features: Features
         if kind >= NAME:
             uses = self._words[entity, mention.key]
-            features = NounFeatures(
+            features = NounEvidence(
                 1.0,
                 kind == NAME,
                 is_first,
@@ -180,7 +180,7 @@ class Evidence(Generic[T]):
                 self._shortness,
             )
         else:
-            features = PronounFeatures(
+            features = PronounEvidence(
                 1.0,
                 kind <= SHE,
                 is_first,
@@ -231,7 +231,7 @@ class Evidence(Generic[T]):
         )
         standing = self._standings[entity]
         return self._judge(
-            PartFeatures(
+            PartEvidence(
                 bias=1.0,
                 is_hearer=is_hearer,
                 log_odds=log(probability / (1 - probability)),

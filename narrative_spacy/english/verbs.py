@@ -108,7 +108,7 @@ CONTENT_NOUNS = word_set("""
 # "the first to leave": these do what follows.
 ORDINALS = word_set("first second third last next only latest earliest youngest oldest")
 # "co-founded", "re-elected": the hyphen does not end a word.
-VERB_PREFIXES = word_set("co counter cross de e mis out over pre re self sub un under")
+HYPHENATED_PREFIXES = word_set("co counter cross de e mis out over pre re self sub un under")
 # "Place tubs by the door": these open orders more often than they open a noun phrase.
 ORDER_VERBS = word_set("""
     add adjust apply arrange attach bake beat blend boil bring brush check chill choose chop clean

@@ -56,7 +56,7 @@ class Questions:
         return replace(self, context_words=context, choice_words=choices)
 
 
-class Passage(NamedTuple):
+class Stem(NamedTuple):
     """A possible question, before it has wrong choices. Events are rows of the tests' chains."""
 
     test: int
@@ -74,18 +74,18 @@ def make_questions(
     words = chains.words_or_blanks().copy()
     words[:, WORD_FIELDS.index("form")] = None  # or the context's tense would point to the answer
     stop_events = 0 if vocabulary.dropped else min(DROPPED_BY_NOVEL, len(vocabulary))
-    pool = list(_passages(tests, verbs, stop_events))
+    pool = list(_stems(tests, verbs, stop_events))
     asked = pool if sample is None else sorted(random.sample(pool, min(sample, len(pool))))
     drawer = _Distractors(pool, verbs, words[:, ARGUMENTS].tolist(), random)
-    drawn = [(passage, wrong) for passage in asked if (wrong := drawer.draw(passage))]
+    drawn = [(stem, wrong) for stem in asked if (wrong := drawer.draw(stem))]
     if not drawn:
         raise NarrativeError(
             f"no questions: --mcnc needs chains of {CONTEXT + 1} different verbs from several "
             f"documents, without counting the model's {DROPPED_BY_NOVEL} commonest events"
         )
-    numbers = [passage.test for passage, _ in drawn]
-    context = np.array([passage.context for passage, _ in drawn])
-    choices = np.array([[passage.answer, *wrong] for passage, wrong in drawn])
+    numbers = [stem.test for stem, _ in drawn]
+    context = np.array([stem.context for stem, _ in drawn])
+    choices = np.array([[stem.answer, *wrong] for stem, wrong in drawn])
     choice_words = words[choices]
     choice_words[:, 1:, ARGUMENTS] = [list(wrong.values()) for _, wrong in drawn]
     assert tests.origins is not None
@@ -94,7 +94,7 @@ def make_questions(
     return Questions(kept, events[context], words[context], events[choices], choice_words)
 
 
-def _passages(tests: ClozeTests, verbs: list[str], stop_events: int) -> Iterator[Passage]:
+def _stems(tests: ClozeTests, verbs: list[str], stop_events: int) -> Iterator[Stem]:
     """Each test's answer, with the latest use of each of the CONTEXT other verbs before it.
 
     The `stop_events` commonest events are neither answers nor context.
@@ -110,7 +110,7 @@ def _passages(tests: ClozeTests, verbs: list[str], stop_events: int) -> Iterator
             is_asked = latest.pop(verbs[row], -1) < first_of_token[row] and row in test_at
             if is_asked and len(latest) >= CONTEXT:
                 context = list(islice(reversed(latest.values()), CONTEXT))[::-1]
-                yield Passage(test_at[row], int(chains.documents[chain]), context, row)
+                yield Stem(test_at[row], int(chains.documents[chain]), context, row)
             latest[verbs[row]] = row
 
 
@@ -121,30 +121,30 @@ Arguments = list[str | None]
 class _Distractors:
     """Draws wrong choices from the answers of the `pool`. The two lists have one entry a row."""
 
-    pool: list[Passage]
+    pool: list[Stem]
     verbs: list[str]
     arguments: list[Arguments]
     random: Random
 
-    def draw(self, passage: Passage) -> dict[int, Arguments] | None:
+    def draw(self, stem: Stem) -> dict[int, Arguments] | None:
         """The rows of the wrong choices with their new arguments, or None if too few are found.
 
         The answer's verb is never in the context, so a wrong choice's verb must not be either.
         """
-        barred = {self.verbs[row] for row in (*passage.context, passage.answer)}
+        barred = {self.verbs[row] for row in (*stem.context, stem.answer)}
         found: dict[int, Arguments] = {}
         for _ in range(MOST_DRAWS):
             other = self.random.choice(self.pool)
-            if other.document == passage.document or self.verbs[other.answer] in barred:
+            if other.document == stem.document or self.verbs[other.answer] in barred:
                 continue
-            if (arguments := self._moved(other, passage)) is not None:
+            if (arguments := self._moved(other, stem)) is not None:
                 found[other.answer] = arguments
                 barred.add(self.verbs[other.answer])
             if len(found) == CHOICES - 1:
                 return found
         return None
 
-    def _moved(self, source: Passage, target: Passage) -> Arguments | None:
+    def _moved(self, source: Stem, target: Stem) -> Arguments | None:
         """The arguments of the answer of `source`, as a wrong choice for `target`.
 
         An argument that its own context names becomes one that the target's context names, as
@@ -162,11 +162,11 @@ class _Distractors:
                 moved.append(word)
         return moved
 
-    def _last_named(self, passage: Passage) -> dict[str | None, tuple[int, int]]:
+    def _last_named(self, stem: Stem) -> dict[str | None, tuple[int, int]]:
         """For each argument of the context, the place of the last event with it, and its slot."""
         return {
             word: (place, slot)
-            for place, row in enumerate(passage.context)
+            for place, row in enumerate(stem.context)
             for slot, word in enumerate(self.arguments[row])
             if word
         }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 
 from narrative_spacy.english.typography import plain
-from narrative_spacy.english.verbs import VERB_PREFIXES
+from narrative_spacy.english.verbs import HYPHENATED_PREFIXES
 from narrative_spacy.parsing.dictionary import Dictionary
 
 _BREAK = re.compile(r"([-\u00ad\u2010])(?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*([^\W\d_]+)")
@@ -48,5 +48,5 @@ def hyphenated_verbs(text: str, dictionary: Dictionary) -> Iterator[tuple[int, i
             if first is None:
                 continue
             prefix = first[0].lower()
-            if prefix in VERB_PREFIXES or f"{prefix}-{lemma}" in dictionary.verbs:
+            if prefix in HYPHENATED_PREFIXES or f"{prefix}-{lemma}" in dictionary.verbs:
                 yield first.start(), match.end()

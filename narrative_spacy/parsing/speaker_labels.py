@@ -80,7 +80,7 @@ class Label(NamedTuple):
     speech_end: int
 
 
-class _Candidate(NamedTuple):
+class _PossibleLabel(NamedTuple):
     label: Label
     """Without the end of its speech."""
     name: str
@@ -114,7 +114,7 @@ def scene_headings(text: str) -> Iterator[re.Match[str]]:
     return _SCENE_HEADING.finditer(text)
 
 
-def _candidates(text: str) -> Iterator[_Candidate]:
+def _candidates(text: str) -> Iterator[_PossibleLabel]:
     """The lines that start as a label does."""
     position = 0
     while match := _LABEL.search(text, position):
@@ -125,7 +125,7 @@ def _candidates(text: str) -> Iterator[_Candidate]:
         speech = direction.end() if direction else match.end()
         if _is_name(name, style):
             label = Label(match.start(), *match.span(group), speech, speech)
-            yield _Candidate(label, name.lower(), style)
+            yield _PossibleLabel(label, name.lower(), style)
 
 
 def _is_name(name: str, style: str) -> bool:
@@ -146,9 +146,9 @@ def _is_name(name: str, style: str) -> bool:
     return is_capitalised and not has_sentence_end
 
 
-def _passages(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
+def _passages(candidates: list[_PossibleLabel]) -> Iterator[list[_PossibleLabel]]:
     """The runs of candidates that are near enough to each other to be one conversation."""
-    passage: list[_Candidate] = []
+    passage: list[_PossibleLabel] = []
     for each in candidates:
         longest = _LONGEST_WEAK_TURN if each.style in _WEAK_STYLES else _LONGEST_TURN
         if passage and each.label.start - passage[-1].label.start > longest:
@@ -159,7 +159,7 @@ def _passages(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
         yield passage
 
 
-def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
+def _speakers(text: str, passage: list[_PossibleLabel]) -> list[_PossibleLabel]:
     """The candidates of a passage that are speakers' labels."""
     is_weak = passage[0].style in _WEAK_STYLES
     passage = _outside_sentences(text, passage)
@@ -185,10 +185,10 @@ def _speakers(text: str, passage: list[_Candidate]) -> list[_Candidate]:
     return passage if is_unbroken and opens_text and 2 * sum(personal) >= len(turns) else []
 
 
-def _outside_sentences(text: str, passage: list[_Candidate]) -> list[_Candidate]:
+def _outside_sentences(text: str, passage: list[_PossibleLabel]) -> list[_PossibleLabel]:
     """The candidates, less those that may go on with a sentence from the line above."""
     uses = Counter(each.name for each in passage)
-    kept: list[_Candidate] = []
+    kept: list[_PossibleLabel] = []
     names = set()
     for each in passage:
         start, name_start = each.label[:2]
@@ -206,7 +206,9 @@ def _line_above(text: str, start: int) -> str:
     return text[max(start - _OPENING, 0) : start].removesuffix("\n").rpartition("\n")[2].strip()
 
 
-def _with_whole_turn(text: str, candidate: _Candidate, following: _Candidate | None) -> Label:
+def _with_whole_turn(
+    text: str, candidate: _PossibleLabel, following: _PossibleLabel | None
+) -> Label:
     """The label with the end of its speech.
 
     A cue's speech ends with its paragraph. Any other goes on to the `following` label, unless that

@@ -22,7 +22,7 @@ from spacy.tokens import Doc
 
 import narrative_spacy
 from narrative_spacy.coref.confidence import FORMAT, WEIGHTS_FILE
-from narrative_spacy.coref.confidence_features import Evidence, Features
+from narrative_spacy.coref.confidence_features import ConfidenceEvidence, Features
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.mentions import GROUP, Mention
 from narrative_spacy.coref.rules import Draft
@@ -101,7 +101,7 @@ def read_corpus(
             doc = parser(Doc(nlp.vocab, text.words, text.spaces, sent_starts=[*text.sent_starts]))
         draft = resolver.read(doc, [])  # type: ignore[attr-defined]
         gold = gold_text(text, draft.tree, doc.to_array("IDX")[draft.tree.index].tolist())
-        found = Evidence(draft, lambda own: own).found
+        found = ConfidenceEvidence(draft, lambda own: own).found
         for key, is_right in judge(gold, draft).items():
             features[type(found[key])].append(found[key])
             right[type(found[key])].append(is_right)

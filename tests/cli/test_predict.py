@@ -14,6 +14,7 @@ def test_json_has_the_fields_of_the_views(tmp_path):
     found = json.loads(CliRunner().invoke(app, arguments, input=TEXT.encode("cp1252")).stdout)
     chain, cloze = found["event_chains"][0], found["cloze_predictions"][0]
     assert chain["name"] == "Zoë"
+    assert 0.5 < chain["mentions"][1].pop("confidence") < 1
     assert chain["mentions"][1] == {"text": "She", "start": 21, "end": 24}
     assert (chain["events"][0]["verb"], chain["events"][0]["dep"]) == ("order", "nsubj")
     assert (cloze["chain"], cloze["position"], cloze["token"]["start"]) == (0, 1, 25)

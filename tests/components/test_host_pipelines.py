@@ -51,7 +51,7 @@ def test_a_memory_zone_also_frees_the_parsers_words(host):
     strings = host.get_pipe("narrative_parser").open().pipeline.vocab.strings
     for _ in range(2):
         with host.memory_zone():
-            assert host("Two Zorblaxes were quuxing.")[3].lemma_ == "quuxe"
+            assert host("Two Zorblaxes were quuxing.")[3].lemma_ == "quux"
         assert "Zorblaxes" not in strings
 
 

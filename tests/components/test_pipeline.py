@@ -166,7 +166,7 @@ def test_a_wrong_order_is_named(names, message):
     [
         ({"parser": "en_core_web_xl"}, "spacy download en_core_web_xl"),
         ({"parser": "no/such/folder"}, "no/such/folder"),
-        ({"coref": "neural"}, "builtin or coreferee"),
+        ({"coref": "neural"}, "coreferee or auto"),
         ({"model": "no/such/model"}, "no/such/model"),
         ({"model": object()}, "save it first"),
     ],

@@ -63,5 +63,5 @@ def test_layout_and_notes_do_not_change_what_happens_next(nlp):
 def test_predictions_have_short_reprs(nlp):
     clozes = nlp("Nina wanted to ___ the bill and leave.")._.cloze_predictions
     assert repr(clozes[0]).startswith("<Cloze 'Nina' ___/nsubj: pay/nsubj, ")
-    assert repr(clozes[0].candidates[0]).startswith("<Candidate pay/nsubj 'pay' 0.")
+    assert repr(clozes[0].candidates[0]).startswith("<Candidate pay/nsubj 'pay' + bill 0.")
     assert len(repr(clozes)) < 300

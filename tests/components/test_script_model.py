@@ -14,8 +14,9 @@ STORY = "Nina ordered soup. She ate it. She stabbed the cook. She ran to the riv
 
 def test_expectedness_is_surprise_less_rarity(nlp):
     events, model = nlp(STORY)._.event_chains[0].events, nlp.get_pipe("script_model").model
+    without_objects = model.expectedness_of([events], [model.surprise(events)], reader=False)[0]
     found = model.expectedness(events)
-    for event, bits in zip(events, found, strict=True):
+    for event, bits in zip(events, without_objects, strict=True):
         share = model.vocabulary.probabilities[model.vocabulary.ids[event.verb, event.dep]]
         assert bits == pytest.approx(math.log2(2**-event.surprise / share), abs=1e-4)
     assert found[1] > 2 > 0 > found[2]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import narrative_spacy
 from narrative_spacy.coref.confidence import probability
-from narrative_spacy.coref.confidence_features import SUREST, NounFeatures
+from narrative_spacy.coref.confidence_features import SUREST, NounEvidence
 from narrative_spacy.extraction.chains import INFERRED_MEMBER
 
 TALK = 'Tom came in with Peter, and Simon followed.\n\n"I will go."\n\n"I am cold," said Ida.\n'
@@ -67,6 +67,6 @@ def test_it_is_unknown_after_another_librarys_resolver(nlp):
     assert nina.confidences == [event.confidence for event in nina.events] == [None, None]
 
 
-@given(st.tuples(*[st.floats(0, 6)] * len(NounFeatures._fields)))
+@given(st.tuples(*[st.floats(0, 6)] * len(NounEvidence._fields)))
 def test_only_a_correction_is_certain(values):
-    assert 0 <= probability(NounFeatures(*values)) <= SUREST
+    assert 0 <= probability(NounEvidence(*values)) <= SUREST

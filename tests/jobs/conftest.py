@@ -42,7 +42,7 @@ def engine():
 @pytest.fixture(scope="session")
 def pipeline():
     load = cache(lambda: narrative_spacy.load(model=None))
-    return Pipeline(load, pipeline_identity(defaults.PARSER, defaults.COREF))
+    return Pipeline(load, pipeline_identity(defaults.PARSER, "builtin"))
 
 
 @pytest.fixture(scope="session")

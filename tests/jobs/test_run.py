@@ -49,7 +49,7 @@ def test_pandas_opens_the_folder(unbroken):
     nina = events[events.character == "Nina"].head(3)
     assert list(nina.verb) == ["go", "order", "eat"]
     assert [STORY[row.start : row.end] for row in nina.itertuples()] == ["went", "ordered", "ate"]
-    assert pq.read_schema(unbroken / "chains-000000.parquet").metadata[VERSION_KEY] == b"2"
+    assert pq.read_schema(unbroken / "chains-000000.parquet").metadata[VERSION_KEY] == b"3"
 
 
 def test_repeated_ids_stay_apart_and_empty_texts_count(run, save, out):

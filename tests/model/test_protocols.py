@@ -61,7 +61,7 @@ def test_min_count_leaves_out_rare_events():
         ([], {}, "no training chain has two events"),
         ([chain("a b")], {"protocol": "novel"}, "no training chain is left"),
         ([chain("a b")], {"selection": "long"}, "no training chain is left"),
-        ([["eat", "pay"]], {}, "must be a .verb, dep. pair"),
+        ([["eat", "pay"]], {}, "a .verb, dep. pair"),
         ([], {"protocol": "new"}, "protocol must be all or novel, not 'new'"),
         ([], {"min_support": 0}, "min_support must be a 32-bit whole number of at least 1"),
         ([], {"strength": float("nan")}, "strength must be above 0"),

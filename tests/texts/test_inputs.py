@@ -1,4 +1,5 @@
 import pytest
+from jinja2 import Template
 
 from narrative_spacy import NarrativeError, ScriptModel
 from narrative_spacy.texts.inputs import find_inputs
@@ -48,6 +49,7 @@ def test_lock_files_and_backups_are_passed_over(tmp_path, read, zipped, clutter)
 def test_our_own_outputs_are_no_documents(tmp_path, root):
     chains = [[("eat", "nsubj"), ("pay", "nsubj")]]
     ScriptModel.train(chains, rankers=["bigram"]).save(tmp_path / "model")
+    page = root / "narrative_spacy/display/templates/page.html"
     files = {
         "chains/_extraction.json": "{}",
         "chains/_failures.jsonl": "",
@@ -56,7 +58,7 @@ def test_our_own_outputs_are_no_documents(tmp_path, root):
         "split/_split.json": "{}",
         "split/train/chains.parquet": "PAR1",
         "chains.txt": "<DOCNAME>a\n<WRITTEN_BY>narrative-spacy\n",
-        "story.html": (root / "narrative_spacy/display/templates/page.html").read_text("utf-8"),
+        "story.html": Template(page.read_text("utf-8")).render(),
         "story.json": '{"text": "Say \\"hi\\".", "event_chains": []}',
         "tales.jsonl": '{"id": "a/b", "book": "A", "title": "B", "text": "Hi."}',
         "train/model.json": '{"text": "Hi."}',

@@ -20,7 +20,7 @@ from narrative_spacy.coref.weights import FEATURES
 
 
 @dataclass
-class Choices:
+class TrainingExamples:
     """The training examples of each network."""
 
     antecedents: list[Example] = field(default_factory=list)
@@ -104,7 +104,7 @@ def _informative(right: list[bool]) -> list[bool] | None:
 
 
 def record(
-    text: Gold, antecedents: Chooser | None, speakers: Network | None, choices: Choices
+    text: Gold, antecedents: Chooser | None, speakers: Network | None, choices: TrainingExamples
 ) -> None:
     """Resolve `text`, and add each labelled choice to `choices`.
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from narrative_spacy.coref.training.datasets import without_paragraphs
-from narrative_spacy.coref.training.examples import Choices, noisy_chooser, record
+from narrative_spacy.coref.training.examples import TrainingExamples, noisy_chooser, record
 from narrative_spacy.coref.training.fit import LEAST_EXAMPLES, Hyperparameters, fit
 from narrative_spacy.coref.training.gold import Gold
 from narrative_spacy.coref.weights import Weights, bundled_weights
@@ -26,7 +26,7 @@ def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
 
     Where the texts hold too few examples of speakers or fragments, the bundled network stays.
     """
-    choices, weights = Choices(), bundled_weights()
+    choices, weights = TrainingExamples(), bundled_weights()
     for text in texts:
         if text.coverage != "some":
             record(without_paragraphs(text), None, None, choices)
@@ -44,7 +44,7 @@ def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
     return _refit(weights, choices, seed, ANTECEDENTS.epochs)
 
 
-def _refit(weights: Weights, choices: Choices, seed: int, epochs: int) -> Weights:
+def _refit(weights: Weights, choices: TrainingExamples, seed: int, epochs: int) -> Weights:
     """`weights` with each network trained anew, if `choices` has enough examples for it."""
     networks = {"antecedents": fit(choices.antecedents, replace(ANTECEDENTS, epochs=epochs), seed)}
     for name, settings in (("speakers", SPEAKERS), ("fragments", FRAGMENTS)):

@@ -14,7 +14,7 @@ THINGS = 8  # the other entities of a scene that may be an event's object
 NOBODY = -1
 
 
-class Mark(IntEnum):
+class SceneMark(IntEnum):
     """What a word is to a character. A denied verb has its mark plus `DENIED`."""
 
     PLAIN = 0
@@ -28,8 +28,8 @@ class Mark(IntEnum):
 
 
 DENIED = 4
-MARKS = len(Mark) + DENIED
-ROLE_MARKS = {"nsubj": Mark.AS_SUBJECT, "dobj": Mark.AS_OBJECT}
+MARKS = len(SceneMark) + DENIED
+ROLE_MARKS = {"nsubj": SceneMark.AS_SUBJECT, "dobj": SceneMark.AS_OBJECT}
 FEATURES = {
     "mark": MARKS,
     "mark of the latest verb": MARKS,
@@ -62,7 +62,7 @@ class Stories:
 
     words, sentences, paragraphs: (words,) each word's id, and two numbers that never fall.
     heads: (entities,) the id of each entity's head word.
-    marks: (3, marks) an entity, a place, and its `Mark` there. A mention's place is its last word.
+    marks: (3, marks) an entity, a place, and its `SceneMark`. A mention stands at its last word.
     """
 
     def __init__(
@@ -78,11 +78,11 @@ class Stories:
         keys = marks[0] * self._stride + marks[1]
         order = keys.argsort(kind="stable")
         self._keys, (entities, places, self._marks) = keys[order], marks[:, order]
-        is_mention = self._marks == Mark.MENTION
+        is_mention = self._marks == SceneMark.MENTION
         self._mentions = self._keys[is_mention]
-        others_verbs = Mark.OTHERS_VERB + DENIED * (self._marks >= len(Mark))
+        others_verbs = SceneMark.OTHERS_VERB + DENIED * (self._marks >= len(SceneMark))
         self._others_marks = np.zeros(len(words), np.int8)
-        self._others_marks[places] = np.where(is_mention, Mark.OTHERS_MENTION, others_verbs)
+        self._others_marks[places] = np.where(is_mention, SceneMark.OTHERS_MENTION, others_verbs)
         self._entity_at = np.full(len(words), NOBODY)
         self._entity_at[places[is_mention]] = entities[is_mention]
         self._next_mention = np.zeros(len(words), np.int64)  # beyond the words, if there is none
@@ -120,9 +120,11 @@ class Stories:
         found = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
         marks = np.where(self._keys[found] == keys, self._marks[found], self._others_marks[places])
         marks *= is_read
-        is_thing = (marks == Mark.OTHERS_MENTION) & (self._next_mention[places] >= ends[:, None])
+        is_thing = (marks == SceneMark.OTHERS_MENTION) & (
+            self._next_mention[places] >= ends[:, None]
+        )
         words, sentences = self.words[places], self.sentences[places] - self.sentences[last, None]
-        words[:, 0], marks[:, 0], is_read[:, 0] = self.heads[entities], Mark.HEAD, True
+        words[:, 0], marks[:, 0], is_read[:, 0] = self.heads[entities], SceneMark.HEAD, True
         things = _latest(self._entity_at[places], is_thing)
         return Scenes(words, is_read, _features(marks, sentences), things)
 
@@ -130,8 +132,8 @@ class Stories:
 def _features(marks: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     """The `FEATURES` of (B, length) words. Those of the head word do not vary with the padding."""
     columns = np.arange(marks.shape[1])
-    is_verb = marks >= Mark.OTHERS_VERB
-    is_own_verb = is_verb & (marks % DENIED != Mark.OTHERS_VERB % DENIED)
+    is_verb = marks >= SceneMark.OTHERS_VERB
+    is_own_verb = is_verb & (marks % DENIED != SceneMark.OTHERS_VERB % DENIED)
     latest_verb = np.maximum.accumulate(is_verb * columns, axis=1)
     features = np.empty((len(FEATURES), *marks.shape), np.intp)
     features[0], features[1] = marks, marks[np.arange(len(marks))[:, None], latest_verb]

@@ -157,6 +157,7 @@ class Training:
             self.nouns, self._reader.encode([*PRONOUNS, *STAND_INS])
         )
         usual = logits.masked_fill(torch.from_numpy(~is_common_noun), -torch.inf)
+        listed = min(USUAL_OBJECTS, int(is_common_noun.sum()))
         with_object = np.logaddexp.reduce(self._noun_priors[1:])
         layers = head.topic.state_dict(prefix="topic.") | head.things.state_dict(prefix="things.")
         objects = {name: weights.numpy() for name, weights in layers.items()} | {
@@ -166,7 +167,7 @@ class Training:
             "bias": head.bias.detach().numpy(),
             "log_priors": self._noun_priors - with_object,
             "log_totals": logits[:, 1:].logsumexp(1).numpy(),
-            "usual": usual.topk(USUAL_OBJECTS).indices.numpy().astype(np.int16),
+            "usual": usual.topk(listed).indices.numpy().astype(np.int16),
             "denials": self._denials,
         }
         return {"scenes": scenes, "objects": objects}

@@ -15,7 +15,7 @@ import spacy
 from narrative_spacy.corpus.chain_files import read_tables
 from narrative_spacy.corpus.ragged import offsets_of, run_starts
 from narrative_spacy.prediction.reader.reader import GapReader
-from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS, Mark, Stories
+from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS, SceneMark, Stories
 from narrative_spacy.prediction.reader.words import head_spelling
 
 AHEAD = 4  # the events after a scene that training asks for
@@ -130,11 +130,13 @@ def _stories(
     rows = pc.list_parent_indices(mentions).to_numpy()
     last_words = offsets.searchsorted(shifts[rows] + mentions.flatten().field("end").to_numpy()) - 1
     places = offsets.searchsorted(shifts + table["start"].to_numpy(), "right") - 1
-    roles = np.array([ROLE_MARKS.get(dep, Mark.AS_OBLIQUE) for dep in table["dep"].to_pylist()])
+    roles = np.array(
+        [ROLE_MARKS.get(dep, SceneMark.AS_OBLIQUE) for dep in table["dep"].to_pylist()]
+    )
     is_denied = table["negated"].to_numpy().astype(bool)
     marks = np.hstack(
         [
-            [entities[rows], last_words, np.full(len(rows), Mark.MENTION)],
+            [entities[rows], last_words, np.full(len(rows), SceneMark.MENTION)],
             [entities, places, roles + DENIED * is_denied],
         ]
     )
@@ -143,7 +145,7 @@ def _stories(
     verbs = np.array([reader.verb_ids.get(verb, NONE) for verb in table["verb"].to_pylist()])
     object_chains = table["object_chain"].fill_null(NOBODY).to_numpy()
     objects = np.where(object_chains < 0, NOBODY, listed.searchsorted(numbers + object_chains))
-    kept = np.flatnonzero((verbs != NONE) & (roles != Mark.AS_OBLIQUE))
+    kept = np.flatnonzero((verbs != NONE) & (roles != SceneMark.AS_OBLIQUE))
     kept = kept[np.lexsort((places[kept], entities[kept]))]
-    keys = 2 * verbs + (roles == Mark.AS_OBJECT)
+    keys = 2 * verbs + (roles == SceneMark.AS_OBJECT)
     return stories, Events(*(each[kept] for each in (entities, places, keys, objects, is_denied)))

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from narrative_spacy.prediction.reader import scenes as module
-from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, Mark, Stories
+from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, SceneMark, Stories
 
 HEAD = 999
 
@@ -31,7 +31,7 @@ def naive_scene(sentences, paragraphs, mentions, cut):
 def test_scenes_equal_their_naive_twin(words):
     breaks, owners = np.array([*words, (9, 0)]).T
     sentences, paragraphs = np.cumsum(breaks < 5), np.cumsum(breaks < 1)
-    marks = [(owner, place, Mark.MENTION) for place, owner in enumerate(owners) if owner >= 0]
+    marks = [(owner, place, SceneMark.MENTION) for place, owner in enumerate(owners) if owner >= 0]
     asked = np.array([(owner, min(place + 40, len(owners))) for owner, place, _ in marks])
     found = stories(sentences, paragraphs, marks).scenes(*asked.T)
     for row, (owner, cut) in enumerate(asked):
@@ -43,10 +43,20 @@ def test_scenes_equal_their_naive_twin(words):
 
 def test_a_word_is_marked_by_what_it_is_to_the_character():
     # Nina did not thank him . He left
-    marks = [(0, 0, Mark.MENTION), (1, 4, Mark.MENTION), (1, 6, Mark.MENTION)]
-    marks += [(0, 3, Mark.AS_SUBJECT + DENIED), (1, 3, Mark.AS_OBJECT + DENIED)]
-    marks += [(1, 7, Mark.AS_SUBJECT)]
+    marks = [(0, 0, SceneMark.MENTION), (1, 4, SceneMark.MENTION), (1, 6, SceneMark.MENTION)]
+    marks += [(0, 3, SceneMark.AS_SUBJECT + DENIED), (1, 3, SceneMark.AS_OBJECT + DENIED)]
+    marks += [(1, 7, SceneMark.AS_SUBJECT)]
     text = stories(np.array([0] * 6 + [1] * 2), np.zeros(8, int), marks)
     nina, him = text.scenes(np.arange(2), np.full(2, 8)).features[0, :, [1, 4, 5, 8]].T.tolist()
-    assert nina == [Mark.MENTION, Mark.AS_SUBJECT + DENIED, Mark.OTHERS_MENTION, Mark.OTHERS_VERB]
-    assert him == [Mark.OTHERS_MENTION, Mark.AS_OBJECT + DENIED, Mark.MENTION, Mark.AS_SUBJECT]
+    assert nina == [
+        SceneMark.MENTION,
+        SceneMark.AS_SUBJECT + DENIED,
+        SceneMark.OTHERS_MENTION,
+        SceneMark.OTHERS_VERB,
+    ]
+    assert him == [
+        SceneMark.OTHERS_MENTION,
+        SceneMark.AS_OBJECT + DENIED,
+        SceneMark.MENTION,
+        SceneMark.AS_SUBJECT,
+    ]
