@@ -172,6 +172,24 @@ commands:
         --texts "${vars.stories}/wikinews.jsonl.gz" --checkpoint "${vars.out}/encoder.pt"
         -o ../narrative_spacy/bundled/coref-transformer.npz
 
+  - name: train-small-encoder
+    help: "The bundled small encoder, from text that the transformer encoder labels. It resumes."
+    script:
+      - >-
+        python -m scripts.small_encoder parse "${vars.out}/small-encoder"
+        --litbank "${vars.litbank}" --gum "${vars.gum}" --gap "${vars.gap}" --tne "${vars.tne}"
+        --novels "${vars.novels}" --texts "${vars.out}/lang/tales.jsonl"
+        --texts "${vars.stories}/gutenberg.jsonl.gz" --texts "${vars.stories}/wikinews.jsonl.gz"
+        --corpus "${vars.stories}/gutenberg.jsonl.gz" --words 3900000
+        --corpus "${vars.stories}/wikinews.jsonl.gz" --words 1500000
+        --corpus "${vars.stories}/wikipedia-plots.jsonl.gz" --words 850000
+        --corpus "${vars.stories}/rocstories.jsonl.gz" --words 500000
+        --corpus "${vars.stories}/mcscript.jsonl.gz" --words 250000
+      - python -m scripts.small_encoder label "${vars.out}/small-encoder"
+      - >-
+        python -m scripts.small_encoder train "${vars.out}/small-encoder"
+        -o ../narrative_spacy/bundled/coref-small.npz
+
   - name: fit-confidence
     help: "The bundled weights of the confidence. Run it again after any change to the default resolver."
     script:

@@ -24,8 +24,9 @@ from narrative_spacy.coref.cast.cast_table import (
 )
 from narrative_spacy.coref.cast.narrators import headings_of
 from narrative_spacy.coref.confidence import confidences
-from narrative_spacy.coref.encoder.loading import load_encoder
-from narrative_spacy.coref.encoder.weights import ENCODER_FILE
+from narrative_spacy.coref.encoder.small.encoder import SmallEncoder
+from narrative_spacy.coref.encoder.transformer.loading import load_encoder
+from narrative_spacy.coref.encoder.weights import ENCODER_FILES
 from narrative_spacy.coref.outline import outline
 from narrative_spacy.coref.registry import RESOLVERS, is_backbone
 from narrative_spacy.coref.rules import Draft, complete
@@ -34,9 +35,9 @@ from narrative_spacy.corpus.stored import write_clusters
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.host import tree_with_gaps
 
-_CAST, _ENCODER = "cast.json", "encoder.npz"
-"""The names of the cast and of the encoder's weights inside the archive of saved weights."""
-_ENCODERS = ("auto", "transformer", None)
+_CAST = "cast.json"
+"""The name of the cast inside the archive of saved weights."""
+_ENCODERS = ("auto", *ENCODER_FILES)
 
 
 class CorefComponent(Batched):
@@ -65,8 +66,8 @@ class CorefComponent(Batched):
         """The weights that were saved as `content`. `source` is named in errors."""
 
     @abstractmethod
-    def _link(self, doc: Doc, draft: Draft) -> None:
-        """Link the mentions of `draft` into entities."""
+    def _link(self, docs: Sequence[Doc], drafts: Sequence[Draft]) -> None:
+        """Link the mentions of each draft into entities."""
 
     def open(self) -> Any:
         """The weights. The first call reads them and the cast file."""
@@ -81,9 +82,9 @@ class CorefComponent(Batched):
 
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         self.open()
-        for doc in docs:
-            rows = [row for row in self.cast if row.doc_id in ("", str(doc.user_data.get("id")))]
-            used = self.resolve(doc, rows)
+        ids = [("", str(doc.user_data.get("id"))) for doc in docs]
+        casts = [[row for row in self.cast if row.doc_id in own] for own in ids]
+        for doc, rows, used in zip(docs, casts, self.resolve(docs, casts), strict=True):
             unused = [row for row in rows if row not in used]
             if "id" not in doc.user_data:  # The rows for named documents can then never apply.
                 unused += [row._replace(passage="") for row in self.cast if row.doc_id]
@@ -91,21 +92,24 @@ class CorefComponent(Batched):
                 warnings.warn(warning, stacklevel=1)
         return docs
 
-    def read(self, doc: Doc, cast: Cast) -> Draft:
-        """The entities of `doc` under the rows of `cast`."""
-        tree = tree_with_gaps(self.nlp, doc, self.name)
-        draft = Draft(tree, headings_of(doc, tree), cast, doc)
-        check_passages(cast, draft.aliases_found)
-        self._link(doc, draft)
-        return draft
+    def read(self, docs: Sequence[Doc], casts: Sequence[Cast]) -> list[Draft]:
+        """The entities of each `Doc` under the rows of its cast."""
+        drafts = []
+        for doc, cast in zip(docs, casts, strict=True):
+            tree = tree_with_gaps(self.nlp, doc, self.name)
+            drafts.append(draft := Draft(tree, headings_of(doc, tree), cast, doc))
+            check_passages(cast, draft.aliases_found)
+        self._link(docs, drafts)
+        return drafts
 
-    def resolve(self, doc: Doc, cast: Cast) -> set[CastRow]:
-        """Write the clusters of `doc` under the rows of `cast`, and return the rows that occur."""
-        draft = self.read(doc, cast)
-        tree = draft.tree
-        clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
-        write_clusters(doc, tree, clusters, outline(draft, len(doc), cast, confidences(draft)))
-        return draft.aliases_found
+    def resolve(self, docs: Sequence[Doc], casts: Sequence[Cast]) -> list[set[CastRow]]:
+        """Write the clusters of each `Doc` under its cast, and return the rows that occur in it."""
+        drafts = self.read(docs, casts)
+        for doc, cast, draft in zip(docs, casts, drafts, strict=True):
+            tree = draft.tree
+            clusters = ([m.words(tree) for m in mentions] for mentions in draft.entities.clusters())
+            write_clusters(doc, tree, clusters, outline(draft, len(doc), cast, confidences(draft)))
+        return [draft.aliases_found for draft in drafts]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         content = BytesIO(self.open().to_bytes())
@@ -145,17 +149,17 @@ class CorefComponent(Batched):
 class NarrativeCoref(CorefComponent):
     """The built-in resolver. `weights` is a file from `train-coref`.
 
-    `encoder` is "transformer" or None. With "auto", it is "transformer" after en_core_web_trf.
+    `encoder` is "small" or "transformer". With "auto", it is the latter after en_core_web_trf.
     """
 
     file = "weights.npz"
 
-    def __init__(self, nlp: Language, name: str, *, encoder: str | None, **files: Any) -> None:
+    def __init__(self, nlp: Language, name: str, *, encoder: str, **files: Any) -> None:
         super().__init__(nlp, name, **files)
         if encoder not in _ENCODERS:
             raise NarrativeError(f"encoder must be one of {_ENCODERS}, not {encoder!r}")
         self._encoder_name = encoder
-        self._encoder_weights: bytes | None = None
+        self._saved_encoders: dict[str, bytes] = {}
         self._encoder: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -163,24 +167,33 @@ class NarrativeCoref(CorefComponent):
         return self.__dict__ | {"_encoder": None}
 
     def open_encoder(self) -> Any:
-        if self._encoder_name and self._encoder is None:
-            parser, settings = parser_of(self.nlp)
-            if self._encoder_name == "transformer" or is_backbone(parser.meta):
-                self._encoder_weights = self._encoder_weights or ENCODER_FILE.read_bytes()
-                self._encoder = load_encoder(parser, self._encoder_weights, settings)
+        if self._encoder is None:
+            name, weights = self._choose_encoder()
+            if name == "small":
+                self._encoder = SmallEncoder(weights)
             else:
-                self._encoder_name = None
+                parser, settings = parser_of(self.nlp)
+                self._encoder = load_encoder(parser, weights, settings)
         return self._encoder
 
+    def _choose_encoder(self) -> tuple[str, bytes]:
+        """The encoder's name, and its saved weights or else the bundled ones."""
+        name = self._encoder_name
+        if name == "auto":
+            name = "transformer" if is_backbone(parser_of(self.nlp)[0].meta) else "small"
+        return name, self._saved_encoders.get(name) or ENCODER_FILES[name].read_bytes()
+
     def _attachments(self) -> dict[str, bytes]:
-        self.open_encoder()
-        own = {_ENCODER: self._encoder_weights} if self._encoder_weights else {}
-        return super()._attachments() | own
+        name, weights = self._choose_encoder()
+        return super()._attachments() | {ENCODER_FILES[name].name: weights}
 
     def _restore_attachments(self, archive: ZipFile) -> None:
-        """A pipeline that was saved without an encoder's weights gets the bundled ones."""
         super()._restore_attachments(archive)
-        self._encoder_weights = archive.read(_ENCODER) if _ENCODER in archive.namelist() else None
+        self._saved_encoders = {
+            name: archive.read(file.name)
+            for name, file in ENCODER_FILES.items()
+            if file.name in archive.namelist()
+        }
         self._encoder = None
 
     def _read(self, source: str | None) -> Weights:
@@ -189,9 +202,8 @@ class NarrativeCoref(CorefComponent):
     def _decode(self, content: bytes, source: str) -> Weights:
         return Weights.from_bytes(content, source)
 
-    def _link(self, doc: Doc, draft: Draft) -> None:
-        encoder = self.open_encoder()
-        resolve(draft, self.open(), encoder.antecedents(draft.dialogue) if encoder else None)
+    def _link(self, docs: Sequence[Doc], drafts: Sequence[Draft]) -> None:
+        resolve(drafts, self.open(), self.open_encoder())
 
 
 class NarrativeCoreferee(CorefComponent):
@@ -211,5 +223,6 @@ class NarrativeCoreferee(CorefComponent):
 
         return Linker(CorefereeWeights.from_bytes(content, source))
 
-    def _link(self, doc: Doc, draft: Draft) -> None:
-        complete(draft, self.open().links(doc, draft.tree))
+    def _link(self, docs: Sequence[Doc], drafts: Sequence[Draft]) -> None:
+        for doc, draft in zip(docs, drafts, strict=True):
+            complete(draft, self.open().links(doc, draft.tree))

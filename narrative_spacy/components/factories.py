@@ -65,7 +65,7 @@ def make_parser(
     assigns=["doc.spans"],
 )
 def make_coref(
-    nlp: Language, name: str, weights: str | None, cast: str | None, encoder: str | None
+    nlp: Language, name: str, weights: str | None, cast: str | None, encoder: str
 ) -> Any:
     from narrative_spacy.components.coref import NarrativeCoref
 

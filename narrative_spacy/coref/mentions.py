@@ -214,7 +214,7 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
     mention.owner = _of_object(tree, word) if mention.determiner == "the" else mention.possessor
     mention.row = known.rows.get(key, 0)
     mention.category = known.category[mention.row]
-    if form in BIRTH_ORDER:
+    if form in BIRTH_ORDER or _is_age(tree, word):
         mention.key, mention.category = form, PERSON
     elif key in STAND_INS or tree.pos[word] not in _NOUNS:
         mention.kind, mention.key, mention.plural = STAND_IN, form, plural or None
@@ -223,6 +223,11 @@ def _nominal(tree: Tree, word: int, known: Lexicon) -> Mention:
         mention.gender = NOUN_GENDERS.get(key, ANY_GENDER)
         mention.likely_gender = _likely_gender(key) if mention.category == PERSON else 0
     return mention
+
+
+def _is_age(tree: Tree, word: int) -> bool:
+    """Whether `word` ends a phrase such as "the 34-year-old", which stands for a person."""
+    return tree.lower[word] == "old" and tree.lower[max(word - 2, 0) : word] == ["year", "-"]
 
 
 def _read_premodifiers(tree: Tree, mention: Mention) -> None:

@@ -29,7 +29,7 @@ _WEIGHTS = BUNDLED / "coref.npz"
 RESOLVERS = {
     resolver.name: resolver
     for resolver in (
-        Resolver("builtin", "narrative_coref", _WEIGHTS, {"encoder": None}),
+        Resolver("builtin", "narrative_coref", _WEIGHTS, {"encoder": "small"}),
         Resolver("transformer", "narrative_coref", _WEIGHTS, {"encoder": "transformer"}, False, 2),
         Resolver("coreferee", "narrative_coreferee", BUNDLED / "coreferee", {}, True, 1),
     )

@@ -20,6 +20,7 @@ from narrative_spacy.coref.cast.nouns import (
     link_repeated_noun,
     repeated_nouns,
 )
+from narrative_spacy.coref.cast.singular_they import link_singular_they
 from narrative_spacy.coref.choices import Choices
 from narrative_spacy.coref.dialogue.speakers import PartChooser, in_reading_order
 from narrative_spacy.coref.dialogue.turns import Dialogue, Turn
@@ -64,6 +65,7 @@ class Draft:
         """The sections, cut wherever the cast file changes the narrator."""
         self.names = Names(self.dialogue)
         NameLinker(self.names).link()
+        link_singular_they(tree, self.entities)
         link_frequent_epithets(tree, self.names)
         link_narrators(self.dialogue, self.stretches, heading_words)
         link_aliases(self.dialogue, self.names)

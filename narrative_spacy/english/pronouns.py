@@ -6,12 +6,12 @@ PRONOUNS = {
     form: family
     for family, forms in {
         "i": "i me my mine myself",
-        "we": "we us our ours ourselves",
+        "we": "we us our ours ourselves ourself",
         "you": "you your yours yourself yourselves thou thee thy thine thyself ye",
         "he": "he him his himself",
         "she": "she her hers herself",
         "it": "it its itself",
-        "they": "they them their theirs themselves 'em ’em",
+        "they": "they them their theirs themselves themself 'em ’em",
     }.items()
     for form in forms.split()
 }

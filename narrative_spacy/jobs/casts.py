@@ -35,5 +35,5 @@ def resolve_with_cast(nlp: "Language", parsed: "Doc", document: Document) -> tup
     names = {factory: name for name, factory in nlp.pipe_factories.items()}
     resolver_name = next(names[factory] for factory in FACTORIES if factory in names)
     resolver: Any = nlp.get_pipe(resolver_name)
-    used = resolver.resolve(parsed, [CastRow(*row) for row in document.cast])
+    [used] = resolver.resolve([parsed], [[CastRow(*row) for row in document.cast]])
     return nlp(parsed, disable=[names["narrative_parser"], resolver_name]), sorted(used)

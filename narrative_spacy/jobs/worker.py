@@ -159,7 +159,7 @@ def precision_of(nlp: "Language") -> str:
     """Return the precision that the pipeline's transformer really runs in, or else "float32"."""
     parser: Any = nlp.get_pipe("narrative_parser")
     encoders = (pipe.open_encoder() for _, pipe in nlp.pipeline if hasattr(pipe, "open_encoder"))
-    return next(filter(None, encoders), parser).precision
+    return next((each for each in encoders if hasattr(each, "precision")), parser).precision
 
 
 def _batched(nlp: "Language", documents: list[Document]) -> Iterator[Extracted | str]:

@@ -1,7 +1,7 @@
 """Parse tidied copies of texts in batches, and copy the annotations back."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from narrative_spacy.parsing.pieces import cut
 from narrative_spacy.parsing.tidy import Tidy, tidy
 from narrative_spacy.parsing.verbs import reparse_verbless_sentences, respell_unknown_lemmas
 
+_Item = TypeVar("_Item")
 GROUP_WORDS = 20_000
 """Pieces are parsed about this many words at a time, which bounds memory."""
 TRANSFORMERS = frozenset({"curated_transformer", "transformer"})
@@ -69,14 +70,16 @@ def run_components(pipeline: Language, pieces: list[Doc], disable: Collection[st
     return [word_rows(*pair) for pair in zip(parsed, offsets, strict=True)]
 
 
-def by_length(docs: Iterable[Doc], tokens: int) -> Iterator[list[Doc]]:
-    """Batches in order, each closed once it holds `tokens`. An empty `Doc` counts as one."""
-    batch: list[Doc] = []
+def by_length(
+    items: Iterable[_Item], total: int, length: Callable[[Any], int] = len
+) -> Iterator[list[_Item]]:
+    """Batches in order, each closed once its lengths reach `total`. An empty item counts as 1."""
+    batch: list[_Item] = []
     size = 0
-    for doc in docs:
-        batch.append(doc)
-        size += max(len(doc), 1)
-        if size >= tokens:
+    for item in items:
+        batch.append(item)
+        size += max(length(item), 1)
+        if size >= total:
             yield batch
             batch, size = [], 0
     if batch:

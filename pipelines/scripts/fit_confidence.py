@@ -99,7 +99,7 @@ def read_corpus(
             doc = parser(nlp.make_doc(text.text))
         else:
             doc = parser(Doc(nlp.vocab, text.words, text.spaces, sent_starts=[*text.sent_starts]))
-        draft = resolver.read(doc, [])  # type: ignore[attr-defined]
+        [draft] = resolver.read([doc], [[]])  # type: ignore[attr-defined]
         gold = gold_text(text, draft.tree, doc.to_array("IDX")[draft.tree.index].tolist())
         found = ConfidenceEvidence(draft, lambda own: own).found
         for key, is_right in judge(gold, draft).items():

@@ -24,6 +24,7 @@ FILES = ["note.rtf", "page.html", "story.md", "story.pdf", "two-volumes.txt"]
 WEIGHTS = [
     "confidence.npz",
     "coref.npz",
+    "coref-small.npz",
     "coref-transformer.npz",
     "coref-lexicon.npz",
     "coreferee/coreferee.npz",

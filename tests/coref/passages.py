@@ -1,8 +1,12 @@
 """Passages that carry their answer: a number after a mention's head is its cluster."""
 
 import re
+from functools import cache
+from types import SimpleNamespace
 
 from narrative_spacy.coref.builtin.resolver import resolve
+from narrative_spacy.coref.encoder.small.encoder import SmallEncoder
+from narrative_spacy.coref.encoder.weights import ENCODER_FILES
 from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.parsing.repairs import tree_of
@@ -18,9 +22,18 @@ def heads(draft):
     return [[mention.head for mention in cluster] for cluster in draft.entities.clusters()]
 
 
+@cache
+def small_encoder():
+    return SmallEncoder(ENCODER_FILES["small"].read_bytes())
+
+
+def encoder_that_finds(antecedents):
+    return SimpleNamespace(feature_weight=0.5, antecedents=lambda dialogues: [antecedents])
+
+
 def resolved(tree):
     """The clusters of the built-in resolver."""
-    resolve(draft := Draft(tree), bundled_weights())
+    resolve([draft := Draft(tree)], bundled_weights(), small_encoder())
     return heads(draft)
 
 

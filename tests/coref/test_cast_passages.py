@@ -17,6 +17,7 @@ from narrative_spacy.coref.encoder.markables import Markables
 from narrative_spacy.coref.rules import Draft, complete
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.parsing.repairs import tree_of
+from tests.coref.passages import encoder_that_finds
 from tests.coref.test_cast_scope import CHAPTERS, name_of, narrators, with_cast  # noqa: F401
 
 HEADER = "alias,character,passage,section,doc_id\n"
@@ -68,7 +69,7 @@ def test_they_follow_where_an_encoder_prefers_someone_else(nlp):
     at, of = draft.entities.at, draft.entities.of
     found = dict.fromkeys(Markables.of(draft.dialogue).items, Distribution(1, 0, [], 0))
     found |= {at[word]: Distribution(0, 0, [(at[to], 1)], 0) for word, to in ((4, 1), (10, 4))}
-    resolve(draft, bundled_weights(), found)
+    resolve([draft], bundled_weights(), encoder_that_finds(found))
     assert [of[at[word]].character for word in (1, 4, 10)] == ["", "Beth", "Beth"]
 
 

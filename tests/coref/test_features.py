@@ -3,6 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.builtin.resolver import read
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import FEATURES, bundled_weights
@@ -36,7 +37,8 @@ def check_every_choice(tree):
 
         return choose
 
-    read(draft := Draft(tree), chooser("antecedents"), chooser("speakers"), always_ask=True)
+    ranker = FeatureRanker(draft := Draft(tree), chooser("antecedents"))
+    read(draft, ranker, chooser("speakers"))
     draft.close(chooser("fragments"))
     return asked
 

@@ -7,6 +7,7 @@ from narrative_spacy.coref.mentions import Mention
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import bundled_weights
 from narrative_spacy.parsing.repairs import tree_of
+from tests.coref.passages import encoder_that_finds
 
 EARLIER = "earlier"
 
@@ -23,13 +24,13 @@ def resolved(nlp, text, links):
     for turn in draft.dialogue.turns:
         named[SPEAKER] = turn, SPEAKER
     found = dict.fromkeys(items, Distribution(1, 0, [], 0))
-    for anaphor, target in (links or {}).items():
+    for anaphor, target in links.items():
         found[named[anaphor]] = (
             Distribution(0, 1, [], named[anaphor].head)
             if target == EARLIER
             else Distribution(0, 0, [(named[target], 1)], 0)
         )
-    resolve(draft, bundled_weights(), None if links is None else found)
+    resolve([draft], bundled_weights(), encoder_that_finds(found))
     return draft
 
 
@@ -45,13 +46,19 @@ def test_the_encoder_chooses_between_two_people(nlp):
 
 def test_it_links_nouns_that_the_features_never_consider(nlp):
     text = "Ida bought a van. The vehicle broke down."
-    assert clusters(nlp, text, None) == []
+    assert clusters(nlp, text, {}) == []
     assert clusters(nlp, text, {"vehicle": "van"}) == [["van", "vehicle"]]
 
 
 def test_it_cannot_give_an_entity_two_genders(nlp):
     found = clusters(nlp, "The queen met the king. He smiled.", {"He": "queen"})
     assert found == [["king", "He"]]
+
+
+def test_they_may_be_one_firm_but_not_one_man(nlp):
+    links = {"They": "bank"}
+    assert clusters(nlp, "The bank called. They want money.", links) == [["bank", "They"]]
+    assert clusters(nlp, "The king called. They want money.", {"They": "king"}) == []
 
 
 def test_it_cannot_join_nouns_with_different_owners(nlp):

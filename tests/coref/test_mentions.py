@@ -2,6 +2,7 @@
 
 import pytest
 
+from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.builtin.features import FEATURES
 from narrative_spacy.coref.builtin.resolver import read
 from narrative_spacy.coref.mentions import find_mentions
@@ -27,7 +28,7 @@ def choices(*sentences):
         }
         return 0
 
-    read(Draft(tree), choose, lambda *_: 0, always_ask=True)
+    read(draft := Draft(tree), FeatureRanker(draft, choose), lambda *_: 0)
     return asked
 
 

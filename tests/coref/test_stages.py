@@ -7,7 +7,7 @@ mark different entities. Most tests replace the networks, so that retraining doe
 import pytest
 
 from narrative_spacy.coref import mentions, rules
-from narrative_spacy.coref.builtin import candidates, features, obvious, profiles, resolver
+from narrative_spacy.coref.builtin import candidates, features, profiles, resolver
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.cast import fragments, name_links, names, nouns, traits
 from narrative_spacy.coref.rules import Draft
@@ -47,6 +47,12 @@ def with_they_linked_to_first_word(tree):
     return completed(tree, [(tree.lower.index("they"), 0)])
 
 
+class Unlinked(FeatureRanker):
+    def __init__(self, draft):
+        super().__init__(draft, lambda *_: 0)
+        self.part = self.join_leftovers = lambda *_: 0
+
+
 def returning(value):
     return lambda *args, **keywords: value
 
@@ -58,6 +64,8 @@ STAGES = {
         "The dogs1 barked. Hans and Greta fled. The ship sank. They2 hid."),
     "empty it": (mentions, "is_empty_it", returning(False), first_candidate,
         "Mia bought a coat1. It2 began to snow."),
+    "an age for a person": (mentions, "_is_age", returning(False), first_candidate,
+        "Police questioned Ann Holt1. They said the ten-year-old1 recovered quickly."),
     "styles of address": (mentions, "_normalise_key", returning(None), completed,
         "The queen1 rose. Then her majesty1 spoke."),
     # The cast, before the reading
@@ -85,6 +93,9 @@ STAGES = {
         "We met Professor Holt1. " + "Then the Professor1 spoke. " * 20),
     "aliases from tags": (rules, "link_aliases", returning(None), cast_only,
         "“Come in, Miss Holt1,” said Tom.\n\n“Thank you,” said Lucy1.\n\n" * 3),
+    "singular they": (rules, "link_singular_they", returning(None), cast_only,
+        "The guests2 left. Then Robin1 locked their1 door. They1 made themself1 a drink. "
+        "The neighbours3 knocked. They4 shouted."),
     "appositions": (nouns, "_apposed", returning(None), cast_only,
         "We met Tom1, the baker1, at noon."),
     "predicate nouns": (nouns, "_subject_of_predicate", returning(None), cast_only,
@@ -92,7 +103,8 @@ STAGES = {
     "naming verbs": (nouns, "_bearer", returning(None), cast_only,
         "We met a girl1 named Ida1."),
     # The reading
-    "the network": (resolver, "read", returning(None), resolved,
+    "the encoder and the network": (resolver, "JointRanker", lambda draft, *_: Unlinked(draft),
+        resolved,
         "The soldiers1 attacked the castle2. They1 burned it2."),
     "reflexives": (profiles, "_binder", returning(-1), no_candidate,
         "The king2 told the cook1 to hide himself1."),
@@ -119,10 +131,6 @@ STAGES = {
         "Tom1 said, “Wait.” Then John, Peter, Paul, Henry, James and George left. He1 sat."),
     "the company": (candidates, "main_firm", returning(None), first_candidate,
         "Acme Steel Corp1 has sued Zenith Oil Corp2 again. The company1 lost."),
-    "obvious pronouns": (obvious, "_continues", returning(False), no_candidate,
-        "He1 took his1 hat and he1 left."),
-    "obvious nouns": (obvious, "_repeats", returning(False), no_candidate,
-        "The queen1 rose. The ring2 fell. The queen1 sat. The ring2 rolled."),
     "margins": (features.AntecedentOptions, "_margin", returning(0.0),
         built_in(lambda options, *_: int(options.margin < 0)),
         "A stone1 fell. It1 rolled. Tom2 ran. The cook3 laughed."),

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from narrative_spacy.coref.encoder.weights import FORMAT
+from narrative_spacy.coref.encoder.weights import TRANSFORMER_FORMAT
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.datasets import Labelled, gold_text
 from narrative_spacy.parsing.hardware import Hardware
@@ -44,7 +44,7 @@ def document(nlp, trainee, coverage):
 def test_an_unlabelled_mention_teaches_only_what_its_corpus_says(
     nlp, trainee, coverage, for_it, left_out_for_he
 ):
-    from narrative_spacy.coref.encoder.ranker import Reach
+    from narrative_spacy.coref.encoder.transformer.ranker import Reach
     from pipelines.scripts.coref_encoder.examples import answers
 
     options = np.array("new earlier Tom Ann mill He it she".split())
@@ -57,8 +57,8 @@ def test_an_unlabelled_mention_teaches_only_what_its_corpus_says(
 def test_training_learns_resumes_and_gives_weights_that_predict_the_same(nlp, trainee, tmp_path):
     import torch
 
-    from narrative_spacy.coref.encoder.loading import installed_backbone
-    from narrative_spacy.coref.encoder.transformer import TransformerEncoder
+    from narrative_spacy.coref.encoder.transformer.encoder import TransformerEncoder
+    from narrative_spacy.coref.encoder.transformer.loading import installed_backbone
     from pipelines.scripts.coref_encoder import train
     from pipelines.scripts.coref_encoder.corpora import Corpus
 
@@ -78,9 +78,11 @@ def test_training_learns_resumes_and_gives_weights_that_predict_the_same(nlp, tr
     assert trainee.loss(batch).item() == pytest.approx(after)
 
     hardware = Hardware(transformer=True, precision="float32", gpu=False)
-    with FORMAT.open(FORMAT.to_bytes(trainee.arrays()), "trained") as stored:
+    with TRANSFORMER_FORMAT.open(
+        TRANSFORMER_FORMAT.to_bytes(trainee.arrays()), "trained"
+    ) as stored:
         encoder = TransformerEncoder(installed_backbone(), stored, hardware, fast_paths=False)
     dialogue = Draft(tree_of(nlp(TEXT))).dialogue
     tom, ann, _, he, _, she = dialogue.entities.mentions
-    found = encoder.antecedents(dialogue)
+    [found] = encoder.antecedents([dialogue])
     assert [found[pronoun].antecedents[0][0] for pronoun in (he, she)] == [tom, ann]

@@ -25,10 +25,6 @@ def find_candidates(memory: Memory, profile: Profile) -> list[Trace]:
     """The entities that agree with a mention and are worth scoring, likeliest source first."""
     entities, kind = memory.entities, profile.mention.kind
     own = entities.of[profile.mention]
-    if binder := entities.at.get(profile.binder):
-        trace = memory.traces.get(entities.of[binder])
-        if trace and trace.entity.agrees(own):
-            return [trace]
     if kind <= SHE:
         found = _for_he_or_she(memory, profile, own)
     elif kind == IT:

@@ -1,11 +1,10 @@
-"""Choosing a mention's entity from hand-built features, without an encoder."""
+"""Choosing a mention's entity from the features alone, as their training does."""
 
 from collections.abc import Callable
 
 from narrative_spacy.coref.builtin.candidates import find_candidates
 from narrative_spacy.coref.builtin.features import AntecedentOptions
 from narrative_spacy.coref.builtin.memory import Memory, Trace
-from narrative_spacy.coref.builtin.obvious import is_obvious
 from narrative_spacy.coref.builtin.profiles import Profile
 from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import Mention
@@ -17,19 +16,15 @@ Chooser = Callable[[Options, list[Trace], Mention], int]
 
 
 class FeatureRanker:
-    """Obvious cases are settled without calling `choose`, unless `always_ask` is set."""
-
-    def __init__(self, draft: Draft, choose: Chooser, *, always_ask: bool = False) -> None:
+    def __init__(self, draft: Draft, choose: Chooser) -> None:
         self.memory = Memory(draft.entities)
         self.options_for = AntecedentOptions(draft.tree, self.memory, draft.census)
-        self._choose, self._always_ask = choose, always_ask
+        self._choose = choose
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The earlier entity that a mention belongs to, or None if it is new."""
         candidates = find_candidates(self.memory, profile)
         if not candidates:
             return None
-        if not self._always_ask and is_obvious(self.memory, profile, candidates):
-            return candidates[0].entity
         choice = self._choose(self.options_for(profile, candidates), candidates, profile.mention)
         return candidates[choice - 1].entity if choice else None

@@ -5,20 +5,19 @@ because the encoder is nearly always right there.
 """
 
 from collections import defaultdict
-from math import exp, log
+from math import exp
 
 import numpy as np
 
 from narrative_spacy.coref.builtin.candidates import find_candidates
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
-from narrative_spacy.coref.builtin.obvious import is_obvious
 from narrative_spacy.coref.builtin.profiles import Profile
 from narrative_spacy.coref.choices import Choice
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.encoder.antecedents import Antecedents
 from narrative_spacy.coref.encoder.markables import HEARER, SPEAKER, Markable
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import FIRST, NAME, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.coref.rules import Draft
@@ -26,12 +25,14 @@ from narrative_spacy.coref.weights import Weights
 
 # An entity's score is ln(encoder + _ENCODER_FLOOR) + weight * ln(features + _FEATURE_FLOOR).
 _ENCODER_FLOOR, _FEATURE_FLOOR = 1e-3, 0.1
-_FEATURE_WEIGHT, _FEATURE_WEIGHT_OF_NAMES = 0.5, 1.5
+_FEATURE_WEIGHT_OF_NAMES = 1.5
 """A wrong link of a new name can fuse two characters for a whole book, so it needs more support."""
 _NEW_PENALTY = 0.4
 """Taken from the score of a new entity, for pronouns and common nouns."""
-_OBVIOUS = 0.97
-"""The features' probability of an obvious antecedent."""
+_SURE = 0.9
+"""If the encoder gives an option more than this, the features are not computed."""
+_SINGULAR_THEY = 0.6
+"""The encoder's probability above which "they" may be one firm, or someone of unknown gender."""
 # A speaker's or a hearer's score gains _PART_WEIGHT * ln(encoder + _PART_FLOOR).
 _PART_WEIGHT, _PART_FLOOR = 0.7, 0.05
 _LEAST_TO_JOIN = 0.45
@@ -42,42 +43,52 @@ Probabilities = dict[Entity | None, float]
 
 
 class JointRanker(FeatureRanker):
-    def __init__(self, draft: Draft, weights: Weights, antecedents: Antecedents) -> None:
+    def __init__(
+        self, draft: Draft, weights: Weights, antecedents: Antecedents, feature_weight: float
+    ) -> None:
         super().__init__(draft, weights.antecedents.choose)
         self._entities, self._weights, self._antecedents = draft.entities, weights, antecedents
         self._choices, self._corrected = draft.choices, draft.corrected
+        self._feature_weight = feature_weight
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The best entity that agrees with a mention, among those that either source proposes."""
         mention, own = profile.mention, self._entities.of[profile.mention]
-        by_features = self._by_features(profile)
-        if not self._antecedents:
-            return self._record(mention, by_features)
         by_encoder = self._by_encoder(mention)
         by_encoder[None] += by_encoder.pop(own, 0)
-        self._add_distant(by_encoder, by_features, mention)
-        weight, penalty = (
-            (_FEATURE_WEIGHT_OF_NAMES, 0)
-            if mention.kind == NAME
-            else (_FEATURE_WEIGHT, _NEW_PENALTY)
-        )
-
-        def score(entity: Entity | None) -> float:
-            of_encoder = log(by_encoder[entity] + _ENCODER_FLOOR)
-            of_features = log(by_features.get(entity, 0) + _FEATURE_FLOOR)
-            return of_encoder + weight * of_features - (penalty if entity is None else 0)
-
-        options = dict.fromkeys([*by_encoder, *by_features])
-        allowed = (each for each in options if not each or self._may_join(own, each))
-        return self._record(mention, {each: exp(score(each)) for each in allowed})
-
-    def _record(self, mention: Mention, odds: Probabilities) -> Entity | None:
-        """The entity with the highest odds, which is recorded with its share of all."""
+        if coargument := self._entities.at.get(profile.coargument):
+            by_encoder.pop(self._entities.of[coargument], 0)
+        best = max(by_encoder, key=by_encoder.__getitem__)
+        if mention.kind == THEY and best and not best.sex and by_encoder[best] > _SINGULAR_THEY:
+            own.plural = best.plural
+        is_allowed = not best or (mention.kind != NAME and self._may_join(own, best))
+        if is_allowed and by_encoder[best] > _SURE:
+            return self._record(mention, best, by_encoder[best])
+        odds = self._joint_odds(profile, by_encoder)
         best = max(odds, key=odds.__getitem__)
-        trace = self.memory.traces.get(best) if best else None
-        antecedent = trace.last.mention if trace else best
-        self._choices.antecedents[mention] = Choice(odds[best] / sum(odds.values()), antecedent)
-        return best
+        return self._record(mention, best, odds[best] / sum(odds.values()))
+
+    def _joint_odds(self, profile: Profile, by_encoder: Probabilities) -> Probabilities:
+        """The exponential of the score of each option that is allowed."""
+        mention, own = profile.mention, self._entities.of[profile.mention]
+        by_features = self._by_features(profile)
+        self._add_distant(by_encoder, by_features, mention)
+        is_name = mention.kind == NAME
+        weight = _FEATURE_WEIGHT_OF_NAMES if is_name else self._feature_weight
+        odds = {
+            entity: (by_encoder[entity] + _ENCODER_FLOOR)
+            * (by_features.get(entity, 0) + _FEATURE_FLOOR) ** weight
+            for entity in dict.fromkeys([*by_encoder, *by_features])
+            if not entity or self._may_join(own, entity)
+        }
+        odds[None] *= 1 if is_name else exp(-_NEW_PENALTY)
+        return odds
+
+    def _record(self, mention: Mention, chosen: Entity | None, probability: float) -> Entity | None:
+        trace = self.memory.traces.get(chosen) if chosen else None
+        antecedent = trace.last.mention if trace else chosen
+        self._choices.antecedents[mention] = Choice(probability, antecedent)
+        return chosen
 
     def part(self, options: Options, candidates: list[Entity], turn: Turn, hearer: bool) -> int:
         """The number of the best option for a turn's speaker or hearer, where 0 is nobody known.
@@ -119,8 +130,6 @@ class JointRanker(FeatureRanker):
         candidates = find_candidates(self.memory, profile)
         if not candidates:
             return {None: 1}
-        if is_obvious(self.memory, profile, candidates):
-            return {None: 1 - _OBVIOUS, candidates[0].entity: _OBVIOUS}
         scores = self._weights.antecedents.log_odds(self.options_for(profile, candidates))
         odds = np.exp(scores - scores.max())
         entities = [None, *(trace.entity for trace in candidates)]

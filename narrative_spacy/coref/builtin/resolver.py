@@ -1,5 +1,6 @@
 """The built-in resolver: it reads mentions in order and picks an entity for each."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
@@ -7,22 +8,22 @@ from narrative_spacy.coref.builtin.joint_ranker import JointRanker
 from narrative_spacy.coref.builtin.profiles import Profile, make_profiles
 from narrative_spacy.coref.dialogue.speakers import PartChooser
 from narrative_spacy.coref.dialogue.turns import NO_NARRATION, Dialogue
-from narrative_spacy.coref.encoder.antecedents import Antecedents
+from narrative_spacy.coref.encoder.antecedents import Encoder
+from narrative_spacy.coref.entities import Entities, Entity
 from narrative_spacy.coref.mentions import NAME, THEY, WE, Mention
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
 from narrative_spacy.english.dependencies import SUBJECTS
 
 
-def resolve(draft: Draft, weights: Weights, antecedents: Antecedents | None = None) -> None:
-    """Link all that `draft` leaves open, with an encoder's `antecedents` if there are any."""
-    ranker = JointRanker(draft, weights, antecedents or {})
-    if antecedents is None:
-        read(draft, ranker, partial(draft.choices.part, weights.speakers))
-    else:
+def resolve(drafts: Sequence[Draft], weights: Weights, encoder: Encoder) -> None:
+    """Link all that each draft leaves open."""
+    found = encoder.antecedents([draft.dialogue for draft in drafts])
+    for draft, antecedents in zip(drafts, found, strict=True):
+        ranker = JointRanker(draft, weights, antecedents, encoder.feature_weight)
         read(draft, ranker, ranker.part)
         ranker.join_leftovers()
-    draft.close(partial(draft.choices.host, weights.fragments))
+        draft.close(partial(draft.choices.host, weights.fragments))
 
 
 def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
@@ -40,12 +41,20 @@ def read(draft: Draft, ranker: FeatureRanker, choose_part: PartChooser) -> None:
         trace = memory.traces.get(own)
         is_in_cast_file = own.character and (mention.kind == NAME or mention in draft.corrected)
         if trace is None and not is_in_cast_file:
-            chosen = ranker.antecedent(profile)
+            chosen = _binder(entities, profile) or ranker.antecedent(profile)
             trace = memory.traces.get(chosen) if chosen and entities.merge(chosen, own) else None
         memory.add(profile, trace)
 
     for mention in draft.mentions(choose_part):
         link(mention)
+
+
+def _binder(entities: Entities, profile: Profile) -> Entity | None:
+    """The entity that a reflexive stands for, if the two agree."""
+    binder = entities.at.get(profile.binder)
+    if binder and entities.of[binder].agrees(entities.of[profile.mention]):
+        return entities.of[binder]
+    return None
 
 
 def _is_linked_by_dialogue(dialogue: Dialogue, profile: Profile) -> bool:

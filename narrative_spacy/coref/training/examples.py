@@ -132,8 +132,7 @@ def record(
     def choose_host(options: Options, candidates: list[Entity], fragment: Entity) -> int:
         return note("fragments", options, oracle.host(candidates, fragment))
 
-    always_ask = text.coverage != "some" or not text.parts
-    read(oracle.draft, FeatureRanker(oracle.draft, choose, always_ask=always_ask), choose_part)
+    read(oracle.draft, FeatureRanker(oracle.draft, choose), choose_part)
     if antecedents:
         oracle.draft.close(choose_host)
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from narrative_spacy.coref.encoder.backbone import Backbone
+from narrative_spacy.coref.encoder.transformer.backbone import Backbone
 from narrative_spacy.parsing.fast.int8 import Int8Linear
 
 RANK, SCALE = 32, 2.0

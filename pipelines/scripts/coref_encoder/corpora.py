@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from narrative_spacy import defaults
-from narrative_spacy.coref.encoder.backbone import Backbone
+from narrative_spacy.coref.encoder.transformer.backbone import Backbone
 from narrative_spacy.coref.training.corpora import Annotated, read_file
 from narrative_spacy.coref.training.datasets import (
     Labelled,
@@ -21,6 +21,16 @@ SCORED_NOVELS = {76, 84, 110, 120, 233, 345, 514, 541, 550, 1260, 1342}
 """The Gutenberg numbers of the LitBank training openings whose whole novels are dev data."""
 OPENING_CHARACTERS = 15_000
 """A whole novel is read without its opening, which may be in LitBank's dev or test split."""
+PASSES = {
+    "litbank": 3,
+    "gum": 4,
+    "gap": 2,
+    "tne": 1,
+    "novels": 0.35,
+    "tales": 3,
+    "news": 3,
+    "talk": 3,
+}
 GAP_WEIGHT = 4
 """A GAP passage has one labelled pronoun, where other texts have a label every few words."""
 WITHOUT_PARAGRAPHS = 4
@@ -45,29 +55,36 @@ class Sources:
     texts: Sequence[Path]
 
 
-def read_corpora(sources: Sources, backbone: Backbone) -> list[Corpus]:
-    def corpus(texts: Sequence[Annotated | Labelled], passes: float, weight: float = 1) -> Corpus:
-        parsed = (
-            text if number % WITHOUT_PARAGRAPHS or text.parts else without_paragraphs(text)
-            for number, text in enumerate(parse_labelled(texts, defaults.PARSER))
-        )
-        return Corpus([TrainingDocument.of(text, backbone, weight) for text in parsed], passes)
+def labelled_texts(sources: Sources) -> dict[str, Sequence[Annotated | Labelled]]:
+    """The texts of each corpus in `PASSES`."""
 
     def own(name: str) -> list[Labelled]:
         return _labelled(LABELS / f"{name}.jsonl", sources.texts)
 
-    # TNE marks neither "it" nor possessives.
-    tne = [replace(text, coverage="some") for text in _labelled(sources.tne)]
-    return [
-        corpus(_litbank(sources.litbank), passes=3),
-        corpus(read_labels(sources.gum), passes=4),
-        corpus(read_labels(sources.gap), passes=2, weight=GAP_WEIGHT),
-        corpus(tne, passes=1),
-        corpus(list(map(_without_opening, _labelled(sources.novels))), passes=0.35),
-        corpus([*own("tales"), *own("more-tales")], passes=3),
-        corpus(own("news"), passes=3),
-        corpus(own("talk"), passes=3),
-    ]
+    return {
+        "litbank": _litbank(sources.litbank),
+        "gum": read_labels(sources.gum),
+        "gap": read_labels(sources.gap),
+        # TNE marks neither "it" nor possessives.
+        "tne": [replace(text, coverage="some") for text in _labelled(sources.tne)],
+        "novels": list(map(_without_opening, _labelled(sources.novels))),
+        "tales": [*own("tales"), *own("more-tales")],
+        "news": own("news"),
+        "talk": own("talk"),
+    }
+
+
+def read_corpora(sources: Sources, backbone: Backbone) -> list[Corpus]:
+    corpora = []
+    for name, texts in labelled_texts(sources).items():
+        parsed = (
+            text if number % WITHOUT_PARAGRAPHS or text.parts else without_paragraphs(text)
+            for number, text in enumerate(parse_labelled(texts, defaults.PARSER))
+        )
+        weight = GAP_WEIGHT if name == "gap" else 1
+        documents = [TrainingDocument.of(text, backbone, weight) for text in parsed]
+        corpora.append(Corpus(documents, PASSES[name]))
+    return corpora
 
 
 def _labelled(path: Path, texts: Sequence[Path] = ()) -> list[Labelled]:

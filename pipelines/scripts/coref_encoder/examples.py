@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrative_spacy.coref.dialogue.turns import Turn
-from narrative_spacy.coref.encoder.backbone import WINDOW, Backbone, WordPieces
 from narrative_spacy.coref.encoder.markables import SPEAKER, Integers, Markable, Markables
-from narrative_spacy.coref.encoder.ranker import Reach
+from narrative_spacy.coref.encoder.transformer.backbone import WINDOW, Backbone, WordPieces
+from narrative_spacy.coref.encoder.transformer.ranker import Reach
 from narrative_spacy.coref.mentions import FIRST, YOU, Mention
 from narrative_spacy.coref.training.examples import Oracle
 from narrative_spacy.coref.training.gold import Coverage, Gold

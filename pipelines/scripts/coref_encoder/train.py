@@ -13,10 +13,11 @@ import torch
 import typer
 from torch import Tensor, nn
 
-from narrative_spacy.coref.encoder.backbone import WIDTH, WINDOW, Backbone
-from narrative_spacy.coref.encoder.loading import installed_backbone
-from narrative_spacy.coref.encoder.ranker import IMPOSSIBLE, AntecedentRanker
-from narrative_spacy.coref.encoder.weights import FORMAT
+from narrative_spacy.coref.encoder.antecedents import IMPOSSIBLE
+from narrative_spacy.coref.encoder.transformer.backbone import WIDTH, WINDOW, Backbone
+from narrative_spacy.coref.encoder.transformer.loading import installed_backbone
+from narrative_spacy.coref.encoder.transformer.ranker import AntecedentRanker
+from narrative_spacy.coref.encoder.weights import TRANSFORMER_FORMAT
 
 from .adapters import SCALE, add_adapters
 from .corpora import Corpus, Sources, read_corpora
@@ -161,7 +162,7 @@ def train(
     logger.info("%d batches, %d word pieces, in %s", len(batches), pieces, trainee.precision)
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     fit(trainee, batches, steps or len(batches) // BATCHES_A_STEP, checkpoint)
-    output.write_bytes(FORMAT.to_bytes(trainee.arrays()))
+    output.write_bytes(TRANSFORMER_FORMAT.to_bytes(trainee.arrays()))
 
 
 if __name__ == "__main__":

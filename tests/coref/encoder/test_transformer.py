@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import narrative_spacy
 from narrative_spacy import NarrativeError
 from narrative_spacy.components.parser import parser_of
-from narrative_spacy.coref.encoder import loading
+from narrative_spacy.coref.encoder.transformer import loading
 from narrative_spacy.coref.mentions import GROUP
 from narrative_spacy.coref.registry import find_resolver
 from narrative_spacy.coref.rules import Draft
@@ -56,10 +56,10 @@ def test_an_unknown_encoder_is_named():
 
 
 @pytest.mark.trf
-def test_it_links_nouns_by_their_meaning(nlp, transformer_nlp):
-    assert clusters(nlp(TEXT)) != LINKS
+def test_it_links_nouns_by_their_meaning(transformer_nlp):
     assert clusters(transformer_nlp(TEXT)) == LINKS
-    assert [clusters(transformer_nlp(text)) for text in ("", "Hello!", "It")] == [[], [], []]
+    docs = transformer_nlp.pipe(["", "Hello!", TEXT, "It", TEXT])
+    assert list(map(clusters, docs)) == [[], [], LINKS, [], LINKS]
 
 
 @pytest.mark.trf
@@ -97,7 +97,7 @@ def test_a_long_text_gets_a_distribution_over_earlier_words(transformer_nlp):
     text = "\n\n".join(passage.text for passage in read_passages()[:5])
     parsed = transformer_nlp.get_pipe("narrative_parser")(transformer_nlp.make_doc(text))
     dialogue = Draft(tree_of(parsed)).dialogue
-    found = transformer_nlp.get_pipe("narrative_coref").open_encoder().antecedents(dialogue)
+    [found] = transformer_nlp.get_pipe("narrative_coref").open_encoder().antecedents([dialogue])
     for mention in dialogue.entities.mentions:
         new, earlier, antecedents, reach = found[mention]
         assert new + earlier + sum(share for _, share in antecedents) == pytest.approx(1, abs=0.1)
@@ -112,14 +112,14 @@ def test_a_long_text_gets_a_distribution_over_earlier_words(transformer_nlp):
 @pytest.mark.trf
 @given(st.lists(st.integers(0, 9), max_size=40), st.integers(1, 30))
 def test_windows_fit_the_transformer_and_resolve_each_word_once(lengths, repeats):
-    from narrative_spacy.coref.encoder.backbone import WINDOW, WordPieces
-    from narrative_spacy.coref.encoder.transformer import _windows
+    from narrative_spacy.coref.encoder.transformer.backbone import WINDOW, WordPieces
+    from narrative_spacy.coref.encoder.transformer.encoder import TransformerEncoder, _word_ranges
 
     starts = np.cumsum([0, *lengths * repeats])
     pieces = WordPieces(np.zeros(starts[-1], int), starts)
-    windows = list(_windows(pieces))
-    assert [word for window in windows for word in window.resolved] == list(range(len(starts) - 1))
+    windows = list(_word_ranges(pieces, *TransformerEncoder.context))
+    assert [word for _, resolved in windows for word in resolved] == list(range(len(starts) - 1))
     for read, resolved in windows:
         assert len(pieces.of_words(read)) <= WINDOW
         assert read.start <= resolved.start and resolved.stop <= read.stop
-    assert all(one.read.start <= other.read.start for one, other in pairwise(windows))
+    assert all(one[0].start <= other[0].start for one, other in pairwise(windows))

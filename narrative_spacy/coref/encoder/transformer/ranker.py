@@ -7,11 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from narrative_spacy.coref.encoder.antecedents import EARLIER, FIRST_ANTECEDENT, IMPOSSIBLE
 from narrative_spacy.coref.encoder.markables import BUCKETS, KINDS, PAIR_FEATURES, Markables, bucket
-
-NEW, EARLIER, FIRST_ANTECEDENT = range(3)
-"""The columns of the scores: no antecedent, one before the reach, and then each one in reach."""
-IMPOSSIBLE = -1e4
 
 _HIDDEN, _DOT_WIDTH, _PAIR_WIDTH = 512, 256, 64
 _LARGEST_INPUT = 5

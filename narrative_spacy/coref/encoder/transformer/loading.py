@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 from spacy.language import Language
 from spacy.util import get_model_meta, load_config, load_model_from_path
 
-from narrative_spacy.coref.encoder.weights import FORMAT
+from narrative_spacy.coref.encoder.weights import TRANSFORMER_FORMAT
 from narrative_spacy.coref.registry import BACKBONE, BACKBONE_VERSION, is_backbone
 from narrative_spacy.errors import NarrativeError
 from narrative_spacy.parsing.hardware import Hardware
 from narrative_spacy.parsing.installed import pipeline_folder
 
 if TYPE_CHECKING:
-    from narrative_spacy.coref.encoder.backbone import Backbone
-    from narrative_spacy.coref.encoder.transformer import TransformerEncoder
+    from narrative_spacy.coref.encoder.transformer.backbone import Backbone
+    from narrative_spacy.coref.encoder.transformer.encoder import TransformerEncoder
 
 
 def load_encoder(
@@ -27,8 +27,8 @@ def load_encoder(
     """
     if not find_spec("spacy_curated_transformers"):
         raise _not_installed()
-    from narrative_spacy.coref.encoder.backbone import Backbone
-    from narrative_spacy.coref.encoder.transformer import TransformerEncoder
+    from narrative_spacy.coref.encoder.transformer.backbone import Backbone
+    from narrative_spacy.coref.encoder.transformer.encoder import TransformerEncoder
 
     precision, gpu = settings.get("precision", "auto"), settings.get("gpu")
     hardware = Hardware(transformer=True, precision=precision, gpu=gpu)
@@ -36,13 +36,13 @@ def load_encoder(
     if not (has_backbone and (backbone := Backbone(parser)).is_stock):
         with hardware.device():
             backbone = installed_backbone()
-    with FORMAT.open(weights, "the saved encoder") as stored:
+    with TRANSFORMER_FORMAT.open(weights, "the saved encoder") as stored:
         return TransformerEncoder(backbone, stored, hardware, settings.get("fast_paths", True))
 
 
 def installed_backbone() -> "Backbone":
     """The transformer of the installed en_core_web_trf, without its other components."""
-    from narrative_spacy.coref.encoder.backbone import Backbone
+    from narrative_spacy.coref.encoder.transformer.backbone import Backbone
 
     if not find_spec(BACKBONE) or not is_backbone(get_model_meta(pipeline_folder(BACKBONE))):
         raise _not_installed()

@@ -1,0 +1,1 @@
+"""The default encoder, a small student of the transformer encoder that runs in NumPy."""

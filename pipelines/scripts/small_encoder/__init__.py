@@ -1,0 +1,1 @@
+"""Training the small encoder of the resolver on text that the transformer encoder labels."""
