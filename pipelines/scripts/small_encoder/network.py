@@ -46,10 +46,10 @@ def initial_weights(vocabulary: Vocabulary, word_vectors: np.ndarray) -> dict[st
 class TorchNetwork(SmallNetwork):
     array: Any = staticmethod(torch.from_numpy)
 
-    def normalised(self, rows: Any) -> Any:  # type: ignore[override]
+    def normalised(self, rows: Any) -> Any:
         return functional.layer_norm(rows, rows.shape[-1:])
 
-    def softmax(self, logits: Any) -> Any:  # type: ignore[override]
+    def softmax(self, logits: Any) -> Any:
         return logits.softmax(dim=-1)
 
     def take(self, table: Any, rows: np.ndarray) -> Any:

@@ -141,8 +141,9 @@ def fit(weights: dict[str, Tensor], examples: Examples, passes: int, seed: int) 
 def _optimizers(weights: dict[str, Tensor]) -> list[Any]:
     matrices = [value for name, value in weights.items() if name.endswith(".weight")]
     biases = [value for name, value in weights.items() if name.endswith(".bias")]
-    groups = [{"params": [weights[name]], "lr": rate} for name, rate in TABLE_RATES.items()]
+    groups: list[dict[str, Any]] = [{"params": biases}]
+    groups += [{"params": [weights[name]], "lr": rate} for name, rate in TABLE_RATES.items()]
     return [
         torch.optim.Muon(matrices, MATRIX_RATE, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.Adam([*groups, {"params": biases}], MATRIX_RATE, (0.9, 0.99), fused=True),
+        torch.optim.Adam(groups, MATRIX_RATE, (0.9, 0.99), fused=True),
     ]
