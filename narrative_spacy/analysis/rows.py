@@ -102,8 +102,11 @@ class EventRows:
 def read_events(chains: "Paths | Docs | EventRows", *, texts: Any = None) -> EventRows:
     """The events of shard folders, chain files or `Doc`s, for `search` and `induce_scripts`.
 
+    Read them once for many calls. A `Doc`'s id is its `user_data["id"]`, or else its number from 0.
+
     `texts` give the passages of shards: the records that were extracted, or the files, folders or
-    globs that hold the documents now, if they have moved.
+    globs that hold the documents now, if they have moved. Without them, a relative source is looked
+    for from the current folder, and from each folder above the shards.
     """
     if isinstance(chains, EventRows):
         return chains

@@ -64,10 +64,17 @@ def search(
 ) -> list[Hit]:
     """Every match of `pattern` in one character's chain, such as "steal > catch/dobj".
 
-    `chains` are `Doc`s, or the paths of shards or chain files. `within` limits each gap to so many
-    of the character's verbs. Hits come in the order of the corpus, and of those that end in one
-    event, only the one that starts last is kept. An event whose confidence is below
-    `min_confidence` matches nothing, but still counts in a gap.
+    Each first event is followed to its nearest completion, and of the hits that end in one event,
+    only the one that starts last is kept. Hits come in the order of the corpus. Time and memory
+    grow with the number of events in the corpus times the number in the pattern.
+
+    Args:
+        chains: `Doc`s, the paths of shards or chain files, or what `read_events` returns. Shards of
+            format 1 know neither realis nor quotations, so there the marks "real" and "quoted"
+            allow any event, with a warning.
+        pattern: Up to 20 events, in any letter case.
+        within: Limits each plain ">" to so many of the character's verbs.
+        min_confidence: An event of lower confidence matches nothing, but still counts in a gap.
     """
     terms = parse_pattern(pattern, within)
     check_min_confidence(min_confidence)

@@ -37,11 +37,35 @@ def table(
 ) -> pa.Table:
     """The table `name` of a `Doc`, of shards or other chain files, or of a model or its folder.
 
-    A list of `Doc`s or of paths gives one table. Texts have "events", "characters", "mentions",
-    "quotes" and "sections"; a model has "events", "skipgrams", "itemsets" and "rules".
+    A list of `Doc`s or of paths gives one table. The tables of texts start with the columns
+    `document`, `doc_id` and `source`, and a text without an event has no rows:
 
-    `passages` adds each row's sentence. `texts` imply it, and say where the documents of shards are
-    now, as in `read_events`.
+    - "events" has a row for each role in a verb. It has a shard's columns about the event, and
+      `chain`, `character`, `gender`, `person`, `section_title` and its quotation's `speaker`.
+    - "characters" has `chain`, `character`, `head`, `gender`, `person`, `aliases`, and the numbers
+      of `mentions` and `events`.
+    - "mentions" has `chain`, `character`, `start`, `end`, the head `word` in lower case, `section`,
+      `quote` and `confidence`.
+    - "quotes" has `quote`, `start`, `end`, `section`, `speaker_chain`, `addressee_chain`,
+      `confidence`, `speaker` and `addressee`.
+    - "sections" has `section`, `start`, `end`, `title`, `narrator_chain` and `narrator`.
+
+    Those of a `Doc` also have the `text` of each mention and quotation, and each event's `surprise`
+    and `expectedness`.
+
+    A model's tables have the most frequent rows first. An event is written "verb/dep", and a set
+    has " + " between its events:
+
+    - "events" has `event`, `verb`, `dep`, `count` and `probability`.
+    - "skipgrams" has `first`, `second` and their `count` under the model's settings.
+    - "itemsets" has `events`, `size` and `support`.
+    - "rules" has `antecedent`, `consequent`, the antecedent's `size`, `support`, `interest` and
+      `lift`.
+
+    Args:
+        passages: Add the sentence of each event, mention or quotation as the column `passage`. A
+            row whose text is missing or has changed gets none, and a warning counts those rows.
+        texts: Where the documents of shards are now, as in `read_events`. It implies `passages`.
     """
     return pa.concat_tables(_pieces(source, name, passages or texts is not None, texts))
 

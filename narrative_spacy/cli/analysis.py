@@ -36,7 +36,13 @@ def rules(
     top: Annotated[int, typer.Option(min=0, help="How many rules to show; 0 for all.")] = 20,
     as_json: Json = False,
 ) -> None:
-    """List and search a model's association rules."""
+    """List and search a model's association rules.
+
+    The order "telling" is by ln lift for each event of the antecedent, with a prior count that
+    marks down rare rules. Last come rules with a light or reporting verb, then those that only turn
+    another round, then those with one verb in two roles. The order "association" is by support
+    times ln lift.
+    """
     from narrative_spacy.analysis.rules import search_rules
     from narrative_spacy.outputs.text import aligned
     from narrative_spacy.prediction.script_model import ScriptModel
@@ -83,7 +89,10 @@ def scripts(
     top: Annotated[int, typer.Option(min=0, help="How many scripts to show; 0 for all.")] = 30,
     size: Annotated[
         int | None,
-        typer.Option(help="The most steps in a script.", show_default="25, or 7 from a model"),
+        typer.Option(
+            help="The most steps in a script: 3 to 50, or to 20 from a model.",
+            show_default="25, or 7 from a model",
+        ),
     ] = None,
     as_json: Json = False,
     svg: Annotated[Path | None, typer.Option(help="Also draw the graphs in this file.")] = None,
@@ -167,7 +176,11 @@ def search(
     as_json: Json = False,
     texts: Texts = None,
 ) -> None:
-    """Find the characters who go through a pattern of events, and the passages that tell it."""
+    """Find the characters who go through a pattern of events, and the passages that tell it.
+
+    Each hit is a line with tabs between the document, the character, the events with their verbs'
+    character offsets, and the passage.
+    """
     from narrative_spacy.analysis.patterns import parse_pattern
     from narrative_spacy.analysis.rows import read_events
     from narrative_spacy.analysis.search import search as find_hits
@@ -211,7 +224,12 @@ def grid(
     seed: Annotated[int, typer.Option(min=0, help="For the split, sample and intervals.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Run both papers' experiments, print the tables, and write a report with plots."""
+    """Run both papers' experiments, print the tables, and write a report with plots.
+
+    So that the report can be cited, it names the corpus, the pipeline that extracted it, this
+    package's version and the seed. Development and test documents that repeat training ones are
+    left out and counted. Training the learned ranker is most of the time.
+    """
     from narrative_spacy.reproduce.report import EXPERIMENTS, HTML, JSON, write_report
     from narrative_spacy.reproduce.tables import markdown
 

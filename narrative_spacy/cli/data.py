@@ -15,7 +15,13 @@ def split_tales(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .jsonl file to write.")],
 ) -> None:
-    """Split collections such as Lang's Fairy Books into tales, ready for `extract`."""
+    """Split collections such as Lang's Fairy Books into tales, ready for `extract`.
+
+    A tale opens at a heading that is numbered, that the table of contents lists, or that has as
+    much space above it as the listed ones. Project Gutenberg's header, front matter, notes,
+    illustrations and source lines are left out, and hard wraps are joined. A split that would lose
+    most of a book's words is refused.
+    """
     from narrative_spacy.outputs.files import check_file
     from narrative_spacy.outputs.kinds import TALES
     from narrative_spacy.outputs.text import counted, printable
@@ -42,9 +48,19 @@ def train_coref(
     texts: Annotated[
         list[Path] | None, typer.Option(help="JSON Lines with the texts of labels that have none.")
     ] = None,
-    seed: int = 0,
+    seed: Annotated[int, typer.Option(help="The random seed.")] = 0,
 ) -> None:
-    """Train the built-in coreference resolver."""
+    """Train the built-in coreference resolver.
+
+    Any one kind of label is enough. A folder holds CoNLL-2012 or CorefUD files, gzipped or not, and
+    a .tsv file has GAP's columns. LitBank does not mark things, so an unmarked "it" there is no
+    negative example.
+
+    A line of a .jsonl file has a "text", and "mentions" that each list a start, an end and an
+    entity, in characters. In place of the text it may have a "digest", by which the text is found
+    in --texts. A novel's line also has a "cast" that lists each character's aliases, and "quotes"
+    that each have "spans", a "speaker" and "addressees". Only some of its mentions need be marked.
+    """
     from narrative_spacy.coref.training.datasets import parse_labelled, read_labels
     from narrative_spacy.coref.training.recipe import train
     from narrative_spacy.outputs.files import check_file, output_file
@@ -87,9 +103,15 @@ def train_coreferee(
     litbank: Annotated[Path, typer.Argument(help="A folder of CoNLL files with coreference.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
     parser: Parser = "en_core_web_trf",
-    seed: int = 0,
+    seed: Annotated[int, typer.Option(help="The random seed.")] = 0,
 ) -> None:
-    """Train coreferee's network on LitBank, as parsed by the given parser."""
+    """Train coreferee's network on LitBank, as parsed by the given parser.
+
+    The network is coreferee's ensemble of five over coreferee's features. It takes no word vectors,
+    and its first layer has 128 units rather than 639. Any mention of the right entity is a right
+    answer, not only the nearest. LitBank does not mark things, so it learns from he, she and they,
+    and applies the same preferences to "it".
+    """
     import spacy
     from spacy.tokens import Doc
     from tqdm import tqdm

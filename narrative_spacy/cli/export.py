@@ -30,7 +30,11 @@ def export(
     ] = False,
     texts: Texts = None,
 ) -> None:
-    """Write chains as Nachos text or JSON Lines, or a table of them or of a model as CSV."""
+    """Write chains as Nachos text or JSON Lines, or a table of them or of a model as CSV.
+
+    The CSV is UTF-8 that Excel opens as such. Aliases are joined with "; ", and text that a
+    spreadsheet would run as a formula gets an apostrophe before it.
+    """
     if table or passages or texts or output.suffix.lower() == ".csv":
         from narrative_spacy.analysis.tables import export_table
 

@@ -25,7 +25,12 @@ def split(
     test: Annotated[float, typer.Option(help="The share of documents for test.")] = 0.1,
     seed: Annotated[int, typer.Option(help="Another seed gives another split.")] = 0,
 ) -> None:
-    """Split chains by document into train, dev and test. Reprints stay on one side."""
+    """Split chains by document into train, dev and test. Reprints stay on one side.
+
+    A document's part is chosen by a digest of the seed and its fingerprint, or of its events if it
+    has no fingerprint, so the order of the input does not matter. Documents with equal chains of 20
+    events or more count as reprints.
+    """
     from narrative_spacy.corpus.chain_split import split_chains
 
     for part, count in split_chains(chains, output, dev=dev, test=test, seed=seed).items():
@@ -81,16 +86,31 @@ def train(
     code: Code = None,
     vectors: Annotated[
         str,
-        typer.Option(help="A spaCy pipeline with word vectors, or none.", rich_help_panel=LEARNED),
+        typer.Option(
+            help="A spaCy pipeline whose word vectors start the embeddings, or none.",
+            rich_help_panel=LEARNED,
+        ),
     ] = defaults.PARSER,
     start_from: Annotated[
         Path | None,
         typer.Option(help="A model whose weights to start from.", rich_help_panel=LEARNED),
     ] = None,
     rounds: Annotated[
-        int, typer.Option(min=1, help="The most rounds of training.", rich_help_panel=LEARNED)
+        int,
+        typer.Option(
+            min=1,
+            help="The most rounds. Each is one pass over the events, or a million of them.",
+            rich_help_panel=LEARNED,
+        ),
     ] = defaults.ROUNDS,
-    seed: Annotated[int, typer.Option(min=0, help="The random seed.", rich_help_panel=LEARNED)] = 0,
+    seed: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            help="The same seed and chains give the same model, in any order of files.",
+            rich_help_panel=LEARNED,
+        ),
+    ] = 0,
     **options: Any,
 ) -> None:
     """Train a script model on chains."""

@@ -7,7 +7,10 @@ import typer
 
 from narrative_spacy.coref import registry
 
-Parser = Annotated[str, typer.Option(help="An installed English spaCy pipeline, or its folder.")]
+Parser = Annotated[
+    str,
+    typer.Option(help="A spaCy pipeline or its folder, with the labels of spaCy's English ones."),
+]
 Coref = Annotated[str, typer.Option(help=f"The coreference resolver: {registry.NAMES}.")]
 CorefWeights = Annotated[
     str | None, typer.Option(help="The resolver's weights.", show_default="the bundled ones")

@@ -37,11 +37,15 @@ def predict(
     file: Annotated[str, typer.Argument(metavar="FILE|-", help="A text, or - for standard input.")],
     as_json: Json = False,
     html: Annotated[Path | None, typer.Option(help="Also write the document view here.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Show minor chains too.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every chain, event and prediction.")
+    ] = False,
     model: Annotated[
         Path, typer.Option(help="A script model's folder.", show_default="the bundled one")
     ] = defaults.BUNDLED_MODEL,
-    ranker: Annotated[str | None, typer.Option(show_default="the model's best")] = None,
+    ranker: Annotated[
+        str | None, typer.Option(help="The ranker that predicts.", show_default="the model's best")
+    ] = None,
     top: Annotated[
         int | None,
         typer.Option(
@@ -80,7 +84,11 @@ def predict(
     encoding: Encoding = None,
     gpu: Gpu = None,
 ) -> None:
-    """Show a text's event chains, and predict what comes next or what a ___ stands for."""
+    """Show a text's event chains, and predict what comes next or what a ___ stands for.
+
+    It prints three guesses for each main character, and then the chains. Piped, it prints plain
+    lines that each open with their chain's name, for grep.
+    """
     from narrative_spacy.components import views
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.coref.cast.cast_table import MissingPassage
@@ -139,7 +147,11 @@ def cast(
     encoding: Encoding = None,
     gpu: Gpu = None,
 ) -> None:
-    """Draft a cast file, to correct in a spreadsheet and give to --cast."""
+    """Draft a cast file, to correct in a spreadsheet and give to --cast.
+
+    The draft has a row for each alias of each person who is mentioned more than once, with its
+    count and its first use. It never replaces an existing file.
+    """
     from narrative_spacy.analysis.cast_draft import HEADER, draft_cast
     from narrative_spacy.components.pipeline import load
     from narrative_spacy.outputs.files import check_file
@@ -196,7 +208,10 @@ def extract(
         bool, typer.Option("--overwrite", help="Replace the chains of another corpus or settings.")
     ] = False,
 ) -> None:
-    """Turn texts into chain shards. The same command resumes, and parses only what is new."""
+    """Turn texts into chain shards. The same command resumes, and parses only what is new.
+
+    The exit status is 3 if the run finished but some documents failed, and 130 after Ctrl-C.
+    """
     from narrative_spacy.jobs.extract import extract as extract_corpus
 
     logger = logging.getLogger("narrative_spacy.jobs")

@@ -38,11 +38,39 @@ def load(
 ) -> Language:
     """Build the pipeline from text to `doc._.event_chains` and `doc._.cloze_predictions`.
 
-    `parser` is an installed English spaCy pipeline or its folder. `coref` is "builtin",
-    "transformer" or "coreferee"; "auto" is "transformer" after en_core_web_trf, and otherwise
-    "builtin". `model` is a script model's folder, or None to stop at the chains. `cast` is
-    a cast file, which says who is who. `entities` also sets `doc.ents`. `precision`, `gpu` and
-    `fast_paths` are settings of `narrative_parser`, and the rest are those of `script_model`.
+    By default it has en_core_web_md, the built-in resolver and the bundled model.
+
+    The last three arguments are filters. One that is None applies to what happens next, and not to
+    a typed gap.
+
+    Args:
+        parser: An installed spaCy pipeline or its folder, with the tags and dependency labels of
+            spaCy's English pipelines. Universal Dependencies labels are refused.
+        coref: The resolver: "builtin", "transformer" or "coreferee". "auto" is "transformer" after
+            en_core_web_trf 3.8, and otherwise "builtin".
+        model: A script model's folder, or None to stop at the chains.
+        coref_weights: What `train-coref` or `train-coreferee` wrote, or None for the bundled ones.
+        cast: A cast file, which says who is who.
+        entities: Also set `doc.ents`, which coreferee needs and which doubles a small parser's
+            time. Entities that are already set are kept.
+        precision: "float32", "bfloat16" or "int8", for a transformer on a CPU. "auto" is bfloat16
+            where the CPU has `avx512_bf16`, int8 for the unmodified en_core_web_trf 3.8 on other
+            x86 processors with AVX2, and otherwise float32. Choose float32 where results must not
+            depend on the processor. A saved pipeline is the same at any precision.
+        gpu: True demands a GPU, and False keeps to the CPU. None takes one for a transformer if
+            CuPy and PyTorch both find it, and for any parser after `spacy.require_gpu()`.
+        fast_paths: Run an unmodified en_core_web_sm, md, lg or trf 3.8 on our faster code. With
+            False, and for any other parser, spaCy runs every component itself.
+        ranker: The ranker's name. None is the model's best, which is "learned" if it has that.
+        top: How many candidates each gap gets, or 0 for all.
+        evidence: How many reasons each candidate gets, or None for all.
+        reader: Read the text's words as well as the chains.
+        repeats: Also predict verbs that the chain already has, in any role.
+        stop_verbs: Lemmas never to predict. For what happens next, None stands for the light and
+            reporting verbs in `rankers.filters.STOP_VERBS`.
+        specificity: The power of an event's frequency by which its probability is divided. 0 gives
+            plain probabilities, and 1 favours the events that the context raises most. For what
+            happens next, None stands for 0.3.
     """
     resolver = find_resolver(coref, pipeline_folder(str(parser)))
     if not isinstance(model, str | PathLike | None):

@@ -32,6 +32,7 @@ class DocEvent(Event):
 
     @property
     def token(self) -> Token:
+        """The verb."""
         return self._views.doc[self._stored["token"]]
 
     @property
@@ -54,7 +55,7 @@ class DocEvent(Event):
 
     @property
     def surprise(self) -> float | None:
-        """In bits, under the script model. None without one, or if it lacks the event."""
+        """-log2 P(event | the chain's earlier events). None if no model can score the event."""
         return self._measure("surprise")
 
     @property
@@ -78,6 +79,7 @@ class Chain:
     FIELDS = ("name", "mentions", "events", "aliases", "gender", "person")
 
     name: str
+    """Its commonest name or noun phrase, or else a pronoun."""
     aliases: list[str]
     """The names and descriptions used for it, commonest first."""
     gender: str | None
@@ -89,6 +91,7 @@ class Chain:
 
     @cached_property
     def mentions(self) -> list[Span]:
+        """The pronouns and noun phrases that stand for it."""
         doc, extents = self._views.doc, self._views.stored_chains[self._number]["mentions"]
         return [Span(doc, start, end) for start, end in extents]
 
@@ -99,6 +102,7 @@ class Chain:
 
     @cached_property
     def events(self) -> list[DocEvent]:
+        """The events in which it has a role, in text order."""
         views = self._views
         events = stored_events(views.stored_chains[self._number], views.offsets, DocEvent)
         for position, event in enumerate(events):
@@ -118,7 +122,10 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """A speech or a letter, with its quotation marks. A speaker with no event is None."""
+    """A speech or a letter, with its quotation marks.
+
+    The speaker or the addressee is None for someone who is unknown or has no event.
+    """
 
     span: Span
     speaker: Chain | None
@@ -129,7 +136,7 @@ class Quote:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """A chapter or a headed entry, from its heading on."""
+    """A chapter or a headed entry, from its heading on. A text without any is one section."""
 
     span: Span
     title: str | None
@@ -146,9 +153,9 @@ class Cloze:
     chain: Chain
     position: int
     token: Token | None
-    """The first underscore of a typed ___, or None for the gap at a chain's end."""
+    """The first underscore of a typed `___`, or None for the gap at a chain's end."""
     dep: str | None
-    """The role that the entity has in a typed ___."""
+    """The role that the entity has in a typed `___`."""
     _rows: Sequence = field(compare=False)
 
     @cached_property
@@ -266,7 +273,10 @@ def _clozes(doc: Doc, clozes: list[dict[str, Any]], chains: Sequence[Any]) -> li
 def to_json(doc: Doc) -> dict[str, Any]:
     """The plain data that `predict --json` prints: the views under their own field names.
 
-    Outside `event_chains`, a chain is its index there. Without a script model there are no clozes.
+    The keys are "text", "event_chains", "quotes", "sections" and "cloze_predictions". A token or a
+    span is `{"text", "start", "end"}`, in characters of the text, in which `predict` has made every
+    line end a newline. Outside "event_chains", a chain is its index there. Events have no
+    `participants` or `quote`. Without a script model there are no clozes.
     """
     chains = DocViews(doc, "to_json").chains
     clozes = _stored_clozes(doc) if stored.has(doc, "predictions") else []

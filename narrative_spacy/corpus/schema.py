@@ -19,16 +19,19 @@ class Event(NamedTuple):
     verb: str
     """The lemma in lower case, without its particle."""
     dep: str
+    """The role: "nsubj", "dobj", "dative", "prep_to", "prep_out_of" and so on."""
     form: str | None = None
     """The verb as written, in lower case."""
     particle: str | None = None
+    """The "up" of "gave up"."""
     negated: bool | None = None
+    """The text denies it."""
     realis: bool | None = None
     """The text states that it happened."""
     quoted: bool | None = None
     """It is in a quotation or a letter, not in the narration."""
     subject: str | None = None
-    """Like `object` and `oblique`, the head word of another of the verb's arguments."""
+    """Like `object` and `oblique`, another argument's head word, with pronouns resolved."""
     object: str | None = None
     oblique: str | None = None
     governor: str | None = None

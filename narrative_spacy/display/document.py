@@ -39,6 +39,11 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
 
     With `page` it is a whole page called `title`, to be saved as UTF-8. Its script lets a reader
     correct the characters and download a cast file.
+
+    The view leads with the chains that have a typed gap, and then the most active ones, people
+    before things, up to seven in all. An event as the subject counts twice. These chains have
+    predictions. The cast goes on with everyone else who speaks, has a name or is mentioned twice.
+    Those after the twentieth, the minor chains and the events far from a gap are folded.
     """
     if not isinstance(doc, Doc):
         raise NarrativeError(f"render needs a Doc, such as nlp(text), not {type(doc).__name__}")

@@ -2,6 +2,18 @@
 
 Each wrong choice is the answer to another document's question. The five choices then come from
 one distribution, and only the context can tell them apart.
+
+We differ from the authors' code as follows:
+
+- They ask about one event of a document, with four to eight before it. We ask about every event
+  with eight before it, since a small corpus needs all its questions.
+- They draw a wrong choice from any chain, which makes the events of long chains likely answers.
+- They let a wrong choice have a verb of the context, which the answer never has. We give a question
+  thirteen different verbs.
+- They replace each entity of a wrong choice with a random one of the document, which makes odd
+  phrases, and seldom recent ones. We replace only an argument that its own context named, with one
+  that this context named as recently.
+- They count a predicative adjective as an event, and shards hold none.
 """
 
 from collections.abc import Iterator

@@ -22,13 +22,14 @@ BUCKETS: dict[str, tuple[int, float]] = {
 class Results:
     """The outcome of each test. Every array but `doc_ids` has one element per test.
 
-    left_out: how many documents were not tested because the model was trained on them.
-    doc_ids: the ids of all documents in the input.
-    documents: the test's document, as an index into `doc_ids`.
-    lengths: the number of events in its context.
-    answers: the held-out event's id, or UNKNOWN.
-    ranks, choices: by ranker, the answer's rank and its credit in the multiple-choice test.
-        The MCNC has no ranks.
+    Attributes:
+        left_out: How many documents were not tested because the model was trained on them.
+        doc_ids: The ids of all documents in the input.
+        documents: The test's document, as an index into `doc_ids`.
+        lengths: The number of events in its context.
+        answers: The held-out event's id, or UNKNOWN.
+        ranks: By ranker, the answer's rank. The MCNC has no ranks.
+        choices: By ranker, the answer's credit in the multiple-choice test.
     """
 
     protocol: str

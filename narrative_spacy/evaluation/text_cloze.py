@@ -1,4 +1,7 @@
-"""The cloze test on running text, which measures the pipeline with and without the reader."""
+"""The cloze test on running text, which measures the pipeline with and without the reader.
+
+The tests are up to ten verbs from the first 2,000 characters of each text, until there are 1,000.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

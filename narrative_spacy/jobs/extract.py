@@ -49,10 +49,13 @@ def extract(
 ) -> Summary:
     """Write the event chains of `inputs` to the folder `output`.
 
-    `inputs` are files, folders or globs, a data frame, or any iterable of records with a text.
-    A second call finishes what the first left undone, and parses only new or changed documents.
-    A bad document raises nothing: it is counted in the summary's `failed` and listed in
-    _failures.jsonl. The keywords are the options of `narrative-spacy extract`.
+    `inputs` are files, folders or globs, or else a data frame, an Arrow table, a Hugging Face data
+    set or any iterable of records with a text. Records are copied to a temporary file and read as
+    JSON Lines, and their `source` is `<records>`.
+
+    A second call finishes what the first left undone, and parses only new or changed documents. A
+    bad document raises nothing: it is counted in the summary's `failed` and listed in
+    `_failures.jsonl`. The keywords are the options of `narrative-spacy extract`.
     """
     if gpu is None:
         gpu = _takes_gpu(parser, coref)

@@ -1,4 +1,8 @@
-"""The engine that runs jobs on Ray Data, in the user's cluster or in a private one."""
+"""The engine that runs jobs on Ray Data, in the user's cluster or in a private one.
+
+Ray has no public setting to turn off some services that contact other hosts, so a private instance
+patches private names, and the `ray` extra pins Ray's minor version. The patches end with the run.
+"""
 
 import logging
 import os

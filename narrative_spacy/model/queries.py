@@ -47,10 +47,14 @@ class Evidence:
 
 
 class Candidate:
-    """A predicted event. Its arguments are the values of a `CandidateRow`.
+    """A predicted event.
 
-    form: the verb as it would be written in a typed gap.
-    object: the head word of its likeliest object, as in `Event.object`, or None.
+    Attributes:
+        verb (str): The lemma.
+        dep (str): The character's role.
+        score (float): Higher for a likelier event. The learned ranker's is a probability.
+        form (str | None): The verb as it would be written in a typed gap.
+        object (str | None): The head word of its likeliest object, as in `Event.object`.
     """
 
     FIELDS = ("verb", "dep", "score", "evidence", "form", "object")
@@ -70,6 +74,7 @@ class Candidate:
 
     @classmethod
     def from_row(cls, row: Sequence) -> "Candidate":
+        """The candidate whose values are in a `CandidateRow`, such as `predict_batch` gives."""
         return cls(*row)
 
     @property

@@ -50,7 +50,7 @@ def _setting(default: Any, help: str, group: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The settings of a model; docs/methods.md explains each."""
+    """The settings of a model, which are options of `train`. docs/methods.md gives the methods."""
 
     protocol: Protocol = _setting(
         "all", "all, or novel: no repeats, nor the ten commonest events.", CHAINS
@@ -58,22 +58,24 @@ class Settings:
     roles: tuple[str, ...] = _setting(
         ("nsubj", "dobj"), "Roles with commas between, or all.", CHAINS
     )
-    surface: bool = _setting(False, "Verbs as written, not lemmas.", CHAINS)
+    surface: bool = _setting(False, "Verbs as written, where the chains have them.", CHAINS)
     particles: bool = _setting(False, "Tell give_up from give.", CHAINS)
     negation: bool = _setting(False, "Tell eat_not, a denial, from eat.", CHAINS)
     realis: bool = _setting(False, "Only events that the text says happened.", CHAINS)
-    narration: bool = _setting(False, "Only events outside quotations.", CHAINS)
+    narration: bool = _setting(False, "Only events outside quotations and letters.", CHAINS)
     min_confidence: float = _setting(
         0.0, "Train only on events this likely to be in the right chain.", CHAINS
     )
     selection: Selection = _setting(
-        "all", "all, long (five events or more) or longest chains.", CHAINS
+        "all",
+        "Train on all chains, long ones (five events or more) or each text's longest.",
+        CHAINS,
     )
-    min_count: int = _setting(1, "Leave out rarer events.", CHAINS)
+    min_count: int = _setting(1, "Leave out events that are seen fewer times.", CHAINS)
     counting: Counting = _setting(
         "skipgrams", "Count skipgrams, or chains with both events.", PAIRS
     )
-    skip: int = _setting(2, "The most events within a pair; -1 for any.", PAIRS)
+    skip: int = _setting(2, "The most events between the two of a pair; -1 for any.", PAIRS)
     smoothing: Smoothing = _setting("unigram", "unigram, floor or backoff.", PAIRS)
     strength: float = _setting(1000.0, "The weight of the unigram, in events.", PAIRS)
     floor: float = _setting(0.001, "The count of an unseen pair.", PAIRS)
@@ -83,7 +85,7 @@ class Settings:
     min_interest: float = _setting(1e-5, "The least interestingness of a rule.", RULES)
     max_size: int = _setting(8, "The most events in an itemset.", RULES)
     max_length: int | None = _setting(None, "Mine longer chains in pieces of this length.", RULES)
-    max_itemsets: int = _setting(1_000_000, "Refuse a support that gives more.", RULES)
+    max_itemsets: int = _setting(1_000_000, "Refuse a support that gives more itemsets.", RULES)
     prior: Prior = _setting("posterior", "none, position or posterior.", RULES)
     binary: bool = _setting(False, "Use only rules of two events.", RULES)
 

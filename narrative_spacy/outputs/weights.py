@@ -1,6 +1,9 @@
 """The file format of all weights: a NumPy archive that holds arrays and JSON, and no pickle.
 
 The first member is named "narrative_spacy.KIND", and holds the version of that kind's contents.
+
+Each other member is an array, or JSON if its name ends in ":json". A matrix that has a ":step"
+member is stored as 8-bit multiples of one step for each row.
 """
 
 import json

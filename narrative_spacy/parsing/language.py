@@ -1,4 +1,9 @@
-"""The language class of `load()`, with a tokenizer for long, typeset and hard-wrapped texts."""
+"""The language class of `load()`, with a tokenizer for long, typeset and hard-wrapped texts.
+
+It splits what spaCy's leaves together: words at a dash, a quotation mark or a footnote mark, a stop
+with no space after it, and the full stop of "said I." A run of 256 characters or more without a
+space is one token.
+"""
 
 import re
 from itertools import pairwise

@@ -39,7 +39,7 @@ def _tokenizer_without_rules() -> Callable[[Language], Tokenizer]:
 
 
 class Parser:
-    """The pipeline saved in `folder`. docs/components.md explains the keywords.
+    """The pipeline saved in `folder`. `narrative_spacy.load` explains the keywords.
 
     With a `vocab`, the pipeline's vectors and norms are loaded into it and replace its own. With
     None the pipeline gets a new one. Either way it parses `Doc`s of any vocabulary.

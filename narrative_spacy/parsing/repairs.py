@@ -1,4 +1,9 @@
-"""`tree_of`, with rules that correct wrong lemmas and the parser's common ungrammatical parses."""
+"""`tree_of`, with rules that correct wrong lemmas and the parser's common ungrammatical parses.
+
+The repairs cover a contracted "has" that was read as a passive, a subject that was read as a
+modifier, the speaker after a quotation, a past tense that was read as a participle, two subjects or
+objects on one verb, and irregular lemmas.
+"""
 
 from typing import Any
 

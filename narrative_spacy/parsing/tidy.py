@@ -1,4 +1,23 @@
-"""Find the words among a text's tokens, so that layout and typesetting do not affect the parse."""
+"""Find the words among a text's tokens, so that layout and typesetting do not affect the parse.
+
+With the modules beside it, this makes the copy of a text that the parser sees:
+
+- Line breaks are folded, and the end of a paragraph always ends a sentence. A blank line or a
+  heading ends a paragraph. Text counts as wrapped when a third of its line ends fall inside
+  sentences, and other text has a paragraph a line. Wrapped text without blank lines shows its
+  paragraphs by an indent or a short last line.
+- Each item of a list is a paragraph, and its number, such as "(a)", is left out.
+- A headline in capitals is parsed in ordinary case, apart from the body.
+- Footnote marks, tickers such as <LLOY.L>, [Illustration: ...], simple HTML tags, terminal colour
+  codes, soft hyphens and zero-width spaces are left out, and ligatures are spelt out.
+- A word broken at a line's end is joined if the text uses it elsewhere or the lemmatizer knows it,
+  and so is a hyphenated verb. Its first token gets the annotations, and the others `goeswith`.
+- Three or more underscores become a placeholder verb, except in a blanked name such as "Mrs. ____".
+  The underscores of _italics_ are dropped.
+- The quotation marks „…“, »…« and 「…」 become straight ones.
+- A short sentence in which the parser finds no verb, such as "Whisk the eggs.", is parsed again
+  with a common verb in the likeliest place.
+"""
 
 import re
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ from narrative_spacy.errors import NarrativeError
 
 @dataclass(frozen=True, kw_only=True)
 class PredictionOptions:
-    """The settings of the `script_model` component. docs/components.md explains each.
+    """The settings of the `script_model` component. `narrative_spacy.load` explains each.
 
     A filter that is None is on for what happens next, and off for a typed gap.
     """

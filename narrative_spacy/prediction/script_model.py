@@ -33,7 +33,11 @@ if TYPE_CHECKING:
 
 
 class ScriptModel:
-    """Predicts the missing event of a chain. Make one with `train` or `load`."""
+    """Predicts the missing event of a chain. Make one with `train` or `load`.
+
+    It sees chains and no text, so the reader has no part in its candidates, and they have no `form`
+    or `object`.
+    """
 
     def __init__(
         self, statistics: Statistics, settings: Settings, fitted: dict[str, Fitted]
@@ -55,8 +59,16 @@ class ScriptModel:
     ) -> "ScriptModel":
         """Train `rankers` (by default all built-in ones) on `chains`.
 
-        These are `Doc`s, `Chains`, lists of events, or the paths of chain files or shard folders.
-        `settings` are the fields of `Settings`. `options` holds, by ranker, arguments of its `fit`.
+        Args:
+            chains: `Doc`s, the paths of shard folders or chain files, what `read_chains` returns,
+                or a list of chains. A chain is a `Doc`'s `Chain`, or a list of events such as
+                "arrest/dobj" or ("arrest", "dobj").
+            rankers: Any of "unigram", "pmi", "ordered-pmi", "bigram", "arm", "learned" and your
+                own.
+            options: By ranker, the arguments of its `fit`. Those of "learned" are `vectors`,
+                `start_from`, `rounds` and `seed`, as in `narrative-spacy train`.
+            **settings: The other options of `narrative-spacy train`, such as `min_support=5`. They
+                are the fields of `Settings`.
         """
         chosen = Settings().changed(**settings)
         names = ranker_names(rankers, default=BUILT_IN)
@@ -100,7 +112,12 @@ class ScriptModel:
         return cls(*read_model(Path(path)))
 
     def with_settings(self, **changes: Any) -> "ScriptModel":
-        """A model that shares this one's counts and ranks under other settings."""
+        """A model that shares this one's counts and ranks under other settings.
+
+        The smoothing, the pruning, `min_interest`, `prior` and `binary` can always change. A model
+        that has not been saved and loaded still has its chains, so there `skip`, `counting`,
+        `min_support` and `max_size` can change too.
+        """
         settings = self.settings.changed(**changes)
         for name in FIXED:
             if getattr(settings, name) != getattr(self.settings, name):

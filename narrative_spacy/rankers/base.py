@@ -28,10 +28,18 @@ class Reasons(NamedTuple):
 
 
 class Ranker(ABC):
-    """Scores every event of the vocabulary as the filler of a gap. Only `score` is required."""
+    """Scores every event of the vocabulary as the filler of a gap. Only `score` is required.
+
+    `queries.context(i)` gives a context's event ids, and `queries.positions[i]` how many of them
+    come before the gap. `self.statistics.pairs(self.settings)` gives the pair counts as a SciPy
+    sparse array. With `reach`, `is_additive` or `reads_sets`, a test costs about the same however
+    long its chain is.
+    """
 
     needs_words: ClassVar[bool] = False
+    """Whether it reads the events' forms, particles and arguments in `queries.words`."""
     gives_probabilities: ClassVar[bool] = False
+    """Whether `score` returns P(e | context), so that multiple choice uses the lift."""
     reach: ClassVar[int | None] = None
     """The most events that `score` reads on each side of a gap, if it has such a limit."""
     is_additive: ClassVar[bool] = False
@@ -47,7 +55,9 @@ class Ranker(ABC):
     def fit(cls, statistics: Statistics, settings: Settings, **options: Any) -> Fitted:
         """Learn from `statistics.chains`, and return the values that become `self.arrays`.
 
-        Any table of counts that this method reads from `statistics` is saved with the model too.
+        They are a dictionary of NumPy arrays and JSON-safe values, and are saved with the model. So
+        is any table of counts that this method reads from `statistics`. A ranker that has a `fit`
+        must be named to `train`.
         """
         return {}
 

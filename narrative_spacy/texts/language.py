@@ -1,4 +1,10 @@
-"""Noticing text that is plainly not English, which an English parser turns into nonsense."""
+"""Noticing text that is plainly not English, which an English parser turns into nonsense.
+
+A document is judged only if it has about a dozen distinct words and under 4% of its words are
+English function words. It is refused if py3langid then finds another language a thousand times
+likelier than English. If a quarter of its words are capitalised, its lower-case words alone must
+look foreign too, so that names do not decide.
+"""
 
 import math
 import re

@@ -2,6 +2,10 @@
 
 The paper names two kinds, lists of figures and summaries of headlines, and gives no rule. Both
 have few of the function words that whole sentences need.
+
+An item is a table of figures if numbers make 12% of its words or more and function words are rare.
+It is a digest if its title or opening announces one, or nearly every line is a bullet or a
+headline.
 """
 
 import re

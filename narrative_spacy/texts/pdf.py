@@ -1,4 +1,9 @@
-"""The text of a PDF file. It holds only placed lines, so paragraphs are told by their layout."""
+"""The text of a PDF file. It holds only placed lines, so paragraphs are told by their layout.
+
+The signs are indents, spacing and short last lines. A file is refused, as needing OCR, if it has
+two pages with only a picture for each page of text, or if its fonts give no letter for over a fifth
+of its characters.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,15 @@
-"""Groups of a model's events that belong together: strongly linked pairs, grown greedily."""
+"""Groups of a model's events that belong together: strongly linked pairs, grown greedily.
+
+1. Two events are linked by their pointwise mutual information in the model's pair counts. Chance is
+   taken role by role, and a prior count shrinks rare pairs. A link loses half of its events' mean
+   link to their 50 nearest neighbours, which marks down verbs that go with everything. Light and
+   reporting verbs have no links, unless `about` names one.
+2. The seeds are the 5,000 most strongly linked pairs.
+3. A seed takes the event with the best mean link to its members, while that is at least 0.2 and 40%
+   of the mean link among them. Links to an event of `about` count three times.
+4. The score is the sum of the links over the number of events. A group is skipped if better ones
+   have used over a third of its events.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product

@@ -1,4 +1,33 @@
-"""Scripts from a corpus: its routines and scenes, and then their steps, roles and order."""
+"""Scripts from a corpus: its routines and scenes, and then their steps, roles and order.
+
+1. The rows of one verb are joined into a clause. Verbs of having, thinking and wanting are left
+   out, and so is what is denied, intended, or only spoken of. Realis is false for habits, and
+   people tell routines as habits, so a routine keeps those. Reprints count once, and a compound
+   that was parsed as a clause ("to post office") is dropped.
+2. Routines are told by whole documents of up to 120 clauses. Average linkage on TF-IDF vectors of
+   verbs and things gives first clusters, from a sample of 5,000 documents. Two clusters join if
+   their documents are over half as similar between them as within them, and each document then
+   moves to its nearest cluster. A cluster is a routine if it is cohesive, its verbs come in a
+   regular order, and its average document tells three steps, in a quarter of its clauses.
+3. Scenes come from all other documents. An action is a verb, with its noun where eight documents
+   have the pair. A light or reporting verb needs that noun. Two actions are linked if they share a
+   participant within ten clauses more often than by chance, by a G-test. Each Louvain community of
+   that graph is a scene. An episode is a run of its clauses, each of them realis or at least an
+   inflected verb that depends on no other.
+4. Clauses are clustered into wordings by verb, particle and nouns, and in a routine by their time,
+   which is the usual position of the words in and near them. Wordings join into a step if they
+   share senses in WordNet or nouns, come at one time, and seldom share an episode. Antonyms and
+   opposite particles stay apart. A step needs 15% of a routine's episodes or 8% of a scene's, and
+   three documents, or up to five in a scene of a corpus of thousands. A verb that other documents
+   use as often is no step of a routine unless half its episodes tell it. The phrase that announces
+   the whole routine becomes its name.
+5. Roles are the steps' arguments, clustered by coreference and by their words.
+6. One step precedes another if a sign test says so at about the 10% level. The clearest pairs are
+   fixed first, and one that would close a cycle is dropped.
+7. The score grows with the number of episodes, with how many steps each tells, with how peculiar
+   their verbs are to the script, and with the share of steps that are ordered. It falls with the
+   share of documents that name the same person or firm, or that copy a passage word for word.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -37,10 +37,17 @@ def induce_scripts(
     top: int = 30,
     size: int | None = None,
 ) -> list[Script]:
-    """The `top` scripts of shards, `Doc`s or a model, of three to `size` steps, best first.
+    """The scripts of shards, `Doc`s or a model, best first.
 
-    Each holds all the events in `about`, written "verb/dep" or "verb". A model's scripts have one
-    role, and no paraphrases or instances. `top=0` gives all scripts.
+    Args:
+        model: `Doc`s, the paths of shards or of chain files with offsets, what `read_events`
+            returns, or a model or its folder. A model's scripts have one role, and no paraphrases
+            or instances.
+        about: Up to four events that each script holds, written "verb/dep" or "verb". Several tell
+            a verb's senses apart.
+        top: How many scripts to give, or 0 for all.
+        size: The most steps in a script, of which the commonest stay. It is from 3 to 50, and 25 by
+            default. From a model it is at most 20, and 7 by default.
     """
     of_model = is_model(model)
     if size is None:

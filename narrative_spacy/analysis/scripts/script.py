@@ -15,7 +15,7 @@ Counted = tuple[tuple[str, int], ...]
 
 @dataclass(frozen=True, slots=True)
 class Instance:
-    """A verb that tells a step, with its character offsets in the document."""
+    """A verb that tells a step, with its character offsets and the paraphrase that it uses."""
 
     doc_id: str
     start: int
@@ -36,7 +36,10 @@ class Instance:
 
 @dataclass(frozen=True, slots=True)
 class ScriptRole:
-    """A participant. `counts` says how many episodes call it by each of its usual `words`."""
+    """A participant. `counts` says how many episodes call it by each of its usual `words`.
+
+    "I" and "we" are the "narrator", and a role that no noun describes is X, Y, Z or W.
+    """
 
     name: str
     words: tuple[str, ...] = ()
@@ -48,10 +51,13 @@ class Step:
     """One action of a script, with all its paraphrases.
 
     Attributes:
+        label: Such as "waiter brings bill".
         event: Its commonest verb, and the dependency label that the script's first role has in it.
         stage: Its row in the graph, or None if it comes neither before nor after another step.
         roles: Each argument, such as "dobj", with the name of the role that fills it.
         episodes: How many of the script's episodes tell it.
+        wordings: Its paraphrases with their counts, commonest first.
+        instances: The verbs that tell it.
     """
 
     label: str
@@ -86,9 +92,15 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """Steps in their usual order. `edges` are the transitive reduction of that order.
+    """A situation that recurs, with its roles and its steps.
 
-    `episodes` counts the stories, or stretches of long ones, that tell it. From a model it is 0.
+    Attributes:
+        name: What its tellers call it, such as "take bath", or else three of its words.
+        score: What scripts are ranked by.
+        roles: The most often filled role comes first.
+        steps: In their usual order.
+        edges: The partial order of the steps, without the edges that others imply.
+        episodes: How many stories, or stretches of long ones, tell it. From a model it is 0.
     """
 
     name: str
@@ -100,6 +112,7 @@ class Script:
 
     @property
     def events(self) -> tuple[EventKey, ...]:
+        """The event of each step."""
         return tuple(step.event for step in self.steps)
 
     @property
@@ -109,6 +122,7 @@ class Script:
 
     @property
     def unordered(self) -> tuple[EventKey, ...]:
+        """The events of the steps that have no edge."""
         return tuple(step.event for step in self.steps if step.stage is None)
 
     def _stages(self) -> list[list[Step]]:

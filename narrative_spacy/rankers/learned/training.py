@@ -1,4 +1,9 @@
-"""Training in rounds, with early stopping on held-out documents."""
+"""Training in rounds, with early stopping on held-out documents.
+
+A twentieth of the documents, or up to a fifth of a small corpus, is held out. Training stops when a
+round no longer gains on them, undoes that round, and runs a last one on all documents. The votes of
+rules and repetitions are weighted on the held-out documents, which they were not counted on.
+"""
 
 from collections.abc import Iterator
 from copy import deepcopy
