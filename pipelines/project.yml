@@ -154,7 +154,7 @@ commands:
     outputs: ["${vars.out}/lang/report"]
 
   - name: train-coref
-    help: "Weights for the built-in resolver, from the labels that docs/coreference.md names"
+    help: "Weights for the built-in resolver, from the labels that docs/model-card.md names"
     script:
       - >-
         python -m narrative_spacy train-coref "${vars.litbank}" "${vars.gum}"

@@ -20,6 +20,8 @@ EXAMPLE = re.compile(
 )
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/tellings").symlink_to(ROOT / "data/tellings")
     names = {"__name__": "example"}
     for code, output in EXAMPLE.findall(page.read_text("utf-8")):
         exec(compile(code, page.name, "exec"), names)

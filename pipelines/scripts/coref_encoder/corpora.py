@@ -45,7 +45,7 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Sources:
-    """The training splits that docs/coreference.md names. `texts` hold those of our own labels."""
+    """The training splits that docs/model-card.md names. `texts` hold those of our own labels."""
 
     litbank: Path
     gum: Path
