@@ -19,7 +19,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PROJECT := $(BIN)/python -m spacy project
 absolute = $(if $(filter /%,$(firstword $($1))),,$$PWD/)$$$1
 
-.PHONY: help setup setup-trf setup-ray demo test lint extract chains model split train evaluate scripts tables reproduce benchmark
+.PHONY: help setup setup-trf setup-ray demo test lint docs extract chains model split train evaluate scripts tables reproduce benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
@@ -39,6 +39,10 @@ $(VENV)/.ray: $(VENV)/.default
 	$(INSTALL) --editable '.[ray]'
 	touch $@
 
+$(VENV)/.docs: $(VENV)/.default
+	$(INSTALL) --editable '.[docs]'
+	touch $@
+
 setup: $(VENV)/.default ## Build .venv with the default pipeline
 setup-trf: $(VENV)/.trf ## Add PyTorch and en_core_web_trf
 setup-ray: $(VENV)/.ray ## Add Ray
@@ -53,6 +57,9 @@ lint: setup ## Run ruff and mypy
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: $(VENV)/.docs ## Build the manual in site/, and fail on any warning
+	$(BIN)/python -m mkdocs build --strict
 
 extract: setup ## CORPUS (a file, folder or glob) to shards in OUT/chains
 	$(CLI) extract "$$CORPUS" -o "$$OUT/chains" --parser "$$PARSER" --coref "$$COREF" $(OPTIONS)
