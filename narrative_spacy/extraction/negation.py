@@ -69,7 +69,6 @@ def _is_negative_phrase(tree: Tree, word: int) -> bool:
     """True for the head of "nobody", "no man" and "neither of them"."""
     return (
         tree.lower[word] in NEGATIVE_PRONOUNS
-        or tree.lower[word] == "neither"
         or any(tree.lower[child] == "no" for child in tree.dependents(word, ("det",)))
         or _has_neither(tree, word)
     )

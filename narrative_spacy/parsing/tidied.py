@@ -13,7 +13,7 @@ from narrative_spacy.parsing.annotations import copy_back, word_rows
 from narrative_spacy.parsing.carried import keep_words
 from narrative_spacy.parsing.dictionary import Dictionary
 from narrative_spacy.parsing.pieces import cut
-from narrative_spacy.parsing.tidy import Tidy, tidy
+from narrative_spacy.parsing.tidy import tidy
 from narrative_spacy.parsing.verbs import reparse_verbless_sentences, respell_unknown_lemmas
 
 _Item = TypeVar("_Item")
@@ -40,13 +40,12 @@ def parse_tidied(
     annotate: Callable[[list[Doc]], Tables],
     *,
     entities: bool,
-) -> list[Tidy]:
-    """Annotate `docs` in place, and return the words of each.
+) -> None:
+    """Annotate `docs` in place.
 
     `annotate` is called with groups of pieces, in text order and in the vocabulary of `pipeline`.
     """
-    words = [tidy(doc, dictionary) for doc in docs]
-    texts, vocab = list(zip(docs, words, strict=True)), pipeline.vocab
+    texts, vocab = [(doc, tidy(doc, dictionary)) for doc in docs], pipeline.vocab
     pieces = (piece for doc, own in texts for piece in cut(doc, own, vocab))
     tables: Tables = []
     for group in by_length(pieces, GROUP_WORDS):
@@ -60,7 +59,6 @@ def parse_tidied(
             start, end = end, end + len(own.index)
             keep_words(doc, own)
             copy_back(doc, own, rows[start:end], vocab, entities=entities)
-    return words
 
 
 def run_components(pipeline: Language, pieces: list[Doc], disable: Collection[str] = ()) -> Tables:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import DEP, HEAD, LEMMA, LOWER, ORTH, POS, TAG
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from narrative_spacy.english.dependencies import PREMODIFIERS
 from narrative_spacy.english.typography import plain
@@ -24,7 +24,7 @@ class Tree:
     """The words of a parsed `Doc`, one entry a word in every list.
 
     Whitespace and notes are left out, so whatever reads a `Tree` treats wrapped and unwrapped text
-    alike. Word numbers are not token numbers: `index` and `span` lead back to the `Doc`.
+    alike. Word numbers are not token numbers: `index` and `end` lead back to the `Doc`.
     """
 
     index: list[int]
@@ -63,10 +63,6 @@ class Tree:
             if dep[child] in deps:
                 found.append(child)
         return found
-
-    def span(self, doc: Doc, start: int, end: int) -> Span:
-        """The tokens of the words from `start` up to `end`."""
-        return Span(doc, self.index[start], self.end[end - 1])
 
     @classmethod
     def read(cls, doc: Doc, table: NDArray[np.uint64], words: Tidy, reader: str) -> "Tree":

@@ -44,9 +44,7 @@ class Tale(NamedTuple):
     text: str
 
 
-def write_tales(
-    books: Iterable[str | Path], output: str | Path, encoding: str | None = None
-) -> dict[str, int]:
+def write_tales(books: Iterable[str | Path], output: str | Path) -> dict[str, int]:
     """Write the tales of `books` (files, folders or globs) as JSON Lines, and count each book's.
 
     A file that already holds these tales is left untouched, so later steps see no change.
@@ -59,7 +57,7 @@ def write_tales(
     for file in find_inputs(books, output):
         if file.path.resolve() == output.resolve():
             continue
-        for tale in _read_tales(file, ReadOptions(encoding=encoding)):
+        for tale in _read_tales(file):
             key = f"{_slug(tale.book)}/{_slug(tale.title)}"
             counts[tale.book] += 1
             ids[key] += 1
@@ -76,9 +74,9 @@ def _slug(text: str) -> str:
     return "-".join(re.findall(r"\w+", text.lower()))
 
 
-def _read_tales(file: InputFile, options: ReadOptions) -> Iterator[Tale]:
+def _read_tales(file: InputFile) -> Iterator[Tale]:
     # A plain book keeps its Project Gutenberg header, for the sake of its title.
-    for book in read_file(file, options, READERS | {"text": _read_unstripped}):
+    for book in read_file(file, ReadOptions(), READERS | {"text": _read_unstripped}):
         if isinstance(book, Skipped):
             raise NarrativeError(str(book))
         try:
@@ -88,7 +86,7 @@ def _read_tales(file: InputFile, options: ReadOptions) -> Iterator[Tale]:
 
 
 def _read_unstripped(file: OpenFile) -> Iterator[Item]:
-    yield Document(file.source, None, file.name, read_document(file.stream, file.options.encoding))
+    yield Document(file.source, None, file.name, read_document(file.stream))
 
 
 def split_book(text: str, name: str) -> list[Tale]:

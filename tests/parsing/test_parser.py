@@ -105,7 +105,8 @@ def test_typesetting_changes_no_word_and_no_chain(nlp, typeset, clean):
 
 def test_a_broken_word_spans_all_its_tokens(nlp):
     doc = nlp("The mer-\nchant left.")
-    assert tree_of(doc).span(doc, 0, 2).text == "The mer-\nchant"
+    tree = tree_of(doc)
+    assert doc[tree.index[0] : tree.end[1]].text == "The mer-\nchant"
 
 
 def test_a_blanked_name_is_no_gap(nlp):
