@@ -97,7 +97,7 @@ def _telling_key(rules: Rules, lift: np.ndarray, vocabulary: Vocabulary) -> np.n
     events = np.sort(np.column_stack([rules.antecedents, rules.consequents]))
     verbs = np.sort(np.where(events == PAD, PAD, vocabulary.same_verb[events, 0]))
     repeats_verb = ((verbs[:, 1:] == verbs[:, :-1]) & (verbs[:, 1:] != PAD)).any(axis=1)
-    light = [event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())]
+    light = vocabulary.ids_of_verbs(STOP_VERBS)
     # Of one itemset's rules, keep the one whose consequent is commonest, and so has the lowest id.
     by_itemset = np.lexsort([rules.consequents, *events.T])
     is_repeat = np.ones(len(rules), bool)

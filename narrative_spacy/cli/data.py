@@ -113,12 +113,12 @@ def train_coreferee(
     and applies the same preferences to "it".
     """
     import spacy
-    from spacy.tokens import Doc
     from tqdm import tqdm
 
     from narrative_spacy.coref.coreferee.training import train
     from narrative_spacy.coref.coreferee.weights import FILE
     from narrative_spacy.coref.training.corpora import read_folder
+    from narrative_spacy.coref.training.datasets import unparsed_doc
     from narrative_spacy.outputs.files import check_folder, new_folder
 
     check_folder(output, FILE)
@@ -126,7 +126,7 @@ def train_coreferee(
     nlp = spacy.blank("en")
     nlp.add_pipe("narrative_parser", config={"pipeline": parser, "entities": True})
     parsed = (
-        (nlp(Doc(nlp.vocab, text.words, text.spaces, sent_starts=list(text.sent_starts))), text)
+        (nlp(unparsed_doc(nlp, text)), text)
         for text in tqdm(texts, "parsing", unit="text", disable=None)
     )
     weights = train(parsed, seed=seed)

@@ -113,7 +113,7 @@ def make_chain_extractor(nlp: Language, name: str) -> Any:
     default_config={
         "model": None,
         "ranker": None,
-        "top": 10,
+        "top": defaults.TOP,
         "evidence": 3,
         "repeats": None,
         "stop_verbs": None,

@@ -29,7 +29,7 @@ def load(
     gpu: bool | None = None,
     fast_paths: bool = True,
     ranker: str | None = None,
-    top: int = 10,
+    top: int = defaults.TOP,
     evidence: int | None = 3,
     reader: bool = True,
     repeats: bool | None = None,

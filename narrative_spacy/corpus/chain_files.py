@@ -38,9 +38,9 @@ from narrative_spacy.corpus.ragged import offsets_of, owners, run_starts
 from narrative_spacy.corpus.reprints import content_keys, copies_by_content, copies_by_id
 from narrative_spacy.corpus.shard_folder import SHARD_NAMES, check_finished
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.outputs.kinds import GZIP_MAGIC
+from narrative_spacy.outputs.kinds import DAMAGED_GZIP, GZIP_MAGIC
 from narrative_spacy.outputs.text import counted
-from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece, peek
+from narrative_spacy.texts.decoding import by_lines, decode_piece, peek
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -197,7 +197,7 @@ def _read_file(file: Path, wanted: pa.Schema) -> Iterator[Chains | pa.Table]:
                 yield from _read_text(stream, magic, file)
     except NarrativeError:
         raise
-    except (*DAMAGED, ValueError, OverflowError, pa.ArrowException, OSError) as error:
+    except (*DAMAGED_GZIP, ValueError, OverflowError, pa.ArrowException, OSError) as error:
         cause = " ".join(str(error).split())
         raise NarrativeError(f"{file}: cannot be read as chains: {cause}") from error
 

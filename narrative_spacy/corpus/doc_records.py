@@ -48,6 +48,11 @@ def stored_events(
     ]
 
 
+def mention_heads(chain: dict[str, Any]) -> list[int]:
+    """The head token of each mention of a stored `chain`, or its last if no heads were stored."""
+    return chain.get("heads") or [end - 1 for _, end in chain["mentions"]]
+
+
 def mention_confidences(chain: dict[str, Any]) -> list[float | None]:
     """The confidence of each mention of a stored `chain`. Releases before 0.3.0 stored none."""
     return chain.get("confidences") or [None] * len(chain["mentions"])
@@ -80,7 +85,7 @@ def story_record(doc: Doc, reader: str, offset: int = 0) -> StoryRecord:
     )
     record.events = chain_events(doc, reader, offset=offset)
     for chain in stored.read(doc, "chains", reader):
-        heads = chain.get("heads") or [end - 1 for _, end in chain["mentions"]]
+        heads = mention_heads(chain)
         record.characters.append(
             CharacterRecord(chain["name"], *map(chain.get, CharacterRecord._fields[1:]))
         )

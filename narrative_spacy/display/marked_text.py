@@ -14,7 +14,7 @@ from narrative_spacy.components.views import Cloze
 from narrative_spacy.coref.cast.cast_passages import passage_kind
 from narrative_spacy.coref.cast.cast_table import CastRow
 from narrative_spacy.corpus import stored
-from narrative_spacy.corpus.doc_records import innermost
+from narrative_spacy.corpus.doc_records import innermost, mention_heads
 from narrative_spacy.display.cast import ChainEntry, Step
 from narrative_spacy.parsing.tidy import GOES_WITH
 
@@ -128,7 +128,7 @@ def _mentions(doc: Doc, entries: Sequence[ChainEntry]) -> list[_Mention]:
     chains, found = stored.read(doc, "chains", "render"), []
     for entry in entries:
         extents = chains[entry.number]["mentions"]
-        heads = chains[entry.number].get("heads") or [end - 1 for _, end in extents]
+        heads = mention_heads(chains[entry.number])
         for (start, end), head, sure in zip(extents, heads, entry.chain.confidences, strict=True):
             found.append(_Mention(start, end, head, entry.number, sure))
     return sorted(found, key=lambda mention: mention.start - mention.end)

@@ -8,6 +8,8 @@ FOREIGN_MARKS = {
 }
 """The quotation marks that English text rarely uses, each with the straight mark of its level."""
 
+QUOTATION_MARKS = "\"'“”‘’" + "".join(FOREIGN_MARKS)
+"""The English and the foreign marks. In some convention, each of them closes a quotation."""
 MARK_FAMILIES = {
     "double": (("“", "„", "‟", "〝", "``"), ("”", "〞", "〟", "''"), ('"', "＂")),
     "single": (("‘", "‚", "‛", "`"), ("’",), ("'",)),

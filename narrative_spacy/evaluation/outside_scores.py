@@ -14,9 +14,10 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.evaluation.held_out import ClozeTests
 from narrative_spacy.evaluation.ranking import Scored
 from narrative_spacy.model.vocabulary import UNKNOWN, Vocabulary
+from narrative_spacy.outputs.kinds import DAMAGED_GZIP
 from narrative_spacy.outputs.text import counted, printable
 from narrative_spacy.rankers.base import BATCH_CELLS
-from narrative_spacy.texts.decoding import DAMAGED, by_lines, decode_piece
+from narrative_spacy.texts.decoding import by_lines, decode_piece
 
 logger = logging.getLogger(__name__)
 
@@ -108,7 +109,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(text, 1):
                 if line.strip():
                     yield number, line if line.isascii() else decode_piece(line, path)
-    except (*DAMAGED, UnicodeError) as error:
+    except (*DAMAGED_GZIP, UnicodeError) as error:
         raise NarrativeError(f"{path}: cannot be read: {error}") from error
 
 

@@ -13,14 +13,13 @@ from tqdm import tqdm
 from narrative_spacy.coref.cast.cast_table import Cast, unused_warnings
 from narrative_spacy.corpus.given import kind_and_items
 from narrative_spacy.corpus.shard_folder import ShardFolder, read_json, write_durably, write_json
-from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.plan import Job, read_skipped, skipped_line
 from narrative_spacy.jobs.prepare import Engine, ExtractRequest, MixedPrecision, prepare
 from narrative_spacy.jobs.shards import read_aliases, read_precision, read_report
 from narrative_spacy.jobs.worker import Pipeline
 from narrative_spacy.outputs.text import printable
 from narrative_spacy.texts.documents import ReadOptions
-from narrative_spacy.texts.formats import READERS
+from narrative_spacy.texts.formats import check_format
 from narrative_spacy.texts.given_records import records_file, rows_if_table
 from narrative_spacy.texts.inputs import InputFile, find_inputs
 
@@ -54,8 +53,7 @@ def run_extraction(
     prune: bool = False,
 ) -> Summary:
     """Bring the folder `output` up to date with `inputs`, and return its totals."""
-    if options.format not in (None, *READERS):
-        raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
+    check_format(options.format)
     folder = ShardFolder(output)
     with _input_files(inputs, output, options) as files, folder.locked():
         request = ExtractRequest(

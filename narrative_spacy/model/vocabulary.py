@@ -52,6 +52,10 @@ class Vocabulary(Sequence[EventKey]):
         """The ids of (verb, dep) pairs, with UNKNOWN for those outside the vocabulary."""
         return np.array([self.ids.get(event, UNKNOWN) for event in events], np.int32)
 
+    def ids_of_verbs(self, verbs: Iterable[str]) -> list[int]:
+        """The ids of the events that have one of `verbs`, in any role."""
+        return [event for verb in verbs for event in self.by_verb.get(verb, ())]
+
     @cached_property
     def probabilities(self) -> np.ndarray:
         """The unigram probability P(e)."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 GZIP_MAGIC = b"\x1f\x8b"
 DAMAGED_GZIP = (gzip.BadGzipFile, zlib.error, EOFError)
+"""What a damaged gzip stream raises."""
 _OPENING_BYTES = 1 << 16
 
 

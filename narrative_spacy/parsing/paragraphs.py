@@ -6,17 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from narrative_spacy.english.orthography import ABBREVIATED_TITLES
-from narrative_spacy.english.quotation import FOREIGN_MARKS
+from narrative_spacy.english.quotation import FOREIGN_MARKS, QUOTATION_MARKS
 
 _LINE = re.compile(r"\S(?:[^\n\r\f\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"[\n\r\f\v\u2028\u2029]")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\n\r]*\r|[\f\u2029]")
-_QUOTATION_MARKS = "\"'“”‘’" + "".join(FOREIGN_MARKS)
 _DOUBLE_MARKS = '"“”' + "".join(mark for mark, straight in FOREIGN_MARKS.items() if straight == '"')
 _NOT_AFTER_TITLE = "".join(rf"(?<!\b{title})" for title in ABBREVIATED_TITLES)
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\b[A-Z]){_NOT_AFTER_TITLE}\.|(?<=[a-z] I)\.|[!?…:]|[-—][{_QUOTATION_MARKS}])"
-    rf"[{_QUOTATION_MARKS})\]_*]*(?:\[\w+\])?$"
+    rf"(?:(?<!\b[A-Z]){_NOT_AFTER_TITLE}\.|(?<=[a-z] I)\.|[!?…:]|[-—][{QUOTATION_MARKS}])"
+    rf"[{QUOTATION_MARKS})\]_*]*(?:\[\w+\])?$"
 )
 _SENTENCE_END_LENGTH = 12
 """The last characters of a line in which `_SENTENCE_END` is looked for."""
@@ -121,7 +120,7 @@ def _list_items(breaks: list[_Break]) -> set[int]:
 def _is_heading(end: _Break, width: int) -> bool:
     """Whether the line is in capitals, in title case, or short and without a final mark."""
     line = end.line
-    if end.following[0].islower() or line[-1] in ",;-—" or line[0] in _QUOTATION_MARKS:
+    if end.following[0].islower() or line[-1] in ",;-—" or line[0] in QUOTATION_MARKS:
         return False
     short = end.needed_width < _SHORT * width
     if line.isupper():
@@ -142,7 +141,7 @@ def _is_wrapped(breaks: list[_Break], width: int, has_blank_lines: bool) -> bool
         if full >= _WRAPPED_SHARE * len(breaks):
             return True
     # A short text can wrap at the ends of its sentences by chance.
-    dialogue = any(end.following[0] in _QUOTATION_MARKS for end in breaks) and not has_blank_lines
+    dialogue = any(end.following[0] in QUOTATION_MARKS for end in breaks) and not has_blank_lines
     plausible = width in _USUAL_WIDTHS and (len(breaks) > 2 or not dialogue)
     return plausible and all(end.needed_width > width for end in breaks)
 
@@ -155,7 +154,7 @@ def _starts_in_unwrapped_text(breaks: list[_Break]) -> list[int]:
         marks = sum(map(end.line.count, _DOUBLE_MARKS))
         quoted = (quoted and end.start == last) != bool(marks % 2)
         last = end.following_start
-        reopens = end.following[0] in _QUOTATION_MARKS
+        reopens = end.following[0] in QUOTATION_MARKS
         if quoted and not reopens and len(end.line) < _LONGEST_SENTENCE:
             continue
         if not end.following[0].islower() and end.line[-1] not in ",;":

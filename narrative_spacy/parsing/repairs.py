@@ -18,7 +18,7 @@ from narrative_spacy.english.dependencies import (
 )
 from narrative_spacy.english.inflection import lemma_by_spelling
 from narrative_spacy.english.nouns import TIMES
-from narrative_spacy.english.quotation import BREAKS, FOREIGN_MARKS
+from narrative_spacy.english.quotation import BREAKS, QUOTATION_MARKS
 from narrative_spacy.english.verbs import (
     INTRANSITIVE,
     LEMMAS,
@@ -35,7 +35,7 @@ from narrative_spacy.parsing.tree import ATTRIBUTES, Tree, phrase_start
 _ANY_SUBJECT = SUBJECTS | {"csubj", "csubjpass", "expl"}
 _MISTAKEN_SUBJECTS = frozenset({"compound", "npadvmod", "nmod", "amod", "dep", "appos", "advmod"})
 _SPEAKERS = SUBJECTS | {"dobj"}
-QUOTE_ENDS = frozenset("\"”’'“‘").union(FOREIGN_MARKS)
+QUOTE_ENDS = frozenset(QUOTATION_MARKS)
 """Any mark that can close a quotation: “ closes „, and both « and » close the other."""
 
 

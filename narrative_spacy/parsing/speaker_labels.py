@@ -11,6 +11,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from narrative_spacy.english.nouns import SHORT_TITLES
+from narrative_spacy.english.orthography import ABBREVIATED_TITLES
 from narrative_spacy.english.pronouns import I_FORMS, WE_FORMS
 from narrative_spacy.english.transcripts import FIELDS, LOWER_CASE_IN_LABELS, NEVER_END_LABEL
 
@@ -39,7 +40,7 @@ _LABEL = re.compile(
             "cue": rf"{_CAPITALS}(?<!\.){_ASIDE}{{0,2}}{_SPACE}*$",
             # "ANN." in a play, and "Q." in a deposition
             "stop": rf"(?:{_CAPITALS}|(?P<letter>[QA])){_ASIDE}?"
-            + "".join(rf"(?<!\b{title})" for title in ("MR", "MRS", "MS", "DR", "ST"))
+            + "".join(rf"(?<!\b{title.upper()})" for title in ABBREVIATED_TITLES)
             + r"\.(?=\s)",
         }.items()
     )

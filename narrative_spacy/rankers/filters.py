@@ -36,8 +36,7 @@ class Filters:
     def __init__(
         self, vocabulary: Vocabulary, *, repeats: bool, stop_verbs: Collection[str] | None
     ) -> None:
-        verbs = stop_set(stop_verbs)
-        self._stopped = [event for verb in verbs for event in vocabulary.by_verb.get(verb, ())]
+        self._stopped = vocabulary.ids_of_verbs(stop_set(stop_verbs))
         self._same_verb = None if repeats else vocabulary.same_verb
 
     def apply(self, scores: np.ndarray, queries: Queries) -> None:

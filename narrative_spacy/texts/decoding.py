@@ -1,10 +1,8 @@
 """From bytes to text, and how much text one document may hold."""
 
 import codecs
-import gzip
 import io
 import json
-import zlib
 from typing import IO
 
 from narrative_spacy.errors import NarrativeError
@@ -14,8 +12,6 @@ MAX_BYTES = 4 * MAX_CHARACTERS
 MAX_FILE_BYTES = 10 * MAX_BYTES
 """For a file that is read whole and holds more than one text, such as markup or many records."""
 TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters a document; split it"
-DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error)
-"""What a damaged gzip stream raises."""
 
 
 def decode(data: bytes, name: object = None, encoding: str | None = None) -> str:

@@ -137,6 +137,12 @@ _INDENTED_ARRAY = re.compile(r"\s*\[\s*\n")
 _JSON_RECORD = re.compile(r'\s*\{\s*"')
 
 
+def check_format(name: str | None) -> None:
+    """Raise unless `name` is None or names one of the `READERS`."""
+    if name not in (None, *READERS):
+        raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {name!r}")
+
+
 def read_file(file: InputFile, options: ReadOptions, readers: Readers = READERS) -> Iterator[Item]:
     """Yield every document of `file`. What cannot be read comes as `Skipped`, not as an error."""
     source = file.source
@@ -151,8 +157,7 @@ def read_text(path: str | PathLike[str], options: ReadOptions | None = None) -> 
     Spaces stand in for a Project Gutenberg header, so that offsets count from the file's start.
     """
     options = options or ReadOptions()
-    if options.format not in (None, *READERS):
-        raise NarrativeError(f"format must be one of {', '.join(READERS)}, not {options.format!r}")
+    check_format(options.format)
     source = "standard input" if str(path) == "-" else str(path)
     with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as stream:
         opener = partial(io.BytesIO, read_whole(stream))  # a pipe cannot go back to its start

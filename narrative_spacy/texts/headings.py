@@ -10,7 +10,7 @@ from narrative_spacy.english import book_parts
 from narrative_spacy.english.book_parts import DIVISIONS, ENTRY_NOUNS
 from narrative_spacy.english.function_words import LOWER_CASE_IN_TITLES
 from narrative_spacy.english.numerals import NUMBER_WORDS
-from narrative_spacy.english.quotation import FOREIGN_MARKS
+from narrative_spacy.english.quotation import QUOTATION_MARKS
 
 HEADING_MARK = "\u2029"
 """Unicode's paragraph separator. The readers put it after a line that markup declares a heading.
@@ -56,8 +56,7 @@ _DIVISION_LINE = re.compile(rf"\n[^\S\n]*(?:#|(?:{_DIVISION})\b)", re.IGNORECASE
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} +\S")
 _MARKED_END = re.compile(rf"{HEADING_MARK}(?:\n\n|\Z)")
-_QUOTES = "\"'“”‘’" + "".join(FOREIGN_MARKS)
-_AFTER_SENTENCE_END = _QUOTES + ")]_* \t\r"
+_AFTER_SENTENCE_END = QUOTATION_MARKS + ")]_* \t\r"
 _AFTER_NUMBER = " .:—–-"
 
 
@@ -264,7 +263,7 @@ def _unnumbered_kind(book: Sequence[Paragraph], n: int, title: str) -> str | Non
         return None
     if book[n].is_marked or _UNNUMBERED_DIVISION.fullmatch(title.rstrip(".")):
         return "certain"
-    if not is_title(title) or title[0] in _QUOTES:
+    if not is_title(title) or title[0] in QUOTATION_MARKS:
         return None
     if _is_entry(title):
         return "entry"
@@ -300,7 +299,7 @@ def _reads_as_subtitle(title: str) -> bool:
         return False
     if title.isupper() or not ends_sentence(title):
         return is_title(title) or (len(title) <= _LONGEST_TITLE and title[-1].isalpha())
-    return not is_sentence(title) and title[0] not in _QUOTES and title.endswith(".")
+    return not is_sentence(title) and title[0] not in QUOTATION_MARKS and title.endswith(".")
 
 
 def is_title(line: str) -> bool:

@@ -18,7 +18,6 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 from spacy.language import Language
-from spacy.tokens import Doc
 
 import narrative_spacy
 from narrative_spacy.coref.confidence import FORMAT, WEIGHTS_FILE
@@ -27,7 +26,7 @@ from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.mentions import GROUP, Mention
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.training.corpora import Annotated
-from narrative_spacy.coref.training.datasets import Labelled, gold_text, read_labels
+from narrative_spacy.coref.training.datasets import Labelled, gold_text, read_labels, unparsed_doc
 from narrative_spacy.coref.training.gold import Gold
 
 LABELS = Path(__file__).parents[1] / "labels"
@@ -95,10 +94,7 @@ def read_corpus(
     parser, resolver = (component for _, component in nlp.pipeline[:2])
     features, right = defaultdict(list), defaultdict(list)
     for text in texts:
-        if isinstance(text, Labelled):
-            doc = parser(nlp.make_doc(text.text))
-        else:
-            doc = parser(Doc(nlp.vocab, text.words, text.spaces, sent_starts=[*text.sent_starts]))
+        doc = parser(unparsed_doc(nlp, text))
         [draft] = resolver.read([doc], [[]])  # type: ignore[attr-defined]
         gold = gold_text(text, draft.tree, doc.to_array("IDX")[draft.tree.index].tolist())
         found = ConfidenceEvidence(draft, lambda own: own).found

@@ -28,7 +28,7 @@ def scripts_from_model(
         counts = model.statistics.pairs(model.settings)
     except NarrativeError as error:
         raise NarrativeError("scripts need ordered counts: train with the ranker bigram") from error
-    light = {event for verb in STOP_VERBS for event in vocabulary.by_verb.get(verb, ())}
+    light = set(vocabulary.ids_of_verbs(STOP_VERBS))
     links = link_strengths(counts, vocabulary, light.difference(*wanted))
     groups = best_groups(links, vocabulary, about=wanted, size=size, top=top)
     return [_script(members, score, counts, vocabulary) for members, score in groups]

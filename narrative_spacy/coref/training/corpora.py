@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.texts.decoding import DAMAGED
+from narrative_spacy.outputs.kinds import DAMAGED_GZIP
 from narrative_spacy.texts.treebank import plain_word
 
 _NEW_DOCUMENT = re.compile(r"^(?=# ?begin document|# newdoc\b)", re.MULTILINE)
@@ -56,7 +56,7 @@ def read_file(path: Path) -> list[Annotated]:
             documents = [_read_conllu(lines, fields) for lines in parts]
         else:
             documents = [_read_conll(lines) for lines in parts]
-    except (IndexError, ValueError, *DAMAGED) as error:
+    except (IndexError, ValueError, *DAMAGED_GZIP) as error:
         raise NarrativeError(
             f"{path}: is not UTF-8 CoNLL with paired brackets ({error})"
         ) from error

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from narrative_spacy.coref.cast.cast_table import spelling
@@ -105,13 +106,17 @@ def parse_labelled(documents: Sequence[Annotated | Labelled], parser: str) -> It
     nlp.max_length = MAX_CHARACTERS
     loaded = Parser(pipeline_folder(parser), nlp.vocab, entities=False, precision="auto", gpu=None)
     for each in documents:
-        if isinstance(each, Labelled):
-            doc = nlp.make_doc(each.text)
-        else:
-            doc = Doc(nlp.vocab, each.words, each.spaces, sent_starts=[*each.sent_starts])
+        doc = unparsed_doc(nlp, each)
         loaded.parse([doc])
         tree = tree_of(doc)
         yield gold_text(each, tree, doc.to_array("IDX")[tree.index].tolist())
+
+
+def unparsed_doc(nlp: Language, document: Annotated | Labelled) -> Doc:
+    """A `Doc` with the document's own tokens and sentences if it has them, or else tokenized."""
+    if isinstance(document, Labelled):
+        return nlp.make_doc(document.text)
+    return Doc(nlp.vocab, document.words, document.spaces, sent_starts=[*document.sent_starts])
 
 
 def gold_text(document: Annotated | Labelled, tree: Tree, offsets: list[int]) -> Gold:
