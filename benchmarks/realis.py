@@ -10,7 +10,7 @@ from pathlib import Path
 
 import narrative_spacy
 from narrative_spacy import defaults
-from narrative_spacy.extraction.realis.labels import read_events
+from narrative_spacy.extraction.realis.labels import read_marked_texts
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     options = arguments.parse_args()
     nlp = narrative_spacy.load(parser=options.parser, model=None)
     claimed = right = wanted = 0
-    for doc, events in read_events(options.labels, options.texts, nlp):
+    for doc, events in read_marked_texts(options.labels, options.texts, nlp):
         chains = nlp(doc)._.event_chains
         verbs = {(e.start, e.end) for chain in chains for e in chain.events if e.realis}
         starts = [doc[token].idx for token in events]

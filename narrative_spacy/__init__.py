@@ -47,7 +47,7 @@ __all__ = [
 ]
 
 # spaCy imports this package for every pipeline that it builds, so heavy names load on first use.
-_HOMES = {
+_MODULE_OF = {
     "draw_scripts": "narrative_spacy.display.script_graphs",
     "induce_scripts": "narrative_spacy.analysis.scripts.induce",
     "read_events": "narrative_spacy.analysis.rows",
@@ -73,9 +73,9 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("narrative-spacy")
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_MODULE_OF[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -72,7 +72,7 @@ def render(doc: Doc, *, page: bool = False, title: str = "Event chains") -> Html
         folds=partial(_folds, sections),
         doubtful=DOUBTFUL,
         is_doubtful=_is_doubtful,
-        sureness=_sureness,
+        confidence_note=_confidence_note,
         wording=wording,
         antecedent=antecedent,
         score=score,
@@ -91,7 +91,7 @@ def _is_doubtful(confidence: float | None) -> bool:
     return confidence is not None and confidence < DOUBTFUL
 
 
-def _sureness(confidence: float | None) -> str:
+def _confidence_note(confidence: float | None) -> str:
     return "" if confidence is None else f", {confidence:.0%} sure"
 
 

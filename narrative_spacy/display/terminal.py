@@ -76,8 +76,8 @@ def _lines(main: list[ChainEntry], rest: list[ChainEntry], ranks: bool) -> Itera
                 yield f"{start} {score(candidate):>7}{reasons and '  from '}{reasons}"
         yield ""
     yield from map(_chain_line, rest)
-    if unasked := sum(bool(entry.clozes) for entry in rest):
-        yield f"Left out: the predictions of {counted(unasked, 'minor chain')}. --all shows them."
+    if omitted := sum(bool(entry.clozes) for entry in rest):
+        yield f"Left out: the predictions of {counted(omitted, 'minor chain')}. --all shows them."
 
 
 def _chain_line(entry: ChainEntry) -> str:

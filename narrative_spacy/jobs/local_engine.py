@@ -115,10 +115,10 @@ def _start(load: Callable[[], Any], parent: int) -> None:
     global _worker
     _worker = Worker(load, owns_process=True)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[parent], daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     """Exit once the parent process is gone, since a killed parent cannot stop its workers."""
     while psutil.Process().ppid() == parent:
         threading.Event().wait(_PARENT_CHECK_SECONDS)

@@ -16,7 +16,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.jobs.casts import resolve_with_cast
 from narrative_spacy.jobs.plan import read_job
 from narrative_spacy.texts.decoding import MAX_CHARACTERS
-from narrative_spacy.texts.documents import Document, describe
+from narrative_spacy.texts.documents import Document, describe_error
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -194,7 +194,7 @@ def _attempt(nlp: "Language", batch: list[Document]) -> list[Extracted | str]:
         return list(_events(nlp, batch))
     except Exception as error:
         if len(batch) == 1:
-            return [f"the pipeline failed: {describe(error)}"]
+            return [f"the pipeline failed: {describe_error(error)}"]
     half = len(batch) // 2
     return _attempt(nlp, batch[:half]) + _attempt(nlp, batch[half:])
 

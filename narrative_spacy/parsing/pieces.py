@@ -93,8 +93,8 @@ def _change_vocabulary(table: NDArray[np.uint64], source: Vocab, target: Vocab) 
 
 
 def _respell(table: NDArray[np.uint64], doc: Doc, words: Tidy, vocab: Vocab) -> None:
-    """Replace words by their mended spellings, placeholders and straight marks."""
-    spellings = _straight_marks(table[:, _ORTH].tolist()) | words.recased | words.mended
+    """Replace words by their corrected spellings, placeholders and straight marks."""
+    spellings = _straight_marks(table[:, _ORTH].tolist()) | words.recased | words.respelt
     for word, prefix in words.prefixes.items():
         spellings[word] = spellings[word][len(prefix) :].lower()
     for word, text in spellings.items():

@@ -84,7 +84,7 @@ class Tidy:
     is_gap: NDArray[np.bool_]
     is_blanked_name: NDArray[np.bool_]
     """As in "Mrs. ____" and "Lord B____"."""
-    mended: dict[int, str]
+    respelt: dict[int, str]
     """The text of each word that is not spelt as its first token is."""
     prefixes: dict[int, str]
     """The "co-" of each word such as "co-founded". The parser sees the rest of the word."""
@@ -235,7 +235,7 @@ class _Tidier:
             opens_paragraph=opens_paragraph[:-1],
             is_gap=self._is_gap[index],
             is_blanked_name=self._is_name[index],
-            mended=self._by_word(self._spelling, index),
+            respelt=self._by_word(self._spelling, index),
             prefixes=self._by_word(self._prefixes, index),
             recased=self._by_word(headlines, index),
             turns=self._turns(index),

@@ -80,9 +80,9 @@ class Tree:
         strings = {key: store[key] for key in set().union(*columns)}
         text, lower, lemma, pos, tag, dep = ([*map(strings.__getitem__, c)] for c in columns)
         check_labels(set(dep), reader)
-        for word, mended in words.mended.items():
-            text[word], lower[word] = mended, mended.lower()
-            lemma[word] = mended if words.is_blanked_name[word] else plain(lemma[word])
+        for word, respelt in words.respelt.items():
+            text[word], lower[word] = respelt, respelt.lower()
+            lemma[word] = respelt if words.is_blanked_name[word] else plain(lemma[word])
         token_head = np.arange(len(table)) + table[:, _HEAD].astype(np.int64)
         _check_no_cycle(token_head, reader)
         heads = _word_heads(token_head, words.index)

@@ -74,8 +74,8 @@ def shortlist(
         evidence_of = evidence_rows(explain(ids), ids.size, evidence, vocabulary)
     values = np.take_along_axis(scores, ids, axis=1).ravel().tolist()
     rows = [
-        (*names[event], value, why)
-        for event, value, why in zip(ids.ravel().tolist(), values, evidence_of, strict=True)
+        (*names[event], value, reasons)
+        for event, value, reasons in zip(ids.ravel().tolist(), values, evidence_of, strict=True)
     ]
     starts, sizes = range(0, ids.size, ids.shape[1]), (found != PAD).sum(axis=1).tolist()
     return [rows[start : start + size] for start, size in zip(starts, sizes, strict=True)]

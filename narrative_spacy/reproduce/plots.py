@@ -19,8 +19,8 @@ from narrative_spacy.reproduce.tables import (
     corpus_line,
     corpus_name,
     difference,
-    dissent,
     findings,
+    other_verdict,
 )
 
 SIZE = (10, 3.6)  # inches
@@ -146,7 +146,7 @@ def report_page(report: Data) -> str:
         findings=findings(report),
         name=corpus_name(report),
         difference=difference,
-        dissent=dissent,
+        other_verdict=other_verdict,
         skipped={PAPERS[name]: reason for name, reason in report["skipped"].items()},
         out_of_reach=report["out_of_reach"],
         sections=sections,

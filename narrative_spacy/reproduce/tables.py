@@ -47,7 +47,7 @@ def _with_interval(figure: Data, style: str) -> str:
     return f"{value} ({figure['low']:{style}} to {figure['high']:{style}})"
 
 
-def dissent(other: Data) -> str:
+def other_verdict(other: Data) -> str:
     """Another metric's verdict as text: "But in MRR: does not hold (bigram vs unigram -0.003)"."""
     style = "+,.0f" if other["metric"] == "average_rank" else "+.3f"
     differences = ", ".join(
@@ -203,7 +203,7 @@ def markdown(report: Data) -> str:
             f"- **{each['verdict'].capitalize()}** on {corpus_name(report)}: "
             f"{each['claim']}. {each['source']}"
             + "".join(f"\n  - {difference(figure)}" for figure in each["differences"])
-            + "".join(f"\n  - {dissent(other)}" for other in each["other_metrics"])
+            + "".join(f"\n  - {other_verdict(other)}" for other in each["other_metrics"])
             for each in findings(report)
         )
     )

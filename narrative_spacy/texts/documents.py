@@ -97,7 +97,7 @@ class OpenFile:
         return Skipped(self.source, line, None, str(cause))
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """Return the type and the message of a library's error, on one short line."""
     return " ".join(f"{type(error).__name__}: {error}".split())[:_LONGEST_CAUSE]
 

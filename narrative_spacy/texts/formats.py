@@ -26,7 +26,14 @@ from narrative_spacy.texts.decoding import (
     read_document,
     read_whole,
 )
-from narrative_spacy.texts.documents import Document, Item, OpenFile, ReadOptions, Skipped, describe
+from narrative_spacy.texts.documents import (
+    Document,
+    Item,
+    OpenFile,
+    ReadOptions,
+    Skipped,
+    describe_error,
+)
 from narrative_spacy.texts.epub import epub_text
 from narrative_spacy.texts.gutenberg import strip_gutenberg
 from narrative_spacy.texts.headings import without_needless_marks
@@ -178,7 +185,7 @@ def _checked(items: Iterator[Item], source: str) -> Iterator[Item]:
             item = Skipped(item.source, item.line, item.id, cause)
         yield item
     if item is None:
-        yield Skipped(_printable(source), None, None, "holds no documents")
+        yield Skipped(_escaped_name(source), None, None, "holds no documents")
 
 
 def _why_unusable(text: str) -> str | None:
@@ -188,7 +195,7 @@ def _why_unusable(text: str) -> str | None:
     return language and f"not English (its language looks like {language!r})"
 
 
-def _printable(name: str) -> str:
+def _escaped_name(name: str) -> str:
     """Return a file name with any bytes that are not UTF-8 escaped, as a shard needs it."""
     return name.encode("utf-8", "backslashreplace").decode()
 
@@ -197,7 +204,7 @@ def _read(
     opener: Opener, source: str, name: str, options: ReadOptions, readers: Readers, depth: int = 0
 ) -> Iterator[Item]:
     """Yield the items of a file that lies inside `depth` archives. An error becomes the last."""
-    source, name, line = _printable(source), _printable(name), None
+    source, name, line = _escaped_name(source), _escaped_name(name), None
     try:
         with ExitStack() as stack:
             file = OpenFile(stack.enter_context(opener()), source, name, options)
@@ -221,7 +228,9 @@ def _cause(error: Exception) -> str:
         return f"damaged, cut short, locked by a password or in another format: {error}"
     if isinstance(error, ImportError) and (error.name or "").startswith(_EXTRA_MODULES):
         return "this format needs an extra: in the checkout, pip install '.[documents]'"
-    return str(error) if isinstance(error, NarrativeError) else f"unreadable: {describe(error)}"
+    if isinstance(error, NarrativeError):
+        return str(error)
+    return f"unreadable: {describe_error(error)}"
 
 
 def _read_archive(file: OpenFile, readers: Readers, depth: int) -> Iterator[Item]:

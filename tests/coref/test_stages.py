@@ -75,7 +75,7 @@ STAGES = {
         "We saw Miss Holt1. We saw Holt2."),
     "a title and a rank": (names.Names, "_has_rival_title", returning(False), cast_only,
         "We saw Mr. Holt1. We saw Captain Holt2. " * 3),
-    "the eldest sister": (name_links.NameLinker, "_claim", returning(1.0), cast_only,
+    "the eldest sister": (name_links.NameLinker, "_surname_weight", returning(1.0), cast_only,
         "We saw Ida Holt1. We saw Miss Ida1. " * 3 + "We saw Anne Holt2. " * 3
         + "We saw Miss Holt2."),
     "names in one sentence": (names, "count_cooccurrences", returning(None), cast_only,

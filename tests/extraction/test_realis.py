@@ -15,7 +15,7 @@ from narrative_spacy.extraction.events import predicates
 from narrative_spacy.extraction.realis import classifier
 from narrative_spacy.extraction.realis.features import reads_as_fiction
 from narrative_spacy.extraction.realis.grammar import irrealis_cause
-from narrative_spacy.extraction.realis.labels import read_events
+from narrative_spacy.extraction.realis.labels import read_marked_texts
 from narrative_spacy.extraction.realis.training import train_realis
 from narrative_spacy.outputs.weights import WeightsFormat
 from narrative_spacy.parsing.repairs import tree_of
@@ -92,10 +92,10 @@ def test_offsets_mark_a_text_that_is_found_by_its_digest(tmp_path, nlp):
     text, labels, texts = "Tom sang. Ida slept.", tmp_path / "l.jsonl", tmp_path / "t.jsonl"
     labels.write_text(json.dumps({"id": "a", "digest": text_digest(text), "end": 9, "realis": [4]}))
     texts.write_text(json.dumps({"text": text}))
-    [(doc, events)] = read_events(labels, [texts], nlp)
+    [(doc, events)] = read_marked_texts(labels, [texts], nlp)
     assert (doc.text, events) == ("Tom sang.", {1})
     with pytest.raises(NarrativeError, match="the text of a is in none of the --texts files"):
-        read_events(labels, [], nlp)
+        read_marked_texts(labels, [], nlp)
 
 
 def test_fiction_is_told_by_its_pronouns():

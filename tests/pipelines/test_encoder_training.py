@@ -19,9 +19,9 @@ ENTITIES = {"Tom": "tom", "He": "tom", "Ann": "ann", "she": "ann"}
 
 @pytest.fixture(scope="module")
 def trainee():
-    from pipelines.scripts.coref_encoder.train import Trainee
+    from pipelines.scripts.coref_encoder.train import TrainableEncoder
 
-    return Trainee.untrained("auto")
+    return TrainableEncoder.untrained("auto")
 
 
 def document(nlp, trainee, coverage):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from narrative_spacy.evaluation.bootstrap import BLOCKS, Estimate, Resamples
 from narrative_spacy.reproduce.findings import finding, verdict
-from narrative_spacy.reproduce.tables import dissent
+from narrative_spacy.reproduce.tables import other_verdict
 
 ABOVE, BELOW, ACROSS, NONE = (0.1, 0.2), (-0.2, -0.1), (-0.1, 0.1), (None, None)
 
@@ -59,4 +59,6 @@ def test_a_metric_that_disagrees_is_named():
 
     found = finding("", "", {"a vs b": (outcome(0.5, 0.1, 300), outcome(0.4, 0.2, 400))})
     assert found["verdict"] == "holds"
-    assert [*map(dissent, found["other_metrics"])] == ["But in MRR: does not hold (a vs b -0.100)"]
+    assert [*map(other_verdict, found["other_metrics"])] == [
+        "But in MRR: does not hold (a vs b -0.100)"
+    ]

@@ -139,7 +139,7 @@ def _candidate_scripts(documents: list[Episode], verbs: VerbCounts) -> Iterator[
         candidate = _candidate(told)
         if _fills_its_documents(candidate):
             used.update(told.documents.tolist())
-            yield _without_commonplaces(candidate, verbs)
+            yield _without_generic_steps(candidate, verbs)
     others = [document for document in documents if document[0].document not in used]
     least = max(LEAST_DOCUMENTS, round(log10(len(others) + 1) * DOCUMENTS_PER_DECADE))
     for episodes in find_scenes(others):
@@ -159,7 +159,7 @@ def _fills_its_documents(candidate: CandidateScript) -> bool:
     return mean_steps >= LEAST_STEPS and (steps != NONE).mean() >= ROUTINE_CLAUSES
 
 
-def _without_commonplaces(candidate: CandidateScript, verbs: VerbCounts) -> CandidateScript:
+def _without_generic_steps(candidate: CandidateScript, verbs: VerbCounts) -> CandidateScript:
     """The routine without steps such as "X comes", which other documents tell nearly as often."""
     told = candidate.told
     here = Counter((clause.verb, clause.phrasal_part) for clause in told.clauses)

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from narrative_spacy.analysis.scripts.clauses import Clause, Filler, particle_of
 from narrative_spacy.analysis.scripts.phrases import (
-    LETTERS,
-    NARRATOR,
+    LETTER_ROLES,
+    NARRATOR_ROLE,
     SOMEONE,
     SOMETHING,
     passive_sentence,
@@ -108,7 +108,7 @@ def step_label(clauses: Sequence[Clause], roles: Mapping[str, str]) -> str:
     if obj and 2 * len(participles) > len(clauses):
         return passive_sentence(obj, commonest(participles), particle, oblique)
     if obj == subject != SOMEONE:  # neither "cake bakes cake" nor "X replaces X"
-        obj = SOMEONE if obj in LETTERS and are_people(fillers["dobj"]) else None
+        obj = SOMEONE if obj in LETTER_ROLES and are_people(fillers["dobj"]) else None
     return sentence(subject, clauses[0].verb, particle, obj, oblique)
 
 
@@ -135,7 +135,7 @@ def _argument_name(dep: str, fillers: Sequence[Filler], role: str | None) -> str
             return usual_phrase(fillers, noun)
     if role:
         uses = sum(role.split()[-1] in (filler.word, filler.noun) for filler in nouns)
-        if role in (NARRATOR, *LETTERS) or uses > 1 or 2 * len(nouns) <= len(fillers):
+        if role in (NARRATOR_ROLE, *LETTER_ROLES) or uses > 1 or 2 * len(nouns) <= len(fillers):
             return role
     is_named_agent = dep == "nsubj" and 2 * sum(f.is_name for f in fillers) > len(fillers)
     return SOMEONE if is_person or is_named_agent else SOMETHING

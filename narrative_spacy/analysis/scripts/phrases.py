@@ -4,7 +4,7 @@ from narrative_spacy.english.inflection import looks_plural, third_person
 from narrative_spacy.english.nouns import PLURALS
 
 SOMEONE, SOMETHING = "someone", "something"
-NARRATOR, LETTERS, UNNAMED_THING = "narrator", tuple("XYZW"), "thing"
+NARRATOR_ROLE, LETTER_ROLES, UNNAMED_THING = "narrator", tuple("XYZW"), "thing"
 """The names of roles that no noun describes."""
 
 

@@ -19,7 +19,7 @@ from narrative_spacy.analysis.scripts.clustering import (
 )
 from narrative_spacy.analysis.scripts.episodes import EpisodeClauses
 from narrative_spacy.analysis.scripts.labels import USUAL_SHARE, are_people, commonest, usual_phrase
-from narrative_spacy.analysis.scripts.phrases import LETTERS, NARRATOR, UNNAMED_THING
+from narrative_spacy.analysis.scripts.phrases import LETTER_ROLES, NARRATOR_ROLE, UNNAMED_THING
 from narrative_spacy.analysis.scripts.script import ScriptRole
 
 # The mean similarity at which slots are one role.
@@ -75,7 +75,7 @@ def _usual_slots(told: EpisodeClauses, steps: np.ndarray) -> dict[Slot, Fillers]
 
 def _kind(filler: Filler) -> str:
     if _role_word(filler) == "I":
-        return NARRATOR
+        return NARRATOR_ROLE
     return "person" if filler.is_person else "thing"
 
 
@@ -130,11 +130,11 @@ def _role(slots: dict[Slot, Fillers], taken: set[str]) -> ScriptRole | None:
     phrases = {word: word if word == "I" else usual_phrase(fillers, word) for word in counts}
     uses = Counter(map(_role_word, fillers))
     usual = [phrases[word] for word in counts if uses[word] >= USUAL_SHARE * len(fillers)]
-    names = [NARRATOR if phrase == "I" else phrase for phrase in usual]
+    names = [NARRATOR_ROLE if phrase == "I" else phrase for phrase in usual]
     if len(slots) > 1:  # one slot with no usual noun is not worth a role
         # A company or a storm acts too, and "thing accepts offer" would misstate it.
         acts = are_people(fillers) or any(slot.dep == "nsubj" for slot in slots)
-        names += LETTERS if acts else [UNNAMED_THING]
+        names += LETTER_ROLES if acts else [UNNAMED_THING]
     for name in names:
         if name not in taken:
             return ScriptRole(name, tuple(phrases.values()), tuple(counts.values()))

@@ -129,7 +129,7 @@ class NameLinker:
             against = self._rivalry_despite_match(form, other, nickname)
             if against < 1 and self.names.are_compatible(own, other, nickname=nickname):
                 prominence = math.sqrt(uses[other] * math.sqrt(self.names.uses(other)))
-                scores[other] = prominence * (1 - against) * self._claim(form, other)
+                scores[other] = prominence * (1 - against) * self._surname_weight(form, other)
         if len(scores) > 1:
             for other in scores:
                 scores[other] *= _OVERLAP_PRIOR + scene_overlap([form], self.forms_of(other))
@@ -178,7 +178,7 @@ class NameLinker:
             return False
         return any(f.given for f in forms) and scene_overlap([form], forms) < _LEAST_OVERLAP
 
-    def _claim(self, form: Form, entity: Entity) -> float:
+    def _surname_weight(self, form: Form, entity: Entity) -> float:
         """A weight from 0 to 1 for `entity` as the bearer of a surname without a first name.
 
         Of several sisters, "Miss Holt" is the eldest, who is never "Miss Ida".

@@ -10,7 +10,7 @@ from coreferee.rules import RulesAnalyzerFactory
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
-from narrative_spacy.coref.coreferee.network import candidates_in, describe, probabilities
+from narrative_spacy.coref.coreferee.network import candidates_in, pair_features, probabilities
 from narrative_spacy.coref.coreferee.passage import Passage, passages
 from narrative_spacy.coref.coreferee.weights import CorefereeWeights
 from narrative_spacy.coref.lexicon import ANIMAL, PERSON, is_animate, lexicon
@@ -20,7 +20,7 @@ from narrative_spacy.parsing.installed import read_vectors
 from narrative_spacy.parsing.tree import Tree
 
 # These depend on the parse alone, and coreferee asks them again for every pair of words.
-_REMEMBERED = (
+_CACHED_METHODS = (
     "get_propn_subtree",
     "has_morph",
     "is_independent_noun",
@@ -39,13 +39,13 @@ class PassageRules(LanguageSpecificRulesAnalyzer):
     def __init__(self, passage: Passage) -> None:
         super().__init__()
         self.__dict__.update(_stock_lists())
-        self.__dict__.update({name: cache(getattr(self, name)) for name in _REMEMBERED})
-        self.learn_who_is_alive(passage)
+        self.__dict__.update({name: cache(getattr(self, name)) for name in _CACHED_METHODS})
+        self.correct_animacy(passage)
         self.initialize(passage)
 
-    def learn_who_is_alive(self, passage: Passage) -> None:
+    def correct_animacy(self, passage: Passage) -> None:
         """Go by a noun's usual sense: coreferee's lists make "world" a person and "queen" a bee."""
-        self.__dict__.update(_living_lists())
+        self.__dict__.update(_animacy_lists())
         for word in passage:
             # "the King" and "the White Cat" are those nouns, not unknown names.
             capitalised = word.pos_ == "PROPN" and is_animate(word.lemma_.lower())
@@ -61,7 +61,7 @@ def _stock_lists() -> dict[str, frozenset[str]]:
 
 
 @cache
-def _living_lists() -> dict[str, frozenset[str]]:
+def _animacy_lists() -> dict[str, frozenset[str]]:
     known, stock = lexicon(), _stock_lists()
     nouns = [(word, known.category[row]) for word, row in known.rows.items() if word.islower()]
     return {
@@ -119,7 +119,7 @@ class _Annotator(Annotator):
         """Put each pronoun's candidates in order: the certain ones first, then the likely."""
         if not (pronouns := candidates_in(passage)):
             return
-        pairs = describe(passage, linker.weights.features, linker.vectors)
+        pairs = pair_features(passage, linker.weights.features, linker.vectors)
         scores = iter(probabilities(linker.weights.arrays, pairs).tolist())
         for _, candidates in pronouns:
             rank = {id(one): (one.temp_is_uncertain, -next(scores)) for one in candidates}

@@ -47,7 +47,9 @@ def candidates_in(passage: Passage) -> list[tuple[Word, list[Mention]]]:
     ]
 
 
-def describe(passage: Passage, features: dict[str, list[str]], vectors: Vectors | None) -> Pairs:
+def pair_features(
+    passage: Passage, features: dict[str, list[str]], vectors: Vectors | None
+) -> Pairs:
     """The pairs of `candidates_in(passage)`, in that order. There must be at least one."""
     rows: dict[Mention, int] = {}
     links = []

@@ -21,7 +21,7 @@ from narrative_spacy.coref.coreferee.network import (
     Floats,
     Pairs,
     candidates_in,
-    describe,
+    pair_features,
     stack_layers,
 )
 from narrative_spacy.coref.coreferee.passage import Passage, passages
@@ -56,11 +56,11 @@ class _Question:
 
 def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> CorefereeWeights:
     """Each text is a parsed `Doc` and the annotation that it was made from."""
-    marked = [one for doc, gold in texts for one in _mark(doc, gold)]
+    marked = [one for doc, gold in texts for one in _labelled_passages(doc, gold)]
     features = vars(generate_feature_table([passage for passage, _ in marked], English()))
     questions = []
     for passage, answers in marked:
-        pairs = describe(passage, features, None)
+        pairs = pair_features(passage, features, None)
         for start, right in zip(pairs.starts, answers, strict=True):
             if right.any():
                 questions.append(_Question(pairs, slice(start, start + len(right)), right))
@@ -78,7 +78,9 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Coreferee
     return CorefereeWeights(features, arrays)
 
 
-def _mark(doc: Doc, gold: Annotated) -> Iterator[tuple[Passage, list[NDArray[np.bool_]]]]:
+def _labelled_passages(
+    doc: Doc, gold: Annotated
+) -> Iterator[tuple[Passage, list[NDArray[np.bool_]]]]:
     """The passages that have pronouns, and for each pronoun which candidates are right."""
     tree = tree_of(doc)
     found = gold_text(gold, tree, []).entities(find_mentions(tree))

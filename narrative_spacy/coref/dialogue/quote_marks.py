@@ -101,17 +101,18 @@ def find_marks(tree: Tree) -> list[list[Mark]]:
     nested = _singles_are_nested(occurrences)
     families: dict[str, list[Mark]] = defaultdict(list)
     for each in occurrences:
-        family, lean = _FAMILY[each.form], _lean(tree, each, directions[each.form])
+        family = _FAMILY[each.form]
+        advantage = _opening_advantage(tree, each, directions[each.form])
         if family == "single":
-            kind = _single_kind(tree, each, lean, nested)
+            kind = _single_kind(tree, each, advantage, nested)
         else:
             kind = _SYMBOL if _may_be_symbol(each) else _CERTAIN
         is_at_break = not (_is_word(each.before) and each.after)
         families[family].append(
             Mark(
                 each.word,
-                opening_cost=max(-lean, 0.0) + kind.using_cost,
-                closing_cost=max(lean, 0.0) + kind.using_cost,
+                opening_cost=max(-advantage, 0.0) + kind.using_cost,
+                closing_cost=max(advantage, 0.0) + kind.using_cost,
                 ignoring_cost=kind.ignoring_cost,
                 reach=kind.reach,
                 reach_across_paragraphs=_PAGES if kind is _CERTAIN and is_at_break else 0,
@@ -177,7 +178,7 @@ def _singles_are_nested(occurrences: list[_Occurrence]) -> bool:
     return not closings[True] or closings[True] < closings[False]
 
 
-def _lean(tree: Tree, mark: _Occurrence, direction: int) -> float:
+def _opening_advantage(tree: Tree, mark: _Occurrence, direction: int) -> float:
     """How much cheaper it is for the mark to open a quotation than to close one."""
     if mark.spacing or direction:
         return SPACING_WEIGHT * mark.spacing + _SHAPE_WEIGHT * direction
@@ -202,9 +203,9 @@ def _may_be_symbol(mark: _Occurrence) -> bool:
     return mark.spacing <= 0 and mark.before[-1:].isdigit() and _is_word(mark.after)
 
 
-def _single_kind(tree: Tree, mark: _Occurrence, lean: float, nested: bool) -> _MarkKind:
+def _single_kind(tree: Tree, mark: _Occurrence, advantage: float, nested: bool) -> _MarkKind:
     """Classify a single mark by the words beside it. `nested` is `_singles_are_nested`."""
-    if lean <= 0:
+    if advantage <= 0:
         return _single_closing_kind(tree, mark)
     kind = _single_opening_kind(tree, mark)
     if nested:

@@ -10,7 +10,7 @@ from narrative_spacy.parsing.tree import Tree
 
 Coverage = Literal["everything", "people", "some"]
 """What the labels mark. Only under "everything" is an unmarked mention linked to nothing."""
-_VOTERS = 20
+_MENTIONS_COUNTED = 20
 
 
 @dataclass
@@ -50,9 +50,13 @@ def _head_of_span(tree: Tree, span: range, words: list[int]) -> int | None:
 def majority_label(gold: dict[Mention, str], entity: Entity) -> str | None:
     """The commonest label of the names among an entity's first mentions, or else of its latest."""
     named = [
-        mention for mention in entity.mentions[:_VOTERS] if mention.kind == NAME and mention in gold
+        mention
+        for mention in entity.mentions[:_MENTIONS_COUNTED]
+        if mention.kind == NAME and mention in gold
     ]
     votes = Counter(
-        gold[mention] for mention in named or entity.mentions[-_VOTERS:] if mention in gold
+        gold[mention]
+        for mention in named or entity.mentions[-_MENTIONS_COUNTED:]
+        if mention in gold
     )
     return max(votes, key=votes.__getitem__, default=None)

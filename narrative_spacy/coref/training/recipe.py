@@ -30,13 +30,13 @@ def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
     for text in texts:
         if text.coverage != "some":
             record(without_paragraphs(text), None, None, choices)
-    right_history = len(choices.antecedents)
+    gold_examples = len(choices.antecedents)
     weights = _refit(weights, choices, seed, epochs=2)
     # Train on half of the novels first, so that the last round makes fewer errors in them.
     for novel in (text for text in texts[::2] if text.parts):
         record(novel, weights.antecedents.choose, None, choices)
     weights = _refit(weights, choices, seed, epochs=2)
-    del choices.antecedents[right_history:], choices.fragments[:]
+    del choices.antecedents[gold_examples:], choices.fragments[:]
     random = np.random.default_rng(seed)
     for text in texts:
         policy = noisy_chooser(weights.antecedents, random, _NOISE * (not text.parts))

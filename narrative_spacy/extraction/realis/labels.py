@@ -20,7 +20,7 @@ class MarkedText(NamedTuple):
     """Its realis tokens."""
 
 
-def read_events(source: Path, texts: Sequence[Path], nlp: Language) -> list[MarkedText]:
+def read_marked_texts(source: Path, texts: Sequence[Path], nlp: Language) -> list[MarkedText]:
     """The texts of a folder of LitBank's .tsv files, or of a JSON Lines file of offsets.
 
     A line has the `digest` of a text in one of the `texts` files, the `end` of the labelled part,

@@ -17,7 +17,7 @@ from narrative_spacy.errors import NarrativeError
 from narrative_spacy.extraction.events import possible_events
 from narrative_spacy.extraction.realis.classifier import RealisClassifier, neighbour_means
 from narrative_spacy.extraction.realis.features import reads_as_fiction, realis_features
-from narrative_spacy.extraction.realis.labels import read_events
+from narrative_spacy.extraction.realis.labels import read_marked_texts
 from narrative_spacy.parsing.installed import pipeline_folder
 from narrative_spacy.parsing.language import NarrativeEnglish
 from narrative_spacy.parsing.parser import Parser
@@ -30,7 +30,7 @@ _VECTOR_SCALE = 0.3 / UNIT
 _WORD_SCALE = 0.4
 _RATIO_SHARE = 0.4
 """How much of a named feature's scale comes from its naive Bayes log ratio."""
-_REPORT_WEIGHT = 2
+_NONFICTION_WEIGHT = 2
 """An example from a text that is not fiction counts this many times, as there are few."""
 _LEAST_WEIGHT = 0.01
 """Smaller weights are not stored."""
@@ -48,9 +48,9 @@ class LabelledText(NamedTuple):
 def train_realis(
     sources: Sequence[Path], parser: str, texts: Sequence[Path] = ()
 ) -> RealisClassifier:
-    """Learn from `sources`, as `parser` parses them. `read_events` describes the two kinds."""
+    """Learn from `sources`, as `parser` parses them. `read_marked_texts` gives their forms."""
     nlp, pipeline = NarrativeEnglish(), pipeline_folder(parser)
-    found = [text for source in sources for text in read_events(source, texts, nlp)]
+    found = [text for source in sources for text in read_marked_texts(source, texts, nlp)]
     if len(found) < _FOLDS:
         raise NarrativeError(f"{sources[0]}: training needs {_FOLDS} or more labelled texts")
     docs = [text.doc for text in found]
@@ -108,7 +108,7 @@ def _weights(texts: Sequence[LabelledText], lemmas: Collection[str]) -> dict[str
     matrix = hstack([counts.multiply(scales), _vectors(verbs)], "csr")
     model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500)
     model.fit(
-        matrix, labels, [1 if t.is_fiction else _REPORT_WEIGHT for t in texts for _ in t.labels]
+        matrix, labels, [1 if t.is_fiction else _NONFICTION_WEIGHT for t in texts for _ in t.labels]
     )
     weights = dict(zip(names, (model.coef_[0, : len(names)] * scales).tolist(), strict=True))
     verbs = sorted({*verbs, *(f"verb={lemma}" for lemma in lemmas)})

@@ -62,7 +62,7 @@ def schedule(corpora: Sequence[Corpus], random: np.random.Generator) -> Iterator
 
 
 @dataclass
-class Trainee:
+class TrainableEncoder:
     """The backbone with the two parts that are trained."""
 
     backbone: Backbone
@@ -71,7 +71,7 @@ class Trainee:
     precision: str
 
     @classmethod
-    def untrained(cls, precision: str) -> "Trainee":
+    def untrained(cls, precision: str) -> "TrainableEncoder":
         backbone = installed_backbone()
         backbone.network.requires_grad_(False)
         precision = backbone.tune(precision, fast_paths=True)
@@ -107,13 +107,13 @@ class Trainee:
         return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
 
 
-def fit(trainee: Trainee, batches: Sequence[Batch], steps: int, checkpoint: Path) -> None:
+def fit(encoder: TrainableEncoder, batches: Sequence[Batch], steps: int, checkpoint: Path) -> None:
     """Train for `steps`, from `checkpoint` if it exists."""
     rates = ADAPTER_RATE, RANKER_RATE
-    groups = [{"params": part.parameters()} for part in (trainee.adapters, trainee.ranker)]
+    groups = [{"params": part.parameters()} for part in (encoder.adapters, encoder.ranker)]
     adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True)
-    parts: list[Any] = [trainee.adapters, trainee.ranker, adam]
-    done, losses, parameters = 0, [], trainee.parameters()
+    parts: list[Any] = [encoder.adapters, encoder.ranker, adam]
+    done, losses, parameters = 0, [], encoder.parameters()
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, weights_only=True)
         for part, state in zip(parts, states, strict=True):
@@ -121,7 +121,7 @@ def fit(trainee: Trainee, batches: Sequence[Batch], steps: int, checkpoint: Path
 
     def gradients(batch: Batch) -> Sequence[Tensor]:
         torch.set_num_threads(1)
-        losses.append((loss := trainee.loss(batch)).item())
+        losses.append((loss := encoder.loss(batch)).item())
         return torch.autograd.grad(loss, parameters)
 
     with ThreadPoolExecutor(BATCHES_A_STEP) as threads:
@@ -155,14 +155,14 @@ def train(
 ) -> None:
     """Train the adapters and the ranker of the transformer encoder."""
     torch.manual_seed(SEED)
-    trainee = Trainee.untrained(precision)
-    corpora = read_corpora(Sources(litbank, gum, gap, tne, novels, texts), trainee.backbone)
+    encoder = TrainableEncoder.untrained(precision)
+    corpora = read_corpora(Sources(litbank, gum, gap, tne, novels, texts), encoder.backbone)
     batches = list(schedule(corpora, np.random.default_rng(SEED)))
     pieces = sum(len(stretch) for batch in batches for stretch in batch)
-    logger.info("%d batches, %d word pieces, in %s", len(batches), pieces, trainee.precision)
+    logger.info("%d batches, %d word pieces, in %s", len(batches), pieces, encoder.precision)
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    fit(trainee, batches, steps or len(batches) // BATCHES_A_STEP, checkpoint)
-    output.write_bytes(TRANSFORMER_FORMAT.to_bytes(trainee.arrays()))
+    fit(encoder, batches, steps or len(batches) // BATCHES_A_STEP, checkpoint)
+    output.write_bytes(TRANSFORMER_FORMAT.to_bytes(encoder.arrays()))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from narrative_spacy.coref.coreferee import passage as passage_module
 from narrative_spacy.coref.coreferee.linker import Linker, PassageRules
-from narrative_spacy.coref.coreferee.network import candidates_in, describe, probabilities
+from narrative_spacy.coref.coreferee.network import candidates_in, pair_features, probabilities
 from narrative_spacy.coref.coreferee.passage import passages
 from narrative_spacy.coref.coreferee.stock import read_stock
 from narrative_spacy.coref.coreferee.weights import BUNDLED, CorefereeWeights
@@ -39,7 +39,7 @@ def named_links(linker, doc):
 def test_scores_and_chains_are_those_of_stock_coreferee(
     md, story, stock_model, stock_package, monkeypatch
 ):
-    monkeypatch.setattr(PassageRules, "learn_who_is_alive", lambda *_: None)
+    monkeypatch.setattr(PassageRules, "correct_animacy", lambda *_: None)
     stock, ours = PronounsOnly(md, md, *stock_model), Linker(read_stock(stock_package, md.meta))
     sentences = list(md(story).sents)
 
@@ -55,7 +55,7 @@ def test_scores_and_chains_are_those_of_stock_coreferee(
             candidates for _, candidates in candidates_in(doc)
         ]
 
-        pairs = describe(passage, ours.weights.features, ours.vectors)
+        pairs = pair_features(passage, ours.weights.features, ours.vectors)
         info = DocumentPairInfo.from_doc(doc, stock.tendencies_analyzer, ENSEMBLE_SIZE)
         inputs = [pairs.mentions[pairs.pronoun], pairs.mentions[pairs.antecedent], pairs.between]
         np.testing.assert_allclose(np.hstack(inputs), info.static_infos, atol=1e-5)
