@@ -1,4 +1,4 @@
-"""The commands that prepare data and the resolvers' weights."""
+"""The commands that split books into tales, and train the resolvers and the realis classifier."""
 
 from pathlib import Path
 from typing import Annotated

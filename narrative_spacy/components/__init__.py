@@ -1,1 +1,1 @@
-"""The spaCy components, `load`, the data that they store on a `Doc`, and the views of that data."""
+"""The spaCy components, `load`, and the views of the data that they store on a `Doc`."""

@@ -16,7 +16,7 @@ from narrative_spacy.parsing.tidied import GROUP_WORDS, by_length
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 SMALL_BATCH_TOKENS = 2000
-"""For components that make many objects: fewer then live until a full garbage collection."""
+"""For components that allocate many objects. Small batches keep garbage collection cheap."""
 
 
 class Batched(ABC):

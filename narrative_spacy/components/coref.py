@@ -1,4 +1,4 @@
-"""The components of the two resolvers."""
+"""The `narrative_coref` and `narrative_coreferee` components."""
 
 import json
 import warnings

@@ -14,7 +14,8 @@ from narrative_spacy.prediction.reader.scenes import DENIED, NOBODY, ROLE_MARKS,
 from narrative_spacy.prediction.reader.words import head_spelling
 from narrative_spacy.prediction.text_predictor import GapInChain, GappedChain, GappedText
 
-# A character with fewer events than this has its scene read only if it is among the last words.
+# The reader is used for a chain with MAIN_EVENTS events or more, and for any other character that
+# is mentioned in the text's last RECENT_WORDS words.
 MAIN_EVENTS, RECENT_WORDS = 4, 200
 
 
@@ -73,7 +74,7 @@ def _append(texts: MarkedTexts, tree: Tree, chains: Sequence[ChainData]) -> None
 
 
 def _has_scene(tree: Tree, chain: ChainData) -> bool:
-    """Whether the reader reads for this chain. Most chains are things that are mentioned once."""
+    """Whether to run the reader for this chain. Most are things with one mention, and skip it."""
     events = chain["events"]
     if len(events) >= MAIN_EVENTS:
         return True

@@ -67,7 +67,7 @@ def load(
         reader: Read the text's words as well as the chains.
         repeats: Also predict verbs that the chain already has, in any role.
         stop_verbs: Lemmas never to predict. For what happens next, None stands for the light and
-            reporting verbs in `rankers.filters.STOP_VERBS`.
+            reporting verbs in `english.stop_verbs.STOP_VERBS`.
         specificity: The power of an event's frequency by which its probability is divided. 0 gives
             plain probabilities, and 1 favours the events that the context raises most. For what
             happens next, None stands for 0.3.

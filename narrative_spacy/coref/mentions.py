@@ -69,6 +69,8 @@ _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod"})
 
 @dataclass(slots=True, eq=False)
 class Mention:
+    """A pronoun, name or noun phrase. `head` is a word of a `Tree`; for `kind`, see `KINDS`."""
+
     head: int
     kind: int
     key: str

@@ -262,7 +262,7 @@ def _are_apart(tree: Tree, word: int, following: int) -> bool:
 
 
 def _generation(tree: Tree, word: int) -> str:
-    """ "jr" or "sr" if `word` is such a suffix, and otherwise "". "Senior Judge" has none."""
+    """The suffix "jr" or "sr" if `word` is one, and otherwise "". "Senior Judge" has none."""
     if word >= len(tree) or (found := GENERATIONS.get(tree.lower[word].rstrip("."))) is None:
         return ""
     is_modifier = tree.lower[word] in ("junior", "senior") and tree.head[word] > word

@@ -9,7 +9,7 @@ from narrative_spacy.defaults import BUNDLED
 from narrative_spacy.errors import NarrativeError
 
 BACKBONE, BACKBONE_VERSION = "en_core_web_trf", "3.8"
-"""The pipeline whose transformer the encoder was trained on."""
+"""The pipeline whose transformer the "transformer" encoder adapts."""
 
 
 class Resolver(NamedTuple):

@@ -1,4 +1,4 @@
-"""The steps that both resolvers share, before and after they read the mentions in order."""
+"""The rules that run before and after a resolver links the mentions in reading order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Tell paths from `Doc`s and other items in what a caller gives, without using up a generator."""
+"""Find whether an argument holds paths, `Doc`s or other items, without using up a generator."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

@@ -14,7 +14,7 @@ TIE = 1e-9
 class Scored(NamedTuple):
     """One ranker's scores for a batch of tests.
 
-    tests: (batch,) the tests' not_nan.
+    tests: (batch,) the tests' numbers.
     scores: (batch, vocabulary) higher for likelier events.
     choice_scores: (batch, choices) the highest is the ranker's pick in the multiple-choice test.
     choices: (batch, choices) the ids of the answer and the wrong candidates.

@@ -15,7 +15,7 @@ from narrative_spacy.parsing.tree import Tree, phrase_start
 
 @dataclass(eq=False, slots=True)
 class Participant:
-    """An entity, as the mentions of it."""
+    """An entity of any resolver, as its mentions. `coref.entities.Entity` is our resolvers' own."""
 
     heads: list[int] = field(default_factory=list)
     """The head word of each mention."""

@@ -31,6 +31,7 @@ CANNOT_LOAD = "workers die while loading the pipeline; try --workers 1"
 _BATCHED_ATTEMPTS = 2
 """After this many deaths on a job, its documents are parsed singly, to find the one at fault."""
 _BYTES_A_CHARACTER = 500
+"""The memory that parsing needs for each character of a job."""
 _BATCH_CHARACTERS = 100_000
 _NEW_STRINGS = 200_000
 """The pipeline is loaded again when its vocabulary has grown by this many strings."""

@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Layers:
+    """The forward pass of each layer in NumPy. `name` is the prefix of its `weights`."""
+
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.weights = weights
 

@@ -1,4 +1,4 @@
-"""Telling whether a user has edited a file since we wrote it.
+"""Detect whether a user has edited a file since we wrote it.
 
 A CSV or JSON Lines file has no place for a checksum, so it goes in a hidden file beside the output.
 """

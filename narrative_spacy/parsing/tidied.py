@@ -1,4 +1,4 @@
-"""Parse tidied copies of texts in batches, and copy the annotations back."""
+"""Parse texts in batches: `tidy` each, `cut` it into pieces, parse those, and `copy_back`."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, TypeVar

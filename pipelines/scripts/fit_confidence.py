@@ -1,9 +1,9 @@
 """Fit the bundled weights of the confidence to what the default pipeline gets right.
 
 The resolver has learned from these texts, so it is right there more often than in new ones. The fit
-therefore takes the labels of whole short texts as better than they should be by a number of log
-odds, the optimism, which is chosen on dev texts. Novels need none: the resolver does no better on
-its training novels than on others.
+therefore adds a constant, the optimism, to the log odds of the examples from whole short texts.
+Prediction leaves it out, and it is chosen on dev texts. Novels need none: the resolver does no
+better on its training novels than on others.
 """
 
 import argparse

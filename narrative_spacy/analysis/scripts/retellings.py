@@ -1,4 +1,4 @@
-"""Telling a situation that recurs from one story, or one text, that a corpus repeats."""
+"""Measure how much of a script comes from one story or text that the corpus repeats."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -22,7 +22,7 @@ _SHARE_OF_ANSWERS = 1 / 3
 _NARRATED_SHARE = 1 / 8
 """A name with a smaller share of its uses outside quotations is only used in speech."""
 _USES_IN_TEXT, _USES_IN_EACH_ENTITY = 20, 8
-"""The uses that make an epithet one character."""
+"""The least uses of an epithet for `link_frequent_epithets`, and for `link_epithets`."""
 
 
 def link_aliases(dialogue: Dialogue, names: Names) -> None:
@@ -99,7 +99,7 @@ def _epithet(tree: Tree, mention: Mention) -> tuple[str, ...] | None:
 
 
 def link_frequent_epithets(tree: Tree, names: Names) -> None:
-    """Before the reading, join all uses of an epithet that the text uses often.
+    """Before pronouns are resolved, join all uses of an epithet that the text uses often.
 
     An epithet that is a title, such as "the Professor", also joins the only bearer of that title.
     """
@@ -119,7 +119,7 @@ def link_frequent_epithets(tree: Tree, names: Names) -> None:
 
 
 def link_epithets(tree: Tree, entities: Entities) -> None:
-    """After the reading, join entities that each have many uses of the same epithet.
+    """After pronouns are resolved, join entities that each have many uses of the same epithet.
 
     Mentions are resolved one at a time, so one wrong choice can split a character in two clusters.
     """

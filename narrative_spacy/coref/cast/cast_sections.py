@@ -91,7 +91,7 @@ def place_ranges(places: Iterable[int]) -> list[range]:
 
 
 def range_name(places: range) -> str:
-    """ "#3" or "#3 to #9". A spreadsheet would turn "3-9" into a date."""
+    """The places as "#3" or "#3 to #9". A spreadsheet would turn "3-9" into a date."""
     return " to ".join(f"{PLACE_PREFIX}{place}" for place in sorted({places[0], places[-1]}))
 
 

@@ -22,6 +22,8 @@ _HE_AND_SHE_STEPS = 25
 
 
 class Census:
+    """Where a text uses each noun and name, and which words for people share sentences."""
+
     def __init__(self, tree: Tree, mentions: list[Mention]) -> None:
         nouns = [mention for mention in mentions if mention.kind in (NOUN, NAME)]
         self.uses: dict[str, list[int]] = defaultdict(list)

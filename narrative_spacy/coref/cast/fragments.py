@@ -74,7 +74,10 @@ class FragmentFeatures(NamedTuple):
 
 
 class HostFeatures(NamedTuple):
-    """A possible host, by its mentions in the window around a fragment."""
+    """A possible host, by its mentions in the window around a fragment.
+
+    Stored weights go by these names. The `Packed` value beside a name says what it holds.
+    """
 
     rank: Annotated[int, _MOST_HOSTS]
     size: Annotated[int, 7]
@@ -139,6 +142,8 @@ class _People:
 
 
 class _Fragment:
+    """One nameless entity with the mentions around it, from which its hosts are found."""
+
     def __init__(self, people: _People, entity: Entity) -> None:
         self.people, self.entity, self.tree = people, entity.current, people.dialogue.tree
         start = people.places[entity][0]

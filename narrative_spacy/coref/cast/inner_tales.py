@@ -15,7 +15,7 @@ from narrative_spacy.coref.entities import Entity
 from narrative_spacy.coref.mentions import FIRST, NAME
 
 _LEAST_ANSWERS, _LEAST_SPEECHES = 8, 2
-"""How often a teller must be answered for by "I", and be named in a speech tag."""
+"""How often "I" must answer to a teller's name, and how many speech tags must have that name."""
 _LEAD_TO_SWITCH = 2
 """A section changes the narrator if its evidence leads by this much."""
 

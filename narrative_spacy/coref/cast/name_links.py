@@ -22,9 +22,13 @@ _FORMS_PER_WORD = 20
 _TOLERANCE = {"": 4} | dict.fromkeys(MAIDEN_TITLES, 2)
 """The rivalry that a matching name outweighs, by its title. For any other title it is 1."""
 _WIFE_TOLERANCE = 0.25
+"""The same for a title such as "Mrs." that the other entity does not have yet."""
 _BARE_SURNAME_OF_WOMAN = 0.01
 """The weight of a woman against a man as the bearer of a surname without a title."""
 _LEAST_FOR_MARRIAGE, _LEAST_FOR_JUNIOR, _SENIOR_TO_JUNIOR_RATIO = 3, 3, 3
+"""The least uses of a maiden and of a married name, and of a younger sibling's "Miss Ida"; and how
+many times commoner the eldest's "Miss Holt" must be.
+"""
 _DISTINCTIVE_TITLES = frozenset().union(*RIVAL_TITLES.values())
 _LEAST_OVERLAP, _OVERLAP_PRIOR = 0.1, 0.05
 """The `scene_overlap` that a new title needs, and what is added to it to rank the bearers."""
@@ -38,6 +42,8 @@ _Bearers = dict[str, list[Form]]
 
 
 class NameLinker:
+    """Merges the entities of `names` whose forms are one character's. Call `link` once."""
+
     def __init__(self, names: Names) -> None:
         self.names, self.forms = names, names.forms
         self.entity, self.forms_of = names.entity, names.forms_of

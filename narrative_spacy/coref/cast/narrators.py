@@ -35,7 +35,7 @@ The novels of the dev sets have under 2 in the first person and over 10 in the t
 
 @dataclass(slots=True)
 class Stretch:
-    """A section of the text, from its first word up to the first word of the next."""
+    """The words from `start` up to `end`: a section, or a part of one that has its own narrator."""
 
     start: int
     end: int

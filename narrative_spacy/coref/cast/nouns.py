@@ -18,6 +18,7 @@ _THING_REACH = 600
 """Words after which "the door" is no longer taken for the last door."""
 _RELATIVES = frozenset(SOLE_RELATIVES).union(*SOLE_RELATIVES.values())
 _OWNERS_KEPT = 3
+"""For each relative and noun, the number of latest possessors that are remembered."""
 _FEW_MENTIONS = 10
 """Two relatives are not merged if both have more mentions than this."""
 
@@ -140,7 +141,7 @@ def _subject_of_predicate(tree: Tree, at: dict[int, Mention], predicate: Mention
 def link_relatives(entities: Entities) -> None:
     """Join one person's two "mothers", and join "her husband" to the man whose wife she is.
 
-    Call it after the reading, when all possessors are resolved.
+    Call it once all possessors are resolved.
     """
     of = entities.of
     relatives: dict[tuple[Entity, str], Entity] = {}  # (Tom, "wife") gives Ann

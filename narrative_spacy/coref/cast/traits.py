@@ -17,6 +17,9 @@ _CLEAR_LEAD, _SHARE_WITH_CLEAR_LEAD = 10, 0.6
 """A gender that leads by so many votes needs only this share, whatever the first name suggests."""
 _LEAST_AS_PLACE, _LEAST_MENTIONS_OF_PLACE = 2, 4
 _SHARE_AS_PLACE, _PLACE_TO_ACTOR_RATIO = 0.2, 1.5
+"""A place follows "in" or "at" in over this share of its uses, and this many times as often as it
+is a subject or a possessor.
+"""
 
 
 class Traits:
@@ -51,7 +54,7 @@ class Traits:
     def settle(self, entity: Entity, *, final: bool, votes: Counter[int] | None = None) -> None:
         """Set the likely gender and the animacy of `entity`, and if `final` its certain gender.
 
-        With the gender certain before the reading, one wrong pronoun cannot change it for a book.
+        A certain gender cannot be changed by a pronoun that the resolver later links wrongly.
         `votes` are those of its first name throughout the text, which count in place of its own.
         """
         speeches = sum(mention in self.speakers for mention in entity.mentions)

@@ -1,1 +1,1 @@
-"""Pronoun resolution by coreferee, with its waste removed and its weights kept as arrays."""
+"""Pronoun resolution by coreferee, with repeated work cached and weights stored as arrays."""

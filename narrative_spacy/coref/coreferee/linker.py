@@ -44,7 +44,10 @@ class PassageRules(LanguageSpecificRulesAnalyzer):
         self.initialize(passage)
 
     def correct_animacy(self, passage: Passage) -> None:
-        """Go by a noun's usual sense: coreferee's lists make "world" a person and "queen" a bee."""
+        """Take people and animals from our lexicon, which has each noun's usual sense.
+
+        coreferee's own lists have every sense, so "world" is a person and "queen" an animal.
+        """
         self.__dict__.update(_animacy_lists())
         for word in passage:
             # "the King" and "the White Cat" are those nouns, not unknown names.
@@ -55,7 +58,7 @@ class PassageRules(LanguageSpecificRulesAnalyzer):
 
 @cache
 def _stock_lists() -> dict[str, frozenset[str]]:
-    """coreferee's lists of names, people and animals as sets: it searches them from end to end."""
+    """coreferee's lists of names, people and animals as sets, for faster membership tests."""
     stock = vars(RulesAnalyzerFactory.get_rules_analyzer(English()))
     return {name: frozenset(words) for name, words in stock.items() if isinstance(words, list)}
 
@@ -73,6 +76,8 @@ def _animacy_lists() -> dict[str, frozenset[str]]:
 
 
 class Linker:
+    """Finds the antecedent of each pronoun with coreferee's rules and these `weights`."""
+
     def __init__(self, weights: CorefereeWeights) -> None:
         self.weights = weights
         try:
@@ -89,7 +94,7 @@ class Linker:
         """(pronoun, antecedent) as words of `tree`. "Tom and Ann" is given as "Tom"."""
         for passage, first_new in passages(doc, tree):
             rules = PassageRules(passage)
-            # As in training, the rules have run already and the working notes need no clearing.
+            # As in training, the rules have run already and their attributes need no clearing.
             _Annotator(rules, self).annotate(passage, used_in_training=True)
             for chain in passage.coref_chains:
                 heads = [mention.root_index for mention in chain]
@@ -113,7 +118,7 @@ class _Annotator(Annotator):
         self.thinc_ensemble = linker
 
     def temp_annotate_any_coreferring_noun_link(self, *arguments: object) -> None:
-        """The shared rules link nouns, and at any distance."""
+        """Does nothing: `coref.rules.complete` links nouns instead, at any distance."""
 
     def score(self, passage: Passage, linker: Linker) -> None:
         """Put each pronoun's candidates in order: the certain ones first, then the likely."""

@@ -1,8 +1,8 @@
 """Plain stand-ins for `Doc` and `Token`, with just what coreferee reads of them.
 
 coreferee spends most of its time on building `Token` objects and looking up their extensions. On
-these it runs unchanged and many times faster, never sees whitespace, and leaves its working notes
-here and not on the user's `Doc`.
+these it runs unchanged and many times faster, never sees whitespace, and sets its temporary
+attributes here and not on the user's `Doc`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from narrative_spacy.parsing.tree import Tree
 
 PRONOUN_SIZE = 10
-"""The sizes below count a pronoun as this many words, since pronouns make the work."""
+"""The sizes below count a pronoun as this many words, since most time goes on pronouns."""
 WINDOW = 3000
 """A passage ends with the sentence that makes its new part this large."""
 LONGEST_SENTENCE = 200

@@ -66,7 +66,7 @@ def train(texts: Iterable[tuple[Doc, Annotated]], *, seed: int = 0) -> Coreferee
                 questions.append(_Question(pairs, slice(start, start + len(right)), right))
     if not questions:
         raise NarrativeError("no he, she or they in the texts has a marked antecedent")
-    # Flags go in as they are, and counts and distances on the same scale.
+    # Scale counts and distances to a standard deviation of at most 1. Flags stay 0 or 1.
     sample = np.vstack([one.inputs() for one in questions[:: len(questions) // 500 + 1]])
     scale = 1 / np.maximum(sample.std(axis=0), 1)
     fix_random_seed(seed)

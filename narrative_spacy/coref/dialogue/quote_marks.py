@@ -76,7 +76,7 @@ class _Occurrence(NamedTuple):
 
 
 class _MarkKind(NamedTuple):
-    """How far a mark can be trusted not to be an apostrophe or another symbol."""
+    """The costs of reading a mark as a quotation mark and of ignoring it, and its `Mark.reach`."""
 
     using_cost: float
     ignoring_cost: float

@@ -1,1 +1,1 @@
-"""Making the built-in resolver's lexicon and weights."""
+"""Read coreference labels, and train the built-in resolver's networks on them."""

@@ -108,8 +108,8 @@ def record(
 ) -> None:
     """Resolve `text`, and add each labelled choice to `choices`.
 
-    The reading follows the given networks, so that training sees the states that their errors lead
-    to. Where a network is None, it follows the labels.
+    The given networks make the choices, so that training sees the states that their errors lead
+    to. Where a network is None, the labels make them.
     """
     oracle = Oracle(text)
 

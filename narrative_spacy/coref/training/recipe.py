@@ -19,10 +19,11 @@ FRAGMENTS = Hyperparameters(
     width=32, second_width=16, epochs=10, batch=32, feature_dropout=0.3, decay=1
 )
 _NOISE = 0.3
+"""The scale of `noisy_chooser`'s noise in the last round, for texts without labelled speakers."""
 
 
 def train(texts: Sequence[Gold], seed: int = 0) -> Weights:
-    """DAgger (Ross et al. 2011): train on the labelled history, then also on the network's own.
+    """DAgger (Ross et al. 2011): train on states reached by gold choices, then by its own too.
 
     Where the texts hold too few examples of speakers or fragments, the bundled network stays.
     """

@@ -18,7 +18,7 @@ from .texts import Text, parse_into_parts, sample, stories
 SEED = 0
 NOVEL_WORDS = 500_000
 TEACHER_CONTEXT = (32, 0)
-"""Less than in prediction, which makes the labelling a third faster."""
+"""The teacher's `context`. It is less than in prediction, so labelling is a third faster."""
 
 app = typer.Typer()
 logger = logging.getLogger(__name__)
