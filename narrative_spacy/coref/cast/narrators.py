@@ -43,7 +43,7 @@ class Stretch:
     narrator: Entity | None = None
 
 
-class _Part(NamedTuple):
+class _Narration(NamedTuple):
     """A section with the mentions of its narration, and whom it names as writer and reader."""
 
     section: Stretch
@@ -80,7 +80,7 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
     Otherwise a first-person text keeps the narrator of its last section that was not a letter. In a
     third-person text, a section has a narrator only if its "I" speaks with the characters.
     """
-    entities, parts = dialogue.entities, list(_read_parts(dialogue, sections, headings))
+    entities, parts = dialogue.entities, list(_narrations(dialogue, sections, headings))
     without_writer = [mention for part in parts if not part.writer for mention in part.mentions]
     main_narrator = None if _is_third_person(without_writer) else Entity()
     tellers = inner_narrators(dialogue, [each.start for each in sections]) if main_narrator else {}
@@ -98,10 +98,10 @@ def link_narrators(dialogue: Dialogue, sections: list[Stretch], headings: Sequen
         link_you(dialogue, mentions, reader)
 
 
-def _read_parts(
+def _narrations(
     dialogue: Dialogue, sections: list[Stretch], headings: Sequence[range]
-) -> Iterator[_Part]:
-    """Each section's `_Part`. An unsigned letter straight after a signed one has its writer."""
+) -> Iterator[_Narration]:
+    """Each section's `_Narration`. An unsigned letter just after a signed one has its writer."""
     tree, heading_at = dialogue.tree, {words.start: words for words in headings}
     signer = None
     for section in sections:
@@ -113,7 +113,7 @@ def _read_parts(
             writer = signer = _signature(tree, section, mentions) or signer
         else:
             signer = None
-        yield _Part(section, mentions, writer, reader, is_letter)
+        yield _Narration(section, mentions, writer, reader, is_letter)
 
 
 def _signature(tree: Tree, section: Stretch, mentions: list[Mention]) -> Mention | None:

@@ -24,7 +24,7 @@ _EPSILON = 1e-8
 
 
 def has_known_encoder(pipeline: Language) -> bool:
-    """Whether the pipeline's `tok2vec` has the architecture that `Encoder` computes."""
+    """Whether the pipeline's `tok2vec` has the architecture that `FastTok2Vec` computes."""
     model = pipeline.config["components"].get("tok2vec", {}).get("model", {})
     embed, encode = model.get("embed", {}), model.get("encode", {})
     return (
@@ -88,7 +88,7 @@ class _Embedding:
         return self._output(np.concatenate(parts, axis=1).T).T.copy()
 
 
-class Encoder:
+class FastTok2Vec:
     """Hash embeddings, then residual layers of a window of three, maxout and layer norm."""
 
     def __init__(self, pipeline: Language) -> None:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from narrative_spacy.parsing.annotations import ANNOTATIONS, word_rows
 from narrative_spacy.parsing.fast.dependencies import DependencyParser, has_known_parser
-from narrative_spacy.parsing.fast.encoder import Encoder, has_known_encoder
+from narrative_spacy.parsing.fast.encoder import FastTok2Vec, has_known_encoder
 from narrative_spacy.parsing.fast.word_cache import COMPONENTS, OUTPUTS, WordCache
 from narrative_spacy.parsing.tidied import Tables
 
@@ -45,7 +45,7 @@ class FastPaths:
             name: partial(_run_network, component) for name, component in pipeline.pipeline
         }
         if not gpu and has_known_encoder(pipeline):
-            steps["tok2vec"] = Encoder(pipeline)
+            steps["tok2vec"] = FastTok2Vec(pipeline)
         if not gpu and has_known_parser(pipeline):
             steps["parser"] = DependencyParser(pipeline)
         self._networks = [step for name, step in steps.items() if name not in COMPONENTS]

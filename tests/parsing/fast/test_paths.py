@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 import narrative_spacy
 from narrative_spacy.parsing.fast.dependencies import DependencyParser
-from narrative_spacy.parsing.fast.encoder import Encoder
+from narrative_spacy.parsing.fast.encoder import FastTok2Vec
 from narrative_spacy.parsing.fast.paths import is_stock
 from narrative_spacy.parsing.tidied import run_components
 
@@ -53,7 +53,7 @@ def made(stock, salads, *components):
 @given(SALADS)
 def test_the_encoder_gives_thincs_tensors(stock, salads):
     ours = made(stock, salads * 3)
-    Encoder(stock)(ours)
+    FastTok2Vec(stock)(ours)
     for own, theirs in zip(ours, made(stock, salads * 3, "tok2vec"), strict=True):
         np.testing.assert_allclose(own.tensor, theirs.tensor, atol=1e-4)
 
