@@ -195,3 +195,31 @@ def test_a_packaged_pipeline_requires_us(tmp_path):
     saved = json.loads((tmp_path / "meta.json").read_text())
     expected = [f"narrative-spacy>={narrative_spacy.__version__}"]
     assert get_meta(tmp_path, saved)["requirements"] == expected
+
+
+def test_other_records_with_the_same_ids_do_not_replace_a_corpus(tmp_path):
+    narrative_spacy.extract(RECORDS[:4], tmp_path)
+    others = [{"id": number, "text": text} for number, text in enumerate(TEXTS[4:9])]
+    with pytest.raises(NarrativeError, match="for another corpus, choose a new folder"):
+        narrative_spacy.extract(others, tmp_path)
+    assert narrative_spacy.extract([others[0], *RECORDS[1:4]], tmp_path).documents == 4
+
+
+@pytest.mark.parametrize("make", [dict, pd.DataFrame])
+def test_columns_with_an_empty_id_keep_the_other_ids(tmp_path, make):
+    narrative_spacy.extract(make({"id": [7, None, 9], "text": TEXTS[:3]}), tmp_path)
+    assert {"7", "9"} < set(narrative_spacy.table(tmp_path, "events")["doc_id"].to_pylist())
+
+
+@pytest.mark.parametrize("name", ["induce_scripts", "read_chains", "table", "to_json"])
+def test_a_text_in_place_of_a_doc_is_refused_in_one_line(name):
+    with pytest.raises(NarrativeError, match=r"nlp\(text\)|nlp\.pipe"):
+        getattr(narrative_spacy, name)(" ".join(TEXTS))
+
+
+def test_evaluate_takes_the_folder_of_a_model(tmp_path, nlp):
+    docs = list(nlp.pipe(TEXTS))
+    model = ScriptModel.train(docs[:8], rankers=["bigram"])
+    model.save(tmp_path / "model")
+    results = [narrative_spacy.evaluate(each, docs[8:]) for each in (model, tmp_path / "model")]
+    assert str(results[0]) == str(results[1])

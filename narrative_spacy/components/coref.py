@@ -82,7 +82,7 @@ class CorefComponent(Batched):
 
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         self.open()
-        ids = [("", str(doc.user_data.get("id"))) for doc in docs]
+        ids = [("", str(doc.user_data.get("id", ""))) for doc in docs]
         casts = [[row for row in self.cast if row.doc_id in own] for own in ids]
         for doc, rows, used in zip(docs, casts, self.resolve(docs, casts), strict=True):
             unused = [row for row in rows if row not in used]

@@ -17,6 +17,7 @@ from narrative_spacy.corpus.doc_records import (
     token_offsets,
 )
 from narrative_spacy.corpus.schema import Event
+from narrative_spacy.errors import NarrativeError
 from narrative_spacy.model.queries import Candidate
 
 MEASURES = ("surprise", "expectedness")
@@ -177,6 +178,9 @@ class DocViews:
     """The views of one `Doc`, which point at each other. `reader` is named in errors."""
 
     def __init__(self, doc: Doc, reader: str) -> None:
+        if not isinstance(doc, Doc):
+            kind = type(doc).__name__
+            raise NarrativeError(f"{reader} needs a Doc, such as nlp(text), not {kind}")
         self.doc, self._reader = doc, reader
         self.stored_chains = stored.read(doc, "chains", reader)
         # Weak, so that views form no reference cycles and are freed without the garbage collector.

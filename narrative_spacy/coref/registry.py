@@ -1,12 +1,12 @@
 """The resolvers by name. Nothing heavy is imported here."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from narrative_spacy.defaults import BUNDLED
 from narrative_spacy.errors import NarrativeError
+from narrative_spacy.parsing.installed import pipeline_meta
 
 BACKBONE, BACKBONE_VERSION = "en_core_web_trf", "3.8"
 """The pipeline whose transformer the "transformer" encoder adapts."""
@@ -41,9 +41,7 @@ FACTORIES = tuple(dict.fromkeys(resolver.factory for resolver in RESOLVERS.value
 def find_resolver(name: str, parser: Path) -> Resolver:
     """The resolver `name`. "auto" is "transformer" if the folder `parser` holds `BACKBONE`."""
     if name == "auto":
-        meta = parser / "meta.json"
-        is_transformer = meta.is_file() and is_backbone(json.loads(meta.read_bytes()))
-        name = "transformer" if is_transformer else "builtin"
+        name = "transformer" if is_backbone(pipeline_meta(parser)) else "builtin"
     if name not in RESOLVERS:
         raise NarrativeError(f"coref must be {NAMES}, not {name!r}")
     return RESOLVERS[name]

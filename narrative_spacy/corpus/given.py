@@ -1,5 +1,6 @@
 """Find whether an argument holds paths, `Doc`s or other items, without using up a generator."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from os import PathLike
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 Docs: TypeAlias = "Doc | Iterable[Doc]"
 Kind = Literal["paths", "Docs", "other"]
+_LONG_NAME = re.compile(r"(?:^|/)[^/]{256}")
+"""Longer than file systems allow."""
 
 
 def kind_and_items(source: Any) -> tuple[Kind, Iterator[Any]]:
@@ -39,5 +42,10 @@ def _all_of_kind(items: Iterable[Any], kind: Kind) -> Iterator[Any]:
             raise NarrativeError(
                 f"item {number} is a {type(item).__name__}, unlike those before it; "
                 "give items of one kind"
+            )
+        if isinstance(item, str) and _LONG_NAME.search(item):
+            raise NarrativeError(
+                f"{item[:30]!r}... is too long for a path; give texts as Docs from `nlp.pipe`, "
+                'or to `extract` as records such as {"text": ...}'
             )
         yield item

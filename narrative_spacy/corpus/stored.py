@@ -122,6 +122,12 @@ def write_clusters(
 
 
 def read_outline(doc: Doc) -> Any:
-    """The outline from one of our resolvers, unless the tokens have changed since."""
-    found = doc.user_data.get(RESOLVED)
-    return found[_OUTLINE] if isinstance(found, dict) and found["tokens"] == len(doc) else None
+    """The outline from one of our resolvers, or None. Raises if the tokens have changed since."""
+    if not isinstance(found := doc.user_data.get(RESOLVED), dict):
+        return None
+    if found["tokens"] != len(doc):
+        raise NarrativeError(
+            "tokens were merged or split after the clusters were found; "
+            "retokenize before coreference, or run the pipeline on the Doc again"
+        )
+    return found[_OUTLINE]

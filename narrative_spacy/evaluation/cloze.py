@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -22,16 +22,14 @@ from narrative_spacy.evaluation.results import Results
 from narrative_spacy.model.itemsets import PAD
 from narrative_spacy.outputs.files import check_file
 from narrative_spacy.outputs.kinds import CLOZE_TESTS
+from narrative_spacy.prediction.script_model import ScriptModel
 from narrative_spacy.rankers.base import Ranker
 from narrative_spacy.rankers.registry import ranker_names
 from narrative_spacy.rankers.shortlist import best
 
-if TYPE_CHECKING:
-    from narrative_spacy.prediction.script_model import ScriptModel
-
 
 def evaluate(
-    model: "ScriptModel",
+    model: ScriptModel | str | PathLike[str],
     tests: Any,
     rankers: Iterable[str] | None = None,
     *,
@@ -47,6 +45,7 @@ def evaluate(
     """Rank each test's answer with `rankers` (by default all) and the unigram `baseline`.
 
     Args:
+        model: A model, or its folder.
         tests: Chains as for `ScriptModel.train`, or what `cloze_tests` made of them.
         mcnc: Run the multiple-choice narrative cloze instead, where events have their arguments.
         sample: Run only this many tests. For the ordinary test, `tests` must then be chains.
@@ -54,6 +53,8 @@ def evaluate(
         scores: Files with the rankings of outside systems, each of which is one more ranker.
         write_tests: A file for the tests, with `window` events on each side of the gap.
     """
+    if isinstance(model, str | PathLike):
+        model = ScriptModel.load(model)
     names = (["unigram"] if baseline else []) + ranker_names(rankers, default=model.rankers)
     trained = {name: model.ranker(name) for name in names}
     outside = outside_names(scores, [*trained, OVERLAP] if mcnc else trained)
@@ -101,7 +102,7 @@ def evaluate(
 
 
 def _score(
-    model: "ScriptModel", ranker: Ranker, tests: ClozeTests, choices: np.ndarray
+    model: ScriptModel, ranker: Ranker, tests: ClozeTests, choices: np.ndarray
 ) -> Iterator[Scored]:
     weights = ranker.prior_weights(tests.contexts.positions)
     for rows, scores in score_contexts(model, ranker, tests.contexts):

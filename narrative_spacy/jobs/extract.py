@@ -17,20 +17,21 @@ from narrative_spacy.jobs.prepare import Engine
 from narrative_spacy.jobs.ray_engine import RayEngine
 from narrative_spacy.jobs.run import Summary, run_extraction
 from narrative_spacy.jobs.worker import Pipeline, precision_of
-from narrative_spacy.parsing.installed import pipeline_folder
+from narrative_spacy.parsing.installed import pipeline_folder, pipeline_meta
 from narrative_spacy.texts.documents import ReadOptions
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 _BASE_GIGABYTES, _TRANSFORMER_GIGABYTES, _LARGE_VECTORS_GIGABYTES = 1, 2, 1
+_MANY_VECTORS = 100_000
 
 
 def extract(
     inputs: str | PathLike[str] | Iterable[str | PathLike[str]] | Iterable[Mapping[str, Any]],
     output: str | PathLike[str],
     *,
-    parser: str = defaults.PARSER,
+    parser: str | PathLike[str] = defaults.PARSER,
     coref: str = defaults.COREF,
     coref_weights: str | PathLike[str] | None = None,
     cast: str | PathLike[str] | None = None,
@@ -57,6 +58,7 @@ def extract(
     bad document raises nothing: it is counted in the summary's `failed` and listed in
     `_failures.jsonl`. The keywords are the options of `narrative-spacy extract`.
     """
+    parser = str(parser)
     if gpu is None:
         gpu = _takes_gpu(parser, coref)
     return run_extraction(
@@ -77,7 +79,7 @@ def _takes_gpu(parser: str, coref: str) -> bool:
         return False
     from narrative_spacy.parsing.hardware import uses_gpu
 
-    return uses_gpu(None, transformer="trf" in parser or coref == "transformer")
+    return uses_gpu(None, transformer=_has_transformer(parser) or coref == "transformer")
 
 
 def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu: bool) -> Pipeline:
@@ -95,9 +97,14 @@ def _pipeline(parser: str, coref: str, weights: str | None, precision: str, gpu:
 
 def _gigabytes(parser: str, resolver: Resolver) -> int:
     """Return an estimate of the memory that a loaded pipeline needs."""
-    transformer = _TRANSFORMER_GIGABYTES if "trf" in parser else 0
-    vectors = _LARGE_VECTORS_GIGABYTES if "_lg" in parser else 0
+    transformer = _TRANSFORMER_GIGABYTES if _has_transformer(parser) else 0
+    rows = pipeline_meta(pipeline_folder(parser)).get("vectors", {}).get("vectors", 0)
+    vectors = _LARGE_VECTORS_GIGABYTES if rows > _MANY_VECTORS else 0
     return _BASE_GIGABYTES + transformer + max(resolver.gigabytes, vectors)
+
+
+def _has_transformer(parser: str) -> bool:
+    return "transformer" in pipeline_meta(pipeline_folder(parser)).get("pipeline", ())
 
 
 def _load(

@@ -23,17 +23,24 @@ def entries_of(ledger: np.ndarray) -> list[Entry]:
     return list(map(Entry._make, ledger[list(Entry._fields)].tolist()))
 
 
-def missing_documents(before: np.ndarray, now: np.ndarray) -> list[Entry]:
+def missing_documents(
+    before: np.ndarray, now: np.ndarray, *, from_files: bool = True
+) -> list[Entry]:
     """Return the documents of the ledger `before` that have no successor in the ledger `now`.
 
     A successor has the same text, wherever it has moved. Failing that, it is an edited text with
     the same file name and id, in the same folder or in what that folder was renamed to.
+
+    Records that are not `from_files` have no file name to tell two corpora apart, and their ids are
+    often only row numbers. They count as edited only if most of the earlier texts are still there.
     """
     if not len(before):
         return []
     old, new = Counter(entries_of(before)), Counter(entries_of(now))
     matching = _Matching(list((old - new).elements()), list((new - old).elements()))
     moved = matching.pair_by(attrgetter("text", "name")) + matching.pair_by(attrgetter("text"))
+    if not from_files and len(matching.removed) > len(before) / 2:
+        return matching.removed
     matching.pair_by(attrgetter("folder", "name"))
     renamed = _renamed_folders(moved, Counter(before["folder"].tolist()))
     matching.pair_by(lambda entry: (renamed.get(entry.folder, entry.folder), entry.name))

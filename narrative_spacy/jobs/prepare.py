@@ -22,6 +22,7 @@ from narrative_spacy.jobs.plan import Job, Plan, make_plan
 from narrative_spacy.jobs.shards import read_precision
 from narrative_spacy.jobs.worker import Pipeline
 from narrative_spacy.outputs.text import counted
+from narrative_spacy.texts import given_records
 from narrative_spacy.texts.documents import ReadOptions
 from narrative_spacy.texts.inputs import InputFile
 
@@ -157,7 +158,8 @@ def _check_missing(request: ExtractRequest, earlier: EarlierShards, plan: Plan) 
     # An interrupted run leaves the shards of several plans. Only the latest plan counts.
     if folder.ledger.exists():
         before = np.frombuffer(folder.ledger.read_bytes(), LEDGER)
-    missing = missing_documents(before, plan.ledger)
+    from_files = all(file.source != given_records.SOURCE for file in request.files)
+    missing = missing_documents(before, plan.ledger, from_files=from_files)
     if not (names := earlier.describe(missing)):
         return
     documents = counted(len(names), "document")

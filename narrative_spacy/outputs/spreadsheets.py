@@ -14,8 +14,12 @@ _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
 def _table_kind(header: Sequence[str]) -> FileKind:
-    """Return the kind of the files that `write_csv` writes with this header."""
-    opening = codecs.BOM_UTF8 + re.escape(",".join(header).encode()) + b"\r\n"
+    """Return the kind of the files that `write_csv` writes with this header.
+
+    A table is of one kind with and without its passages.
+    """
+    columns = ",".join(header).removesuffix(",passage")
+    opening = codecs.BOM_UTF8 + re.escape(columns.encode()) + b"(?:,passage)?\r\n"
     return FileKind("such a table", opening, editable=True)
 
 

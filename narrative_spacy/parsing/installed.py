@@ -1,10 +1,11 @@
 """Find the folder of an installed or saved spaCy pipeline, and read only its word vectors."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,6 +30,12 @@ def pipeline_folder(name: str) -> Path:
             f"the parser {name} is not installed: run `python -m spacy download {name}`"
         )
     raise NarrativeError(f"{name}: no config.cfg here; name a spaCy pipeline or its folder")
+
+
+def pipeline_meta(folder: Path) -> dict[str, Any]:
+    """The `meta.json` of a saved pipeline, read without spaCy. It is empty if there is none."""
+    file = folder / "meta.json"
+    return json.loads(file.read_bytes()) if file.is_file() else {}
 
 
 def mean_vectors(pipeline: str, groups: Sequence[Sequence[str]]) -> np.ndarray:

@@ -234,8 +234,10 @@ def _attach(tree: Tree, word: int, head: int, dep: str) -> None:
 
 
 def _relabel_modifier_as_subject(tree: Tree, verb: int) -> None:
-    """Make "wolf" the subject in "The wolf knocked", where it was parsed as a modifier."""
+    """Make "wolf" the subject in "The wolf then knocked", where it was parsed as a modifier."""
     noun = verb - 1
+    while noun > 0 and tree.tag[noun] == "RB":
+        noun -= 1
     if noun < 0 or tree.dep[verb] != "ROOT" or tree.head[noun] != verb:
         return
     can_act = tree.pos[noun] in NOMINAL and tree.lemma[noun] not in TIMES

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,11 +18,13 @@ SOURCE = "<records>"
 
 
 def rows_if_table(source: Any) -> Any:
-    """Return the rows of a data frame or an Arrow table, and anything else as it is.
+    """Return the rows of a data frame, an Arrow table or a dict of lists, or else `source` itself.
 
     A single record becomes a list. Iterating over any of these would give names or columns.
     """
     if isinstance(source, Mapping):
+        if source and all(isinstance(column, list) for column in source.values()):
+            return [dict(zip(source, row, strict=True)) for row in zip_longest(*source.values())]
         return [source]
     if hasattr(source, "iterrows"):  # pandas
         return source.astype(object).where(source.notna(), None).to_dict("records")
@@ -60,6 +63,7 @@ def _text_and_id(record: Any, options: ReadOptions) -> dict[str, Any]:
     except NarrativeError:
         return dict.fromkeys(names)
     fields = {text: record[text] if isinstance(record[text], str | int | float) else None}
-    if doc_id and record[doc_id] is not None:
-        fields[doc_id] = str(record[doc_id])
+    if doc_id and (value := record[doc_id]) is not None:
+        # pandas makes floats of whole numbers in a column with empty cells.
+        fields[doc_id] = str(value).removesuffix(".0" * isinstance(value, float))
     return fields

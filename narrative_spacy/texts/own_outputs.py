@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from narrative_spacy.outputs import kinds
+from narrative_spacy.outputs.edits import checksum_file
 
 _FOLDERS = {
     "_extraction.json": (
@@ -33,7 +34,9 @@ _ANY_OUTPUT = kinds.FileKind(
 def is_own_output(path: Path) -> bool:
     """Whether we wrote this file or folder. A user's file inside an output folder is theirs."""
     try:
-        return _is_part_of_output_folder(path) or (path.is_file() and _ANY_OUTPUT.recognises(path))
+        is_table = path.suffix.lower() == ".csv" and checksum_file(path).exists()
+        is_file = is_table or (path.is_file() and _ANY_OUTPUT.recognises(path))
+        return is_file or _is_part_of_output_folder(path)
     except OSError:  # the reader lists it as a failure
         return False
 

@@ -135,3 +135,10 @@ def test_a_parse_with_universal_labels_is_refused(component):
     doc = Doc(nlp.vocab, words, tags=["NNP", "VBD", "NN"], pos=["PROPN", "VERB", "NOUN"], **parse)
     with pytest.raises(NarrativeError, match=f"{component}: the parse has Universal Dependencies"):
         nlp(doc)
+
+
+def test_merging_tokens_between_coreference_and_chains_is_an_error():
+    nlp = narrative_spacy.load(model=None, entities=True)
+    nlp.add_pipe("merge_entities", after="narrative_coref")
+    with pytest.raises(narrative_spacy.NarrativeError, match="retokenize before coreference"):
+        nlp("Tom Smith went to Paris. Then he paid the bill and left.")

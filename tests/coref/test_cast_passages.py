@@ -232,3 +232,14 @@ def test_the_draft_gives_a_narrator_a_range(with_cast):  # noqa: F811
     assert narrators(doc) == ["Ann", "Ann", "Tom"]
     rows = [(row.section, row.uses) for row in draft_cast(doc) if row.alias == "I"]
     assert rows == [("#0 to #1", 2), ("#2", 2)]
+
+
+def test_a_character_that_is_only_part_of_a_name_in_the_text_is_reported(corrected):
+    with pytest.warns(UserWarning, match="'Beth' is taken as another character than 'Beth March'"):
+        corrected("she,Beth,she baked a cake\n", VISIT.replace("Beth", "Beth March"))
+
+
+@pytest.mark.parametrize("name", ["2-", "2 to end", "Chapter 2 to the end", "#1 onwards"])
+def test_a_range_may_run_to_the_last_section(name):
+    index = SectionIndex(["Chapter 1", "Chapter 2", "Chapter 3", "Epilogue"])
+    assert index.places(name) == {1, 2, 3}

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from narrative_spacy import NarrativeError
 from narrative_spacy.outputs.kinds import DRAFT
 from narrative_spacy.outputs.spreadsheets import unescaped, write_csv
+from narrative_spacy.texts.inputs import find_inputs
 
 
 def test_the_bytes_that_excel_needs(tmp_path):
@@ -36,3 +37,15 @@ def test_only_the_same_table_is_replaced_and_never_a_draft(tmp_path):
     with pytest.raises(NarrativeError, match="may hold your changes"):
         write_csv(path, ["a"], [[3]], DRAFT)
     assert path.read_text("utf-8-sig").split() == ["a", "2"]
+
+
+def test_a_table_is_replaced_by_the_same_with_passages_and_back(tmp_path):
+    for header in (["a"], ["a", "passage"], ["a"]):
+        write_csv(tmp_path / "t.csv", header, [])
+        assert list(pd.read_csv(tmp_path / "t.csv")) == header
+
+
+def test_our_table_in_a_corpus_folder_is_no_input(tmp_path):
+    write_csv(tmp_path / "quotes.csv", ["text"], [["Go away."]])
+    (tmp_path / "stories.csv").write_text("text\nTom left.\n")
+    assert [file.path.name for file in find_inputs([tmp_path], tmp_path / "out")] == ["stories.csv"]

@@ -1,5 +1,6 @@
 """`induce_scripts`, from shards or from a model."""
 
+import os
 import sys
 from collections.abc import Iterable
 from os import PathLike
@@ -26,7 +27,7 @@ MOST_ABOUT = 4
 def is_model(source: object) -> bool:
     """Whether `source` is a model or the folder of one, and not chains."""
     if isinstance(source, str | PathLike):
-        return (Path(source) / MANIFEST).exists() or (Path(source) / "arrays").is_dir()
+        return any(os.path.exists(Path(source, part)) for part in (MANIFEST, "arrays"))
     return isinstance(source, ScriptModel)
 
 

@@ -64,7 +64,24 @@ def apply_cast(
         finder = PassageFinder(doc, tree)
         for row in passage_rows:
             corrections.add(row, characters[row.character], finder, partial(rows.holds_at, row))
+        for name in dict.fromkeys(row.character for row in corrections.targets):
+            if not characters[name].current.mentions:
+                _warn_of_similar_name(name, tree, entities.mentions)
     return rows.found | set(corrections.targets)
+
+
+def _warn_of_similar_name(character: str, tree: Tree, mentions: list[Mention]) -> None:
+    """Warn if a character whom no alias matches shares a word with a name in the text."""
+    words = set(character.lower().split())
+    for mention in mentions:
+        if mention.proper and not words.isdisjoint(mention.name):
+            name = " ".join(tree.text[mention.proper[0] : mention.proper[1]])
+            warnings.warn(
+                f"the cast file's {character!r} is taken as another character than {name!r}; "
+                f"if they are one, add a row with the alias {name!r}",
+                stacklevel=1,
+            )
+            return
 
 
 def _narrator_rows(cast: Cast) -> Cast:

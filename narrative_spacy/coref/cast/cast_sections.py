@@ -12,6 +12,10 @@ _Words = tuple[str | int, ...]
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
 _DIGITS = re.compile(r"\d{1,6}")
 _RANGE_MARK = re.compile(r"\s+(?:to|through)\s+|\s*(?:[-‐‑–—−]+|\.\.+|…)\s*", re.IGNORECASE)
+_OPEN_RANGE = re.compile(
+    r"((?:[a-z]+ )?#?\d+)(?:\s*[-–]|(?:\s*[-–]| to(?: the)?)\s*end| on(?:wards?)?)", re.IGNORECASE
+)
+"""A range to the last section: "2-", "Chapter 2 to the end", "#2 onwards"."""
 _PLURAL_DIVISION = re.compile(rf"^({'|'.join(sorted(BOOK_OR_PLAY_DIVISIONS))})s\b", re.IGNORECASE)
 _LAST_WORD = re.compile(r"\w+\W*$")
 _CHAPTERS = ("chapter", "chap")
@@ -25,6 +29,8 @@ class SectionIndex:
 
     def places(self, name: str) -> set[int]:
         """The places of the sections that `name`, the `section` of a `CastRow`, stands for."""
+        if open_range := _OPEN_RANGE.fullmatch(name):
+            name = f"{open_range[1]} to {PLACE_PREFIX}{len(self._titles) - 1}"
         return self._named(name) or self._range(name)
 
     def _range(self, name: str) -> set[int]:

@@ -29,6 +29,8 @@ _GENDER_WORDS = {"m": "he", "male": "he", "f": "she", "female": "she"}
 _UNUSED_SHOWN = 10
 _SHORTEST_PASSAGE = 2
 """In words. A single word could match elsewhere in a text that has changed."""
+_WHOLE_FLOAT = re.compile(r"^(\d+)\.0$")
+"""A whole number, as pandas saves it in a column with empty cells."""
 _COLUMN_AFFIXES = re.compile(
     r"^(?:(?:only|in|from|to|until|start|end)_?)+(?=[a-z]{3})"
     r"|_?(?:id|no|num|number|name|title|range|from|to|until|start|end)?s?$"
@@ -111,7 +113,9 @@ def read_cast(path: str | PathLike[str]) -> Cast:
 def unused_warnings(rows: Cast) -> Iterator[UserWarning]:
     """A warning for the aliases that never occurred, and one for such passages."""
     if aliases := _listed([row for row in rows if not row.passage]):
-        yield UserWarning(f"the cast file has aliases that never occur: {aliases}")
+        has_sections = any(row.section for row in rows if not row.passage)
+        advice = "; check too that the text has those sections" if has_sections else ""
+        yield UserWarning(f"the cast file has aliases that never occur: {aliases}{advice}")
     if passages := _listed([row for row in rows if row.passage]):
         yield MissingPassage(
             f"the cast file has passages that are not in the text: {passages}; "
@@ -168,9 +172,9 @@ def _line(file: OpenFile, line: int, record: Mapping[str, str | None]) -> Docume
             )
     row = CastRow(*(cells.get(name, "") for name in CastRow._fields))
     gender = _GENDER_WORDS.get(row.gender.lower(), row.gender.lower())
-    section = row.section.removesuffix(".0")  # as pandas saves a column with empty cells
+    section, doc_id = (_WHOLE_FLOAT.sub(r"\1", cell) for cell in (row.section, row.doc_id))
     is_old_draft = bool(cells.get("first_line")) and "first_heading" not in cells
-    row = row._replace(gender=gender, section=section)
+    row = row._replace(gender=gender, section=section, doc_id=doc_id)
     return _CastLine(file.source, line, "", "", row=row, is_old_draft=is_old_draft)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from narrative_spacy.coref.dialogue.turns import Dialogue
 from narrative_spacy.coref.encoder.markables import Integers, Markable
 
-NEW, EARLIER, FIRST_ANTECEDENT = range(3)
-"""The columns of the scores: no antecedent, one before the reach, and then each one in reach."""
+EARLIER, FIRST_ANTECEDENT = 1, 2
+"""The columns of the scores are no antecedent, one before the reach, and then each one in reach."""
 IMPOSSIBLE = -1e4
 """The score of an option that is ruled out."""
 _LEAST_PROBABILITY = 2e-3
