@@ -54,7 +54,7 @@ def evaluate(
         write_tests: A file for the tests, with `window` events on each side of the gap.
     """
     if isinstance(model, str | PathLike):
-        model = ScriptModel.load(model)
+        model = ScriptModel.load(Path(model))
     names = (["unigram"] if baseline else []) + ranker_names(rankers, default=model.rankers)
     trained = {name: model.ranker(name) for name in names}
     outside = outside_names(scores, [*trained, OVERLAP] if mcnc else trained)
