@@ -83,3 +83,7 @@ def test_it_chooses_the_speaker_of_an_untagged_turn(nlp):
         draft = resolved(nlp, 'Tom sat down beside Ann.\n\n"I am tired."', {SPEAKER: name})
         [turn] = draft.dialogue.turns
         assert name in [draft.tree.text[m.head] for m in turn.speaker.current.mentions]
+
+
+def test_it_cannot_join_the_subject_of_a_verb_with_its_object(nlp):
+    assert clusters(nlp, "Ida sat alone. I thank you.", {"you": "I"}) == []

@@ -11,7 +11,7 @@ import numpy as np
 
 from narrative_spacy.coref.builtin.candidates import find_candidates
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
-from narrative_spacy.coref.builtin.profiles import Profile
+from narrative_spacy.coref.builtin.profiles import Profile, coargument
 from narrative_spacy.coref.choices import Choice
 from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.encoder.antecedents import Antecedents
@@ -35,8 +35,8 @@ _SINGULAR_THEY = 0.6
 """The encoder's probability above which "they" may be one firm, or someone of unknown gender."""
 # A speaker's or a hearer's score gains _PART_WEIGHT * ln(encoder + _PART_FLOOR).
 _PART_WEIGHT, _PART_FLOOR = 0.7, 0.05
-_LEAST_TO_JOIN = 0.45
-"""The probability that `join_leftovers` needs."""
+_LEAST_TO_JOIN, _LEAST_TO_JOIN_NAME = 0.45, 0.7
+"""The probability that `join_leftovers` needs, for most first mentions and for a name."""
 
 Probabilities = dict[Entity | None, float]
 """Of each earlier entity, and under None of a new one."""
@@ -49,15 +49,15 @@ class JointRanker(FeatureRanker):
         super().__init__(draft, weights.antecedents.choose)
         self._entities, self._weights, self._antecedents = draft.entities, weights, antecedents
         self._choices, self._corrected = draft.choices, draft.corrected
-        self._feature_weight = feature_weight
+        self._tree, self._feature_weight = draft.tree, feature_weight
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The best entity that agrees with a mention, among those that either source proposes."""
         mention, own = profile.mention, self._entities.of[profile.mention]
         by_encoder = self._by_encoder(mention)
         by_encoder[None] += by_encoder.pop(own, 0)
-        if coargument := self._entities.at.get(profile.coargument):
-            by_encoder.pop(self._entities.of[coargument], 0)
+        if other := self._entities.at.get(profile.coargument):
+            by_encoder.pop(self._entities.of[other], 0)
         best = max(by_encoder, key=by_encoder.__getitem__)
         if mention.kind == THEY and best and not best.sex and by_encoder[best] > _SINGULAR_THEY:
             own.plural = best.plural
@@ -118,13 +118,21 @@ class JointRanker(FeatureRanker):
             found = self._by_encoder(mention)
             others = (entity for entity in found if entity and entity is not own)
             best = max(others, key=found.__getitem__, default=None)
-            if best and found[best] > _LEAST_TO_JOIN and self._may_join(own, best):
+            least = _LEAST_TO_JOIN_NAME if mention.kind == NAME else _LEAST_TO_JOIN
+            is_likely = best and found[best] > least and self._may_join(own, best)
+            if best and is_likely and not self._share_a_verb(own, best):
                 entities.merge(best, own)
                 self._choices.antecedents[mention] = Choice(found[best], best)
             seen.add(entities.of[mention])
 
     def _may_join(self, one: Entity, other: Entity) -> bool:
         return one.agrees(other) and not have_different_owners(self._entities, one, other)
+
+    def _share_a_verb(self, one: Entity, other: Entity) -> bool:
+        """Whether one is the subject of a verb whose object is the other, as in "I thank you"."""
+        fewer, more = sorted((one, other), key=lambda entity: len(entity.mentions))
+        found = (self._entities.at.get(coargument(self._tree, each)) for each in fewer.mentions)
+        return any(self._entities.of[mention] is more for mention in found if mention)
 
     def _by_features(self, profile: Profile) -> Probabilities:
         candidates = find_candidates(self.memory, profile)

@@ -170,7 +170,7 @@ class _Profiler:
             governor,
             self.rows.get(tree.lemma[governor], 0),
             self.rows.get(tree.lemma[predicate], 0),
-            -1 if is_reflexive or mention.kind == GROUP else _coargument(tree, word),
+            coargument(tree, mention),
             _binder(tree, word) if is_reflexive else -1,
             bytes(use),
             bytes(_noun_features(tree, mention)),
@@ -226,7 +226,11 @@ def _predicate_and_frame(tree: Tree, argument: int) -> tuple[int, int]:
     return predicate, _FRAME[has_adjective, has_noun, has_clause, has_object]
 
 
-def _coargument(tree: Tree, word: int) -> int:
+def coargument(tree: Tree, mention: Mention) -> int:
+    """The value of `Profile.coargument`."""
+    word = mention.head
+    if mention.kind == GROUP or tree.lower[word] in REFLEXIVES:
+        return -1
     verb, wanted = tree.head[word], _COARGUMENT_DEP.get(tree.dep[word])
     if wanted and tree.pos[verb] == "VERB" and tree.lemma[verb] not in EQUATING_VERBS:
         for child in tree.children[verb]:
