@@ -185,6 +185,7 @@ commands:
         --corpus "${vars.stories}/wikipedia-plots.jsonl.gz" --words 850000
         --corpus "${vars.stories}/rocstories.jsonl.gz" --words 500000
         --corpus "${vars.stories}/mcscript.jsonl.gz" --words 250000
+        --corpus ../data/tellings/train.jsonl --words 60000
       - python -m scripts.small_encoder label "${vars.out}/small-encoder"
       - >-
         python -m scripts.small_encoder train "${vars.out}/small-encoder"
@@ -280,9 +281,9 @@ commands:
     script:
       - >-
         python -m scripts.reader.build --start-from "${vars.out}/reader-1.npz"
-        "${vars.stories}/wikinews.jsonl.gz" --passes 1
+        "${vars.stories}/wikinews.jsonl.gz" --passes 2
         ../data/tellings/train.jsonl --passes 2
-        "${vars.stories}/gutenberg.jsonl.gz" --passes 0.12
+        "${vars.stories}/gutenberg.jsonl.gz" --passes 0.2
         "${vars.stories}/mcscript.jsonl.gz" --passes 0.5
         --leave-out reader-left-out.txt --checkpoint "${vars.out}/reader-2.pt"
         -o "${vars.out}/reader-2.npz"

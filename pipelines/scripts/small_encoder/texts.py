@@ -27,8 +27,8 @@ WITHOUT_PARAGRAPHS = 6
 
 
 def stories(path: Path) -> list[str]:
-    """The texts of a gzipped JSON Lines file."""
-    records = srsly.read_gzip_jsonl(path)
+    """The texts of a JSON Lines file, which may be gzipped."""
+    records = srsly.read_gzip_jsonl(path) if path.suffix == ".gz" else srsly.read_jsonl(path)
     return [record["text"] for record in records if record.get("book") != LEFT_OUT]
 
 
