@@ -58,7 +58,7 @@ def chain_ends(
 def _append(texts: MarkedTexts, tree: Tree, chains: Sequence[ChainData]) -> None:
     """Add the text's words, and a mark for each mention and event of its chains."""
     # Sentences and paragraphs are numbered on from this place too, so that no two texts share one.
-    first, index, add = len(texts.words), tree.index, texts.marks.append
+    first, index, add = len(texts.words), tree.index, texts.marks.extend
     texts.words.extend(words_of(tree))
     texts.sentences.extend(map(first.__add__, tree.sentence))
     texts.paragraphs.extend(map(first.__add__, tree.paragraph))

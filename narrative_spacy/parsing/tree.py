@@ -156,7 +156,7 @@ def _word_heads(token_head: NDArray[np.intp], index: NDArray[np.intp]) -> NDArra
 
 
 def _children(heads: list[int]) -> list[Sequence[int]]:
-    """Words without children share one empty tuple, which saves the garbage collector work."""
+    """They are tuples, since the garbage collector stops tracking a tuple of numbers."""
     children: list[Any] = [()] * len(heads)
     for word, head in enumerate(heads):
         if word == head:
@@ -165,7 +165,7 @@ def _children(heads: list[int]) -> list[Sequence[int]]:
             children[head].append(word)
         else:
             children[head] = [word]
-    return children
+    return list(map(tuple, children))
 
 
 def sentence_numbers(heads: NDArray[np.intp]) -> list[int]:

@@ -35,18 +35,22 @@ class ChainEnd(NamedTuple):
 
 
 class MarkedTexts(NamedTuple):
-    """Texts laid end to end, as in `Stories`. `heads` pairs each with its `head_spelling`."""
+    """Texts laid end to end, as in `Stories`. `heads` pairs each with its `head_spelling`.
+
+    `marks` has three numbers for each mark: its entity, its place and its `SceneMark`.
+    """
 
     words: list[str]
     sentences: list[int]
     paragraphs: list[int]
     heads: list[tuple[str, str]]
-    marks: list[tuple[int, int, int]]
+    marks: list[int]
 
     def encoded(self, reader: GapReader) -> Stories:
         places = np.array(self.sentences), np.array(self.paragraphs)
         heads = reader.encode(spelling for _, spelling in self.heads)
-        return Stories(reader.encode(self.words), *places, heads, np.array(self.marks).T)
+        marks = np.fromiter(self.marks, np.int64).reshape(-1, 3).T
+        return Stories(reader.encode(self.words), *places, heads, marks)
 
 
 class NextEvents:

@@ -67,8 +67,8 @@ def test_they_follow_where_an_encoder_prefers_someone_else(nlp):
     doc = nlp("A girl came. She baked a cake. Then she sang.")
     draft = Draft(tree_of(doc), (), [CastRow("she", "Beth", passage="she baked")], doc)
     at, of = draft.entities.at, draft.entities.of
-    found = dict.fromkeys(Markables.of(draft.dialogue).items, Distribution(1, 0, [], 0))
-    found |= {at[word]: Distribution(0, 0, [(at[to], 1)], 0) for word, to in ((4, 1), (10, 4))}
+    found = dict.fromkeys(Markables.of(draft.dialogue).items, Distribution(1, 0, {}, 0))
+    found |= {at[word]: Distribution(0, 0, {at[to]: 1}, 0) for word, to in ((4, 1), (10, 4))}
     resolve([draft], bundled_weights(), encoder_that_finds(found))
     assert [of[at[word]].character for word in (1, 4, 10)] == ["", "Beth", "Beth"]
 

@@ -23,12 +23,12 @@ def resolved(nlp, text, links):
     named = {tree.text[item.head]: item for item in reversed(items) if isinstance(item, Mention)}
     for turn in draft.dialogue.turns:
         named[SPEAKER] = turn, SPEAKER
-    found = dict.fromkeys(items, Distribution(1, 0, [], 0))
+    found = dict.fromkeys(items, Distribution(1, 0, {}, 0))
     for anaphor, target in links.items():
         found[named[anaphor]] = (
-            Distribution(0, 1, [], named[anaphor].head)
+            Distribution(0, 1, {}, named[anaphor].head)
             if target == EARLIER
-            else Distribution(0, 0, [(named[target], 1)], 0)
+            else Distribution(0, 0, {named[target]: 1}, 0)
         )
     resolve([draft], bundled_weights(), encoder_that_finds(found))
     return draft

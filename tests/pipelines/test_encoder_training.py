@@ -85,4 +85,4 @@ def test_training_learns_resumes_and_gives_weights_that_predict_the_same(nlp, tr
     dialogue = Draft(tree_of(nlp(TEXT))).dialogue
     tom, ann, _, he, _, she = dialogue.entities.mentions
     [found] = encoder.antecedents([dialogue])
-    assert [found[pronoun].antecedents[0][0] for pronoun in (he, she)] == [tom, ann]
+    assert [next(iter(found[pronoun].antecedents)) for pronoun in (he, she)] == [tom, ann]

@@ -17,10 +17,10 @@ STORY = (
 def test_a_label_sums_the_probabilities_of_an_entitys_mentions():
     found = labels.soft_labels(
         {
-            "Tom": Distribution(1, 0, [], 0),
-            "Bob": Distribution(0.8, 0, [("Tom", 0.2)], 0),
-            "his": Distribution(0, 0, [("Tom", 0.9), ("Bob", 0.1)], 0),
-            "he": Distribution(0, 0, [("Tom", 0.3), ("Bob", 0.4), ("his", 0.3)], 0),
+            "Tom": Distribution(1, 0, {}, 0),
+            "Bob": Distribution(0.8, 0, {"Tom": 0.2}, 0),
+            "his": Distribution(0, 0, {"Tom": 0.9, "Bob": 0.1}, 0),
+            "he": Distribution(0, 0, {"Tom": 0.3, "Bob": 0.4, "his": 0.3}, 0),
         }
     )
     assert found["entity"].tolist() == [0, 1, 0, 0]

@@ -147,7 +147,7 @@ class JointRanker(FeatureRanker):
         """The probabilities of a markable's antecedents, summed over each entity's mentions."""
         found = self._antecedents[markable]
         summed: Probabilities = defaultdict(float, {None: found.new})
-        for antecedent, probability in found.antecedents:
+        for antecedent, probability in found.antecedents.items():
             summed[self._entity_of(antecedent)] += probability
         return summed
 

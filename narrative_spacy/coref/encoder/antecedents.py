@@ -1,7 +1,7 @@
 """What an encoder says of each markable: how likely each earlier one is as its antecedent."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -24,7 +24,7 @@ class Distribution(NamedTuple):
     """That it has no antecedent."""
     earlier: float
     """That its antecedents all lie before the encoder's reach."""
-    antecedents: list[tuple[Markable, float]]
+    antecedents: dict[Markable, float]
     """The likely ones in reach."""
     reach: int
     """The first word in reach."""
@@ -51,9 +51,8 @@ def distributions(
     """
     rows, columns = np.nonzero(probabilities[:, FIRST_ANTECEDENT:] >= _LEAST_PROBABILITY)
     antecedents = map(items.__getitem__, (firsts[rows] + columns).tolist())
-    values = probabilities[rows, columns + FIRST_ANTECEDENT].tolist()
-    pairs = list(zip(antecedents, values, strict=True))
-    edges = rows.searchsorted(np.arange(len(probabilities) + 1)).tolist()
-    likely = [pairs[start:end] for start, end in pairwise(edges)]
+    pairs = zip(antecedents, probabilities[rows, columns + FIRST_ANTECEDENT].tolist(), strict=True)
+    counts = np.bincount(rows, minlength=len(probabilities)).tolist()
+    likely = [dict(islice(pairs, count)) for count in counts]
     new, earlier = probabilities[:, :FIRST_ANTECEDENT].T.tolist()
     return list(map(Distribution, new, earlier, likely, reaches.tolist()))

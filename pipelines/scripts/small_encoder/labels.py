@@ -38,7 +38,7 @@ def soft_labels(antecedents: Antecedents) -> np.ndarray:
     labels = []
     for number, (markable, found) in enumerate(antecedents.items()):
         summed: dict[int, float] = defaultdict(float)
-        for antecedent, probability in found.antecedents:
+        for antecedent, probability in found.antecedents.items():
             summed[entity_of[antecedent]] += probability
         best = nlargest(ENTITIES_KEPT, summed.items(), key=lambda pair: pair[1])
         best += [(-1, 0)] * (ENTITIES_KEPT - len(best))

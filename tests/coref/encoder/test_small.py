@@ -52,8 +52,8 @@ def test_each_markable_of_a_long_text_gets_earlier_antecedents(nlp, monkeypatch)
     places = {item: place for place, item in enumerate(Markables.of(text).items)}
     assert list(found) == list(places)
     for item, (new, earlier, antecedents, _) in found.items():
-        assert all(0 < places[item] - places[other] <= BACK for other, _ in antecedents)
-        assert 0.85 < new + earlier + sum(share for _, share in antecedents) < 1.001
+        assert all(0 < places[item] - places[other] <= BACK for other in antecedents)
+        assert 0.85 < new + earlier + sum(antecedents.values()) < 1.001
 
 
 def test_a_text_gets_the_same_probabilities_in_any_batch(nlp):
@@ -70,7 +70,7 @@ def test_it_finds_a_pronouns_antecedent_by_itself(nlp):
     [found] = small_encoder().antecedents([text])
     words = text.tree.text
     likeliest = {
-        words[mention.head]: words[max(each.antecedents, key=lambda pair: pair[1])[0].head]
+        words[mention.head]: words[max(each.antecedents, key=each.antecedents.get).head]
         for mention, each in found.items()
         if each.new < 0.5
     }

@@ -100,10 +100,10 @@ def test_a_long_text_gets_a_distribution_over_earlier_words(transformer_nlp):
     [found] = transformer_nlp.get_pipe("narrative_coref").open_encoder().antecedents([dialogue])
     for mention in dialogue.entities.mentions:
         new, earlier, antecedents, reach = found[mention]
-        assert new + earlier + sum(share for _, share in antecedents) == pytest.approx(1, abs=0.1)
+        assert new + earlier + sum(antecedents.values()) == pytest.approx(1, abs=0.1)
         assert all(
             reach <= other.head <= mention.head
-            for other, _ in antecedents
+            for other in antecedents
             if other.kind != GROUP != mention.kind
         )
     assert found[dialogue.entities.mentions[-1]].reach > 0
