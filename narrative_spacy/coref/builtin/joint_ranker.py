@@ -17,24 +17,27 @@ from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.encoder.antecedents import Antecedents
 from narrative_spacy.coref.encoder.markables import HEARER, SPEAKER, Markable
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import FIRST, NAME, THEY, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, SHE, THEY, YOU, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.coref.rules import Draft
 from narrative_spacy.coref.weights import Weights
 
 # An entity's score is ln(encoder + _ENCODER_FLOOR) + weight * ln(features + _FEATURE_FLOOR).
-_ENCODER_FLOOR, _FEATURE_FLOOR = 1e-3, 0.1
+_ENCODER_FLOOR, _FEATURE_FLOOR = 1e-3, 0.01
 _FEATURE_WEIGHT_OF_NAMES = 1.5
 """A wrong link of a new name can fuse two characters for a whole book, so it needs more support."""
 _NEW_PENALTY = 0.4
 """Taken from the score of a new entity, for pronouns and common nouns."""
-_SURE = 0.9
-"""If the encoder gives an option more than this, the features are not computed."""
+_SURE, _SURE_OF_HE_OR_SHE = 0.9, 0.98
+"""If the encoder gives an option more than this, the features are not computed.
+
+The bar is higher for "he" and "she", since in novels the features often correct the encoder there.
+"""
 _SINGULAR_THEY = 0.6
 """The encoder's probability above which "they" may be one firm, or someone of unknown gender."""
-# A speaker's or a hearer's score gains _PART_WEIGHT * ln(encoder + _PART_FLOOR).
-_PART_WEIGHT, _PART_FLOOR = 0.7, 0.05
+# A speaker's or a hearer's score gains _PART_WEIGHT / weight * ln(encoder + _PART_FLOOR).
+_PART_WEIGHT, _PART_FLOOR = 0.6, 0.05
 _LEAST_TO_JOIN, _LEAST_TO_JOIN_NAME = 0.45, 0.7
 """The probability that `join_leftovers` needs, for most first mentions and for a name."""
 
@@ -62,7 +65,8 @@ class JointRanker(FeatureRanker):
         if mention.kind == THEY and best and not best.sex and by_encoder[best] > _SINGULAR_THEY:
             own.plural = best.plural
         is_allowed = not best or (mention.kind != NAME and self._may_join(own, best))
-        if is_allowed and by_encoder[best] > _SURE:
+        sure = _SURE_OF_HE_OR_SHE if mention.kind <= SHE else _SURE
+        if is_allowed and by_encoder[best] > sure:
             return self._record(mention, best, by_encoder[best])
         odds = self._joint_odds(profile, by_encoder)
         best = max(odds, key=odds.__getitem__)
@@ -101,7 +105,7 @@ class JointRanker(FeatureRanker):
         found = map(self._by_encoder, [of_turn, *pronouns[:1]])
         shares = np.mean([[each[entity] for entity in entities] for each in found], axis=0)
         shares += self._antecedents[of_turn].earlier / len(entities)
-        prior = _PART_WEIGHT * np.log(shares + _PART_FLOOR)
+        prior = _PART_WEIGHT / self._feature_weight * np.log(shares + _PART_FLOOR)
         options = options._replace(prior=prior)
         return self._choices.part(self._weights.speakers, options, candidates, turn, hearer)
 

@@ -32,7 +32,7 @@ class _Part(NamedTuple):
 
 
 class SmallEncoder:
-    feature_weight = 1.0
+    feature_weight = 1.5
 
     def __init__(self, weights: bytes) -> None:
         with SMALL_FORMAT.open(weights, "the saved encoder") as stored:

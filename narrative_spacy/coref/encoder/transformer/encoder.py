@@ -34,7 +34,7 @@ class _Window(NamedTuple):
 class TransformerEncoder:
     """Adds the `stored` adapters to the weights of `backbone`, and sets it up for `hardware`."""
 
-    feature_weight = 0.5
+    feature_weight = 1.0
     context = (96, 24)
     """The word pieces that a window reads before and after the words that it resolves."""
 
