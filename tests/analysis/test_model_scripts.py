@@ -99,7 +99,7 @@ def test_the_command_gives_text_json_and_a_graph(model, tmp_path):
     ("about", "expected"),
     [
         (["sit", "order/nsubj"], {"wait", "eat", "drink", "enjoy", "pay"}),
-        ("arrest/dobj", {"steal", "rob", "catch", "sentence", "escape"}),
+        ("arrest/dobj", {"steal", "catch", "charge", "convict", "sentence", "jail"}),
         ("cook/nsubj", {"heat", "boil", "mix", "pour", "stir", "prepare", "eat", "burn"}),
         ("propose/nsubj", {"meet", "date", "love", "marry", "plan"}),
     ],

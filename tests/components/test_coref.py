@@ -46,7 +46,7 @@ def test_saved_weights_outlive_their_file(nlp, tmp_path):
         resolver(str(path)).from_disk(tmp_path / "saved"),
         resolver(str(path)).from_bytes(saved.to_bytes()),
     ):
-        assert clusters(loaded(nlp(TEXT))) == CLUSTERS[1:]  # what the rules find alone
+        assert loaded.open().antecedents.output == pytest.approx(contrary.output, abs=1e-2)
     assert clusters(resolver()(nlp(TEXT))) == CLUSTERS
 
 

@@ -191,7 +191,7 @@ def test_a_speaker_whom_the_text_never_mentions_is_reported(corrected):
 
 def test_a_saved_resolver_keeps_the_rows(nlp, corrected):
     corrected("she,Zoe,she baked")
-    restored = spacy.blank("en").add_pipe("narrative_coref", config={"encoder": None})
+    restored = spacy.blank("en").add_pipe("narrative_coref")
     restored.from_bytes(nlp.get_pipe("narrative_coref").to_bytes())
     assert restored.cast == [CastRow("she", "Zoe", passage="she baked")]
 

@@ -41,10 +41,12 @@ def test_an_object_is_not_its_verbs_subject_however_that_is_spelled(name):
 
 
 def test_a_reflexive_is_its_verbs_subject():
-    asked = choices(
+    doc = parse(
         "Jack/NNP/nsubj/1 fell/VBD/ROOT/1", "Tom/NNP/nsubj/1 helped/VBD/ROOT/1 himself/PRP/dobj/1"
     )
-    assert list(asked["himself"]) == ["Tom"]
+    read(draft := Draft(tree_of(doc)), FeatureRanker(draft, lambda *_: 0), lambda *_: 0)
+    [cluster] = draft.entities.clusters()
+    assert [draft.tree.text[mention.head] for mention in cluster] == ["Tom", "himself"]
 
 
 @pytest.mark.parametrize(

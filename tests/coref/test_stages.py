@@ -108,7 +108,7 @@ STAGES = {
         "The soldiers1 attacked the castle2. They1 burned it2."),
     "reflexives": (profiles, "_binder", returning(-1), no_candidate,
         "The king2 told the cook1 to hide himself1."),
-    "subject is not object": (profiles, "_coargument", returning(-1), pronouns_only,
+    "subject is not object": (profiles, "coargument", returning(-1), pronouns_only,
         "The king1 slept. The cook2 woke him1."),
     "pronoun before its noun": (resolver, "_cataphoric_subject", returning(None), first_candidate,
         "Mary2 slept. Before she1 left, Agnes1 locked the shed."),

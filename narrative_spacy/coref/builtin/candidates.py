@@ -33,11 +33,29 @@ def find_candidates(memory: Memory, profile: Profile) -> list[Trace]:
         found = _for_plural_pronoun(memory, profile, own)
     else:
         found = [] if _is_always_new(profile) else _for_noun(memory, profile, own)
-    if found and profile.turn and (profile.turn.is_labelled or profile.turn.outer):
+    if found and _is_in_transcript(profile):
         found = [trace for trace in found if _fits_transcript(profile, own, trace)]
     if found and (other := entities.at.get(profile.coargument)):
         return [trace for trace in found if trace.entity is not entities.of[other]]
     return found
+
+
+def is_ruled_out(memory: Memory, profile: Profile, entity: Entity) -> bool:
+    """Whether the text's form forbids an entity that an encoder proposes, whatever the words say."""
+    if entity.narrator and not profile.quote:
+        return True
+    if not (trace := memory.traces.get(entity)):
+        return False
+    if profile.mention.kind == THEY and not _may_follow(trace, _pair_before(memory, profile)):
+        return True
+    own = memory.entities.of[profile.mention]
+    if own.label and not trace.narrated:
+        return True  # a speaker is seldom someone who was only spoken of
+    return _is_in_transcript(profile) and not _fits_transcript(profile, own, trace)
+
+
+def _is_in_transcript(profile: Profile) -> bool:
+    return bool(profile.turn and (profile.turn.is_labelled or profile.turn.outer))
 
 
 def _fits_transcript(profile: Profile, own: Entity, trace: Trace) -> bool:
@@ -111,9 +129,13 @@ def _for_plural_pronoun(memory: Memory, profile: Profile, own: Entity) -> list[T
     found = _latest(own, memory.plurals, most=6, since=profile.head - RECENT)
     if profile.mention.kind == WE:
         return [trace for trace in found if trace.entity.animate or trace.pronoun]
-    if pair := _pair_before(memory, profile):
-        return [trace for trace in found if trace.pronoun or trace.last.sentence >= pair.sentence]
-    return found
+    pair = _pair_before(memory, profile)
+    return [trace for trace in found if _may_follow(trace, pair)]
+
+
+def _may_follow(trace: Trace, pair: Profile | None) -> bool:
+    """Whether an entity can be the "they" that comes just after a `pair` of people."""
+    return not pair or bool(trace.pronoun) or trace.last.sentence >= pair.sentence
 
 
 def _pair_before(memory: Memory, they: Profile) -> Profile | None:

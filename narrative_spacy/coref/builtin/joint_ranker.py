@@ -9,7 +9,7 @@ from math import exp
 
 import numpy as np
 
-from narrative_spacy.coref.builtin.candidates import find_candidates
+from narrative_spacy.coref.builtin.candidates import find_candidates, is_ruled_out
 from narrative_spacy.coref.builtin.feature_ranker import FeatureRanker
 from narrative_spacy.coref.builtin.profiles import Profile, coargument
 from narrative_spacy.coref.choices import Choice
@@ -17,7 +17,7 @@ from narrative_spacy.coref.dialogue.turns import Turn
 from narrative_spacy.coref.encoder.antecedents import Antecedents
 from narrative_spacy.coref.encoder.markables import HEARER, SPEAKER, Markable
 from narrative_spacy.coref.entities import Entity
-from narrative_spacy.coref.mentions import FIRST, NAME, SHE, THEY, YOU, Mention
+from narrative_spacy.coref.mentions import FIRST, NAME, THEY, WE, YOU, Mention
 from narrative_spacy.coref.network import Options
 from narrative_spacy.coref.owners import have_different_owners
 from narrative_spacy.coref.rules import Draft
@@ -29,17 +29,19 @@ _FEATURE_WEIGHT_OF_NAMES = 1.5
 """A wrong link of a new name can fuse two characters for a whole book, so it needs more support."""
 _NEW_PENALTY = 0.4
 """Taken from the score of a new entity, for pronouns and common nouns."""
-_SURE, _SURE_OF_HE_OR_SHE = 0.9, 0.98
+_SURE, _SURE_OF_PRONOUNS = 0.9, 0.98
 """If the encoder gives an option more than this, the features are not computed.
 
-The bar is higher for "he" and "she", since in novels the features often correct the encoder there.
+The bar is higher for pronouns, since the features often correct the encoder there.
 """
 _SINGULAR_THEY = 0.6
 """The encoder's probability above which "they" may be one firm, or someone of unknown gender."""
 # A speaker's or a hearer's score gains _PART_WEIGHT / weight * ln(encoder + _PART_FLOOR).
 _PART_WEIGHT, _PART_FLOOR = 0.6, 0.05
-_LEAST_TO_JOIN, _LEAST_TO_JOIN_NAME = 0.45, 0.7
-"""The probability that `join_leftovers` needs, for most first mentions and for a name."""
+_LEAST_TO_JOIN, _LEAST_TO_RENAME = 0.45, 0.8
+"""The probability that `join_leftovers` needs, and that for a noun or name new to the entity."""
+_RECENT = 30
+"""An entity's latest mentions, among which a noun or name is sought."""
 
 Probabilities = dict[Entity | None, float]
 """Of each earlier entity, and under None of a new one."""
@@ -52,7 +54,10 @@ class JointRanker(FeatureRanker):
         super().__init__(draft, weights.antecedents.choose)
         self._entities, self._weights, self._antecedents = draft.entities, weights, antecedents
         self._choices, self._corrected = draft.choices, draft.corrected
-        self._tree, self._feature_weight = draft.tree, feature_weight
+        self._tree, self._is_report = draft.tree, draft.dialogue.is_report
+        self._feature_weight = feature_weight
+        self._overruled: set[Mention] = set()
+        """The mentions whose likeliest entity by the encoder was ruled out."""
 
     def antecedent(self, profile: Profile) -> Entity | None:
         """The best entity that agrees with a mention, among those that either source proposes."""
@@ -62,10 +67,14 @@ class JointRanker(FeatureRanker):
         if other := self._entities.at.get(profile.coargument):
             by_encoder.pop(self._entities.of[other], 0)
         best = max(by_encoder, key=by_encoder.__getitem__)
+        while best and is_ruled_out(self.memory, profile, best):
+            del by_encoder[best]
+            self._overruled.add(mention)
+            best = max(by_encoder, key=by_encoder.__getitem__)
         if mention.kind == THEY and best and not best.sex and by_encoder[best] > _SINGULAR_THEY:
             own.plural = best.plural
         is_allowed = not best or (mention.kind != NAME and self._may_join(own, best))
-        sure = _SURE_OF_HE_OR_SHE if mention.kind <= SHE else _SURE
+        sure = _SURE_OF_PRONOUNS if mention.kind <= THEY else _SURE
         if is_allowed and by_encoder[best] > sure:
             return self._record(mention, best, by_encoder[best])
         odds = self._joint_odds(profile, by_encoder)
@@ -84,6 +93,7 @@ class JointRanker(FeatureRanker):
             * (by_features.get(entity, 0) + _FEATURE_FLOOR) ** weight
             for entity in dict.fromkeys([*by_encoder, *by_features])
             if not entity or self._may_join(own, entity)
+            if entity in by_features or not entity or not is_ruled_out(self.memory, profile, entity)
         }
         odds[None] *= 1 if is_name else exp(-_NEW_PENALTY)
         return odds
@@ -122,12 +132,26 @@ class JointRanker(FeatureRanker):
             found = self._by_encoder(mention)
             others = (entity for entity in found if entity and entity is not own)
             best = max(others, key=found.__getitem__, default=None)
-            least = _LEAST_TO_JOIN_NAME if mention.kind == NAME else _LEAST_TO_JOIN
-            is_likely = best and found[best] > least and self._may_join(own, best)
-            if best and is_likely and not self._share_a_verb(own, best):
+            if best and found[best] > _LEAST_TO_JOIN and self._is_left_over(mention, best, found):
                 entities.merge(best, own)
                 self._choices.antecedents[mention] = Choice(found[best], best)
             seen.add(entities.of[mention])
+
+    def _is_left_over(self, first: Mention, host: Entity, found: Probabilities) -> bool:
+        """Whether the entity that starts with `first` is part of `host`.
+
+        Narrators, the user's characters and the "we" of a report have been placed by rules.
+        """
+        own = self._entities.of[first]
+        if own.narrator or host.narrator or own.character or own.label:
+            return False
+        if first in self._overruled or (first.kind == WE and self._is_report):
+            return False
+        if not self._may_join(own, host) or self._share_a_verb(own, host):
+            return False
+        if first.kind < NAME or any(first.key == each.key for each in host.mentions[-_RECENT:]):
+            return True
+        return found[host] > _LEAST_TO_RENAME
 
     def _may_join(self, one: Entity, other: Entity) -> bool:
         return one.agrees(other) and not have_different_owners(self._entities, one, other)

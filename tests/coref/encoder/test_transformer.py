@@ -76,6 +76,7 @@ def test_a_pipeline_saved_with_the_attention_reranker_gets_the_encoder(root):
     config = spacy.util.load_config(saved / "config.cfg", interpolate=False)
     assert config["components"]["narrative_parser"]["attention"] is True
     config["components"]["narrative_parser"]["pipeline"] = "en_core_web_trf"
+    config["components"]["narrative_parser"]["precision"] = "float32"  # bfloat16 copies weights
     nlp = spacy.util.load_model_from_config(config, auto_fill=True, exclude=["script_model"])
     resolver = nlp.get_pipe("narrative_coref").from_disk(saved / "narrative_coref")
     resolver.cast = []
