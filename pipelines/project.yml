@@ -289,7 +289,7 @@ commands:
         -o "${vars.out}/reader-2.npz"
       - >-
         python -m scripts.reader.build_scenes "${vars.out}/reader-2.npz"
-        --texts ../data/tellings/train.jsonl --chains "${vars.out}/bundled/tellings/chains" --passes 8
+        --texts ../data/tellings/train.jsonl --chains "${vars.out}/bundled/tellings/chains" --passes 6
         --texts "${vars.stories}/mcscript.jsonl.gz" --chains "${vars.out}/bundled/mcscript/chains" --passes 3
         --texts "${vars.stories}/rocstories.jsonl.gz" --chains "${vars.out}/bundled/last-rocstories/chains" --passes 1.5
         --texts "${vars.stories}/wikinews.jsonl.gz" --chains "${vars.out}/bundled/wikinews/chains" --passes 2

@@ -41,7 +41,7 @@ def find_candidates(memory: Memory, profile: Profile) -> list[Trace]:
 
 
 def is_ruled_out(memory: Memory, profile: Profile, entity: Entity) -> bool:
-    """Whether the text's form forbids an entity that an encoder proposes, whatever the words say."""
+    """Whether the text's form forbids an entity that an encoder proposes."""
     if entity.narrator and not profile.quote:
         return True
     if not (trace := memory.traces.get(entity)):
