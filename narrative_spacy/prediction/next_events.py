@@ -23,7 +23,7 @@ from narrative_spacy.rankers.base import Reasons
 from narrative_spacy.rankers.filters import Filters, discount_frequency
 from narrative_spacy.rankers.shortlist import lacks_known_events, shortlist
 
-CHAIN_POWER, WORDS_POWER = 0.3, 0.8
+CHAIN_POWER, WORDS_POWER = 0.5, 0.5
 UNKNOWN_CHAIN_SHARE = 0.5  # the reader's least share where the model knows no event of the chain
 
 
