@@ -16,8 +16,10 @@ def last_expectedness(nlp, ending):
 
 def test_the_texts_own_things_come_first(nlp):
     assert objects(nlp, DINNER + "The waiter brought her the bill.")["pay"] in ("bill", "waiter")
+    listing_all = narrative_spacy.load(top=0)
     for thing in ("jacket", "dress"):
-        assert objects(nlp, f"Ida bought a {thing}. It did not fit her.")["return"] == thing
+        text = f"Ida bought a {thing}. It did not fit her."
+        assert objects(listing_all, text)["return"] == thing
 
 
 def test_only_a_subject_has_an_object_and_never_itself(nlp):
