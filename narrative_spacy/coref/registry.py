@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from narrative_spacy.defaults import BUNDLED
 from narrative_spacy.errors import NarrativeError
-from narrative_spacy.parsing.installed import pipeline_meta
 
 BACKBONE, BACKBONE_VERSION = "en_core_web_trf", "3.8"
 """The pipeline whose transformer the "transformer" encoder adapts."""
@@ -41,6 +40,8 @@ FACTORIES = tuple(dict.fromkeys(resolver.factory for resolver in RESOLVERS.value
 def find_resolver(name: str, parser: Path) -> Resolver:
     """The resolver `name`. "auto" is "transformer" if the folder `parser` holds `BACKBONE`."""
     if name == "auto":
+        from narrative_spacy.parsing.installed import pipeline_meta  # it imports NumPy
+
         name = "transformer" if is_backbone(pipeline_meta(parser)) else "builtin"
     if name not in RESOLVERS:
         raise NarrativeError(f"coref must be {NAMES}, not {name!r}")

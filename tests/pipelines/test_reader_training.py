@@ -151,4 +151,4 @@ def test_the_stages_build_a_reader_without_the_texts_left_out(nlp, root, tmp_pat
     shard = write_shard(nlp, {"a": STORY * 6}, tmp_path / "chains.parquet")
     build_scenes.build(later, texts, [shard], [1], later, tmp_path / "scenes.pt")
     assert len(GapReader(later).scene_layers.keys) >= 3
-    assert GapReader(later).objects.fits([Event("take", "nsubj", object="pill")]) != [0]
+    assert GapReader(later).objects.fits([Event("call", "nsubj", object="nurse")]) != [0]
