@@ -156,7 +156,7 @@ def _word_heads(token_head: NDArray[np.intp], index: NDArray[np.intp]) -> NDArra
 
 
 def _children(heads: list[int]) -> list[Sequence[int]]:
-    """They are tuples, since the garbage collector stops tracking a tuple of numbers."""
+    """Each word's children, as a tuple, which the garbage collector does not keep tracking."""
     children: list[Any] = [()] * len(heads)
     for word, head in enumerate(heads):
         if word == head:

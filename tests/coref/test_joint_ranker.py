@@ -87,3 +87,4 @@ def test_it_chooses_the_speaker_of_an_untagged_turn(nlp):
 
 def test_it_cannot_join_the_subject_of_a_verb_with_its_object(nlp):
     assert clusters(nlp, "Ida sat alone. I thank you.", {"you": "I"}) == []
+    assert clusters(nlp, "A van hit the vehicle.", {"vehicle": "van"}) == []

@@ -47,6 +47,13 @@ def test_a_character_is_read_in_its_own_last_scene(nlp):
         assert nina(text) == pytest.approx(nina(BILL), rel=1e-3)
 
 
+@pytest.mark.xfail(strict=True, reason="the resolver takes Nina for the policewoman")
+def test_a_name_in_a_new_scene_is_a_new_character(nlp):
+    doc = nlp(f"{THEFT.replace('policeman', 'policewoman')}\n\n{BILL}")
+    [nina] = [chain for chain in doc._.event_chains if chain.name == "Nina"]
+    assert [event.verb for event in nina.events] == ["order", "eat"]
+
+
 @pytest.mark.xfail(strict=True, reason="the bundled model expects a diner to drink first")
 def test_the_demos_diner_pays_or_leaves(nlp, root):
     doc = nlp((root / "data/samples/restaurant.txt").read_text("utf-8"))

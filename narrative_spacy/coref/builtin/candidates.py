@@ -46,7 +46,7 @@ def is_ruled_out(memory: Memory, profile: Profile, entity: Entity) -> bool:
         return True
     if not (trace := memory.traces.get(entity)):
         return False
-    if profile.mention.kind == THEY and not _may_follow(trace, _pair_before(memory, profile)):
+    if profile.mention.kind == THEY and not _can_be_they(trace, _pair_before(memory, profile)):
         return True
     own = memory.entities.of[profile.mention]
     if own.label and not trace.narrated:
@@ -130,10 +130,10 @@ def _for_plural_pronoun(memory: Memory, profile: Profile, own: Entity) -> list[T
     if profile.mention.kind == WE:
         return [trace for trace in found if trace.entity.animate or trace.pronoun]
     pair = _pair_before(memory, profile)
-    return [trace for trace in found if _may_follow(trace, pair)]
+    return [trace for trace in found if _can_be_they(trace, pair)]
 
 
-def _may_follow(trace: Trace, pair: Profile | None) -> bool:
+def _can_be_they(trace: Trace, pair: Profile | None) -> bool:
     """Whether an entity can be the "they" that comes just after a `pair` of people."""
     return not pair or bool(trace.pronoun) or trace.last.sentence >= pair.sentence
 

@@ -38,10 +38,10 @@ _SINGULAR_THEY = 0.6
 """The encoder's probability above which "they" may be one firm, or someone of unknown gender."""
 # A speaker's or a hearer's score gains _PART_WEIGHT / weight * ln(encoder + _PART_FLOOR).
 _PART_WEIGHT, _PART_FLOOR = 0.6, 0.05
-_LEAST_TO_JOIN, _LEAST_TO_RENAME = 0.45, 0.8
-"""The probability that `join_leftovers` needs, and that for a noun or name new to the entity."""
-_RECENT = 30
-"""An entity's latest mentions, among which a noun or name is sought."""
+_LEAST_TO_JOIN = 0.45
+"""The encoder's probability that `join_leftovers` needs."""
+_LEAST_TO_JOIN_NEW_WORD, _MENTIONS_SEARCHED = 0.8, 30
+"""What it needs for a noun or name that none of the host's last `_MENTIONS_SEARCHED` has."""
 
 Probabilities = dict[Entity | None, float]
 """Of each earlier entity, and under None of a new one."""
@@ -88,12 +88,18 @@ class JointRanker(FeatureRanker):
         self._add_distant(by_encoder, by_features, mention)
         is_name = mention.kind == NAME
         weight = _FEATURE_WEIGHT_OF_NAMES if is_name else self._feature_weight
+
+        def is_allowed(entity: Entity) -> bool:
+            """The features' candidates have already passed the checks of the text's form."""
+            if not self._may_join(own, entity):
+                return False
+            return entity in by_features or not is_ruled_out(self.memory, profile, entity)
+
         odds = {
             entity: (by_encoder[entity] + _ENCODER_FLOOR)
             * (by_features.get(entity, 0) + _FEATURE_FLOOR) ** weight
             for entity in dict.fromkeys([*by_encoder, *by_features])
-            if not entity or self._may_join(own, entity)
-            if entity in by_features or not entity or not is_ruled_out(self.memory, profile, entity)
+            if not entity or is_allowed(entity)
         }
         odds[None] *= 1 if is_name else exp(-_NEW_PENALTY)
         return odds
@@ -132,16 +138,18 @@ class JointRanker(FeatureRanker):
             found = self._by_encoder(mention)
             others = (entity for entity in found if entity and entity is not own)
             best = max(others, key=found.__getitem__, default=None)
-            if best and found[best] > _LEAST_TO_JOIN and self._is_left_over(mention, best, found):
+            if best and self._belongs_to(mention, best, found[best]):
                 entities.merge(best, own)
                 self._choices.antecedents[mention] = Choice(found[best], best)
             seen.add(entities.of[mention])
 
-    def _is_left_over(self, first: Mention, host: Entity, found: Probabilities) -> bool:
-        """Whether the entity that starts with `first` is part of `host`.
+    def _belongs_to(self, first: Mention, host: Entity, probability: float) -> bool:
+        """Whether the entity that starts with `first` is `host`, by the encoder's `probability`.
 
         Narrators, the user's characters and the "we" of a report have been placed by rules.
         """
+        if probability <= _LEAST_TO_JOIN:
+            return False
         own = self._entities.of[first]
         if own.narrator or host.narrator or own.character or own.label:
             return False
@@ -149,9 +157,9 @@ class JointRanker(FeatureRanker):
             return False
         if not self._may_join(own, host) or self._share_a_verb(own, host):
             return False
-        if first.kind < NAME or any(first.key == each.key for each in host.mentions[-_RECENT:]):
+        if first.kind < NAME or probability > _LEAST_TO_JOIN_NEW_WORD:
             return True
-        return found[host] > _LEAST_TO_RENAME
+        return any(first.key == each.key for each in host.mentions[-_MENTIONS_SEARCHED:])
 
     def _may_join(self, one: Entity, other: Entity) -> bool:
         return one.agrees(other) and not have_different_owners(self._entities, one, other)

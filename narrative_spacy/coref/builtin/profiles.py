@@ -227,7 +227,7 @@ def _predicate_and_frame(tree: Tree, argument: int) -> tuple[int, int]:
 
 
 def coargument(tree: Tree, mention: Mention) -> int:
-    """The value of `Profile.coargument`."""
+    """The other of its verb's subject and object, or -1. A reflexive or a group has none."""
     word = mention.head
     if mention.kind == GROUP or tree.lower[word] in REFLEXIVES:
         return -1
